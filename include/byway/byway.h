@@ -1,0 +1,9 @@
+// Byway: navmesh baking, exactly shortest paths, and crowds. This header includes the whole API.
+#ifndef BYWAY_BYWAY_H
+#define BYWAY_BYWAY_H
+
+#include "base.h"
+#include "mesh.h"
+#include "path.h"
+
+#endif

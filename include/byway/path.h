@@ -1,0 +1,83 @@
+// Exactly shortest paths. "Shortest" is measured in plan view.
+#ifndef BYWAY_PATH_H
+#define BYWAY_PATH_H
+
+#include "mesh.h"
+
+// Scratch memory for searching one mesh. Use one for each thread. It grows as needed and never shrinks, so once warm
+// it allocates nothing.
+typedef struct bw_query bw_query;
+
+typedef struct bw_query_def {
+    size_t size;
+    bw_allocator allocator; // Default: the mesh's.
+    // Guide the search by distances to landmarks, which is several times faster on large meshes. The first query that
+    // wants them has the mesh compute them, unless bw_mesh_prepare has. Default: true.
+    bool use_landmarks;
+} bw_query_def;
+
+BW_API void bw_init_query_def(bw_query_def *def, size_t size);
+
+static inline bw_query_def bw_default_query_def(void) {
+    bw_query_def def;
+    bw_init_query_def(&def, sizeof def);
+    return def;
+}
+
+BW_API bw_query *bw_query_create(const bw_mesh *mesh, const bw_query_def *def, bw_error *error);
+BW_API void bw_query_destroy(bw_query *query);
+
+// Computes the mesh's landmarks now, on the given tasks, so that no bw_query_create has to. `tasks` may be NULL.
+BW_API bw_status bw_mesh_prepare(const bw_mesh *mesh, const bw_tasks *tasks, bw_error *error);
+
+typedef struct bw_path_def {
+    size_t size;
+    // Each end moves to the nearest point of the mesh, up to this far away in 3D. An end within a step's height of mesh
+    // straight under or over it keeps its X and Z. Default: 2.
+    double snap_distance;
+    bool want_surface;  // Also fill in `surface_points` and `length_3d`. Default: false.
+    bool want_corridor; // Also fill in `corridor`. Default: false.
+} bw_path_def;
+
+BW_API void bw_init_path_def(bw_path_def *def, size_t size);
+
+static inline bw_path_def bw_default_path_def(void) {
+    bw_path_def def;
+    bw_init_path_def(&def, sizeof def);
+    return def;
+}
+
+typedef enum bw_path_status {
+    BW_PATH_COMPLETE,
+    BW_PATH_PARTIAL,     // the goal cannot be reached; the path ends at the reachable point nearest to it
+    BW_PATH_OFF_MESH,    // an end is further than `snap_distance` from the mesh
+    BW_PATH_IN_PROGRESS, // call bw_advance_path
+    BW_PATH_FAILED,      // see `error`
+} bw_path_status;
+
+typedef struct bw_path {
+    bw_path_status status;
+    const bw_error *error; // why it failed; otherwise NULL
+
+    double length;         // in plan view
+    const bw_vec3 *points; // the start, the corners and the end: at least two, if there is a path
+    uint32_t point_count;
+
+    double length_3d;              // along the surface
+    const bw_vec3 *surface_points; // `points`, and one more wherever the slope under the path changes
+    uint32_t surface_point_count;
+
+    const uint32_t *corridor; // the polygons crossed, in order, numbered as in bw_polygons
+    uint32_t corridor_count;
+} bw_path;
+
+// Finds the shortest path. The result is never NULL, and is valid until this query's next search.
+BW_API const bw_path *bw_find_path(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_path_def *def);
+
+// The same search in slices: begin, then advance while the status is BW_PATH_IN_PROGRESS. A unit of `work` is one
+// step across a polygon or round a corner. Slices of any size give the answer of bw_find_path. To abandon a search,
+// begin another.
+BW_API const bw_path *bw_begin_path(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_path_def *def);
+BW_API const bw_path *bw_advance_path(bw_query *query, uint32_t work);
+
+#endif

@@ -1,0 +1,26 @@
+#include "base/cpu.h"
+
+#include "base/error.h"
+
+static bool has_avx2(void) {
+#if BWI_X64 && defined(__GNUC__)
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+#else
+    return false;
+#endif
+}
+
+bool bw_simd_available(bw_simd simd) {
+    if (simd == BW_SIMD_AVX2) return has_avx2();
+    if (simd == BW_SIMD_SSE2) return BWI_X64;
+    return simd == BW_SIMD_BEST || simd == BW_SIMD_SCALAR;
+}
+
+bw_status bwi_choose_simd(bw_simd *simd, bw_error *error) {
+    if (!bw_simd_available(*simd)) {
+        return BWI_FAIL(error, BW_ERROR_ARGUMENT,
+                        "this processor or build lacks the instructions that `simd` asks for");
+    }
+    if (*simd == BW_SIMD_BEST) *simd = has_avx2() ? BW_SIMD_AVX2 : BWI_X64 ? BW_SIMD_SSE2 : BW_SIMD_SCALAR;
+    return BW_OK;
+}

@@ -1,0 +1,42 @@
+// Blocks and growing arrays, from the host's allocator.
+#ifndef BWI_MEMORY_H
+#define BWI_MEMORY_H
+
+#include <byway/base.h>
+
+// Refuses an allocator that has only one of its two functions.
+bw_status bwi_check_allocator(const bw_allocator *allocator, bw_error *error);
+
+// NULL means failure, also when count * size overflows. An empty block is not NULL.
+void *bwi_allocate(const bw_allocator *allocator, size_t count, size_t size);
+void *bwi_allocate_zeroed(const bw_allocator *allocator, size_t count, size_t size);
+void bwi_release(const bw_allocator *allocator, void *block);
+
+#define BWI_NEW(allocator, Type, count) ((Type *)bwi_allocate(allocator, count, sizeof(Type)))
+#define BWI_NEW_ZEROED(allocator, Type, count) ((Type *)bwi_allocate_zeroed(allocator, count, sizeof(Type)))
+
+// A growing array. All zero is empty; bwi_release(allocator, array.items) frees it.
+#define BWI_ARRAY(Type)                                                                                                \
+    struct {                                                                                                           \
+        Type *items;                                                                                                   \
+        uint32_t count, capacity;                                                                                      \
+    }
+
+typedef BWI_ARRAY(uint32_t) bwi_indices;
+
+// Returns a block for at least `wanted` items with the first `count` kept, or the old block if there is no memory.
+void *bwi_grow(const bw_allocator *allocator, void *items, uint32_t count, uint32_t *capacity, size_t wanted,
+               size_t item_size);
+
+// Both give false, and leave the array as it was, when there is no memory. They evaluate arguments more than once.
+#define BWI_RESERVE(allocator, array, wanted)                                                                          \
+    ((size_t)(wanted) <= (array)->capacity ||                                                                          \
+     ((array)->items =                                                                                                 \
+          bwi_grow(allocator, (array)->items, (array)->count, &(array)->capacity, wanted, sizeof *(array)->items),     \
+      (size_t)(wanted) <= (array)->capacity))
+
+#define BWI_PUSH(allocator, array, ...)                                                                                \
+    (BWI_RESERVE(allocator, array, (size_t)(array)->count + 1) &&                                                      \
+     ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count++, true))
+
+#endif

@@ -1,0 +1,38 @@
+// The system's threads, locks and atomics. Only this header and thread.c know the platform.
+#ifndef BWI_THREAD_H
+#define BWI_THREAD_H
+
+#include <byway/base.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef pthread_mutex_t bwi_mutex;
+typedef pthread_cond_t bwi_condition;
+
+typedef struct bwi_thread {
+    pthread_t handle;
+    bw_task_function *function;
+    void *context;
+} bwi_thread;
+
+bool bwi_mutex_init(bwi_mutex *mutex);
+void bwi_mutex_destroy(bwi_mutex *mutex);
+void bwi_lock(bwi_mutex *mutex);
+void bwi_unlock(bwi_mutex *mutex);
+
+bool bwi_condition_init(bwi_condition *condition);
+void bwi_condition_destroy(bwi_condition *condition);
+void bwi_wait(bwi_condition *condition, bwi_mutex *mutex);
+void bwi_wake_all(bwi_condition *condition);
+
+// `thread` must stay where it is until it has been joined.
+bool bwi_thread_start(bwi_thread *thread, bw_task_function *function, void *context);
+void bwi_thread_join(bwi_thread *thread);
+
+uint32_t bwi_processor_count(void);
+
+// Tells the processor that this thread is spinning.
+void bwi_pause(void);
+
+#endif

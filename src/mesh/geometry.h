@@ -1,0 +1,34 @@
+// Reading the caller's bw_geometry.
+#ifndef BWI_GEOMETRY_H
+#define BWI_GEOMETRY_H
+
+#include <byway/mesh.h>
+
+// Coordinates beyond this are refused, so that no square of a distance overflows even as a float.
+#define BWI_LARGEST_COORDINATE 1e15
+
+// The most vertices, and the most indices, in all parts together.
+#define BWI_MOST_INDICES (1U << 30)
+
+typedef struct bwi_geometry_totals {
+    uint32_t vertex_count, index_count, face_count;
+} bwi_geometry_totals;
+
+// Checks the pointers, counts and indices of every part, and adds them up.
+bw_status bwi_check_geometry(const bw_geometry *geometry, bwi_geometry_totals *totals, bw_error *error);
+
+// Writes the transformed vertices of one checked part. Refuses a coordinate that is not finite or is too large.
+bw_status bwi_read_vertices(const bw_geometry *part, bw_vec3 *vertices, bw_error *error);
+
+// Whether the part's transform reverses the winding of its faces.
+bool bwi_is_mirrored(const bw_geometry *part);
+
+static inline size_t bwi_face_count(const bw_geometry *part) {
+    return part->face_sizes ? part->face_count : part->index_count / 3;
+}
+
+static inline uint32_t bwi_face_size(const bw_geometry *part, size_t face) {
+    return part->face_sizes ? part->face_sizes[face] : 3;
+}
+
+#endif

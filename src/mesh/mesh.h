@@ -1,0 +1,139 @@
+// The mesh from inside: tiles, and what is derived from them when they are assembled.
+//
+// Searching and walking use *zones*: the tiles' polygons, stitched across seams and merged into convex polygons that
+// are as large as possible. Zones are flat drawings with adjacency; heights stay with the tiles.
+#ifndef BWI_MESH_H
+#define BWI_MESH_H
+
+#include "base/arena.h"
+#include "base/thread.h"
+#include "geom/grid.h"
+#include "mesh/tile.h"
+
+#include <byway/mesh.h>
+
+typedef struct bwi_repairs {
+    uint32_t welded_vertices, flipped_polygons, split_polygons, dropped_polygons, joined_junctions;
+} bwi_repairs;
+
+// With the tiles, this is all that defines a mesh, and all that a file has to hold.
+typedef struct bwi_mesh_settings {
+    bwi_lattice lattice;
+    uint32_t tile_size; // in steps; 0 for a supplied mesh, whose tiles are irregular
+    double agent_radius, agent_height, agent_max_climb;
+    // Seams are joined where they overlap exactly in plan view, and their straight edges are this close in height.
+    double seam_height;
+    double min_island_area; // smaller islands are left out; in world units
+    uint32_t max_corners;   // of an exported polygon, also after stitching has added some; 0 means any number
+    bwi_repairs repairs;
+} bwi_mesh_settings;
+
+// Half of an edge, with its zone on the left.
+typedef struct bwi_edge {
+    bwi_point from;
+    uint32_t next;   // round the zone
+    uint32_t twin;   // the other half; BW_NONE for a wall
+    uint32_t vertex; // at `from`
+    uint32_t zone;
+    // Crossing is of use only for a goal zone with order - leads_first < leads_count, wrapping round. That rules out
+    // walls, and bridges into dead ends.
+    uint32_t leads_first, leads_count;
+} bwi_edge;
+
+typedef struct bwi_zone {
+    uint32_t first_edge, edge_count;
+    uint32_t island;
+    uint32_t order; // in a depth-first walk over the zones
+    uint32_t tile;
+    uint32_t first_member, member_count; // in bw_mesh.members
+    bool is_level;                       // all of it is at height `y`
+    double y;
+} bwi_zone;
+
+typedef enum bwi_vertex_kind {
+    BWI_INNER,  // ground all round
+    BWI_NOOK,   // on the border, with at most half a turn of ground round it
+    BWI_CORNER, // more than half a turn: shortest paths bend here
+    BWI_POLE,   // a full turn or more, as at the end of a thin wall or the axis of a spiral stair
+} bwi_vertex_kind;
+
+// One fan of zones. Where pieces of ground only touch, each has a vertex of its own.
+typedef struct bwi_vertex {
+    bwi_point at;
+    bwi_point ahead,
+        behind;    // on the border: from here to the far ends of the wall that leaves and the one that arrives
+    uint32_t edge; // that leaves it; the wall, on the border
+    bwi_vertex_kind kind;
+} bwi_vertex;
+
+// What became of one of a tile's polygons.
+typedef struct bwi_polygon_link {
+    uint32_t zone;                       // BW_NONE if its island was left out
+    uint32_t first_export, export_count; // its pieces in bw_polygons
+    float low_y, high_y;                 // rounded outwards
+} bwi_polygon_link;
+
+typedef struct bwi_placed_tile {
+    bwi_tile *data;
+    bwi_polygon_link *links;
+    bwi_grid polygons; // the point locator
+} bwi_placed_tile;
+
+// Tables that searches share. They are made on demand, so they can be written through a const mesh, under the lock.
+typedef struct bwi_mesh_aids {
+    bwi_mutex lock;
+    struct bwi_landmarks *landmarks; // one block
+} bwi_mesh_aids;
+
+struct bw_mesh {
+    bw_allocator allocator;
+    bwi_arena arena; // holds every array below
+    bwi_mesh_settings settings;
+
+    bwi_placed_tile *tiles;
+    uint32_t tile_count;
+    bwi_grid tile_grid;
+
+    bwi_zone *zones;
+    bwi_edge *edges; // those of a zone lie together, in order
+    bwi_vertex *vertices;
+    uint32_t zone_count, edge_count, vertex_count;
+    uint32_t *members;           // the polygons that make up the zones, numbered within their tiles
+    uint32_t *exported_vertices; // for each vertex, its number in `polygons`
+
+    bw_polygons polygons;
+    bw_mesh_info info;
+    bwi_mesh_aids *aids;
+};
+
+// Checks settings that came from a file.
+bw_status bwi_check_mesh_settings(const bwi_mesh_settings *settings, bw_error *error);
+
+// Stitches sound tiles into a mesh. It takes over the tiles, even when it fails, but not the array that lists them.
+bw_mesh *bwi_mesh_assemble(const bw_allocator *allocator, const bwi_mesh_settings *settings, bwi_tile *const *tiles,
+                           uint32_t tile_count, bw_error *error);
+
+static inline bwi_point bwi_edge_end(const bw_mesh *mesh, uint32_t edge) {
+    return mesh->edges[mesh->edges[edge].next].from;
+}
+
+static inline uint32_t bwi_previous_edge(const bw_mesh *mesh, uint32_t edge) {
+    const bwi_zone *zone = &mesh->zones[mesh->edges[edge].zone];
+    return edge > zone->first_edge ? edge - 1 : edge + zone->edge_count - 1;
+}
+
+// The next edge that leaves the same vertex, turning left or right; BW_NONE at a wall.
+static inline uint32_t bwi_turn_left(const bw_mesh *mesh, uint32_t edge) {
+    return mesh->edges[bwi_previous_edge(mesh, edge)].twin;
+}
+
+static inline uint32_t bwi_turn_right(const bw_mesh *mesh, uint32_t edge) {
+    uint32_t twin = mesh->edges[edge].twin;
+    return twin == BW_NONE ? BW_NONE : mesh->edges[twin].next;
+}
+
+static inline bw_vec3 bwi_vertex_position(const bw_mesh *mesh, uint32_t vertex) {
+    return mesh->polygons.vertices[mesh->exported_vertices[vertex]];
+}
+
+#endif

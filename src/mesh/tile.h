@@ -1,0 +1,65 @@
+// A tile: the unit of baking and storage. It is plain data that knows nothing of its neighbours and never changes.
+#ifndef BWI_TILE_H
+#define BWI_TILE_H
+
+#include "geom/lattice.h"
+
+// What may lie across an edge, besides another edge of the same tile.
+#define BWI_WALL BW_NONE
+#define BWI_SEAM (BW_NONE - 1) // the ground goes on in another tile
+
+typedef struct bwi_triangle {
+    uint32_t vertices[3]; // anticlockwise
+} bwi_triangle;
+
+// What a vertex of a supplied mesh was before it was snapped to the lattice.
+typedef struct bwi_source_vertex {
+    double x, z;
+    uint32_t number;
+} bwi_source_vertex;
+
+typedef struct bwi_tile_sizes {
+    uint32_t vertex_count, polygon_count, corner_count, triangle_count;
+    bool has_sources;
+} bwi_tile_sizes;
+
+typedef struct bwi_tile {
+    int32_t x, z; // its place in the grid of a baked mesh; the tiles of a supplied mesh are just numbered along x
+    bwi_tile_sizes sizes;
+    bwi_spot *vertices; // of the polygons and of the height triangles
+
+    // Polygons are convex and anticlockwise. They have area and no edge of zero length, but may have corners in line.
+    uint32_t *corner_starts; // polygon p has the corners from corner_starts[p] up to corner_starts[p + 1]
+    uint32_t *corners;       // the vertex at each corner
+    uint32_t *across; // for the edge from each corner to the next: the corner whose edge runs back, wall, or seam
+
+    // Height detail: triangles that cover a polygon. A polygon with none is a fan from its first corner.
+    uint32_t *triangle_starts; // as corner_starts
+    bwi_triangle *triangles;
+
+    // Only with `has_sources`.
+    bwi_source_vertex *source_vertices;
+    uint32_t *source_polygons;
+} bwi_tile;
+
+// Makes a tile whose arrays are still to be filled. It is one block: bwi_release frees it.
+bwi_tile *bwi_tile_create(const bw_allocator *allocator, bwi_tile_sizes sizes);
+
+// Checks all that is promised above, so that nothing else has to distrust a tile that came from a file.
+bw_status bwi_check_tile(const bwi_tile *tile, bw_error *error);
+
+// How many triangles give the heights of a polygon.
+static inline uint32_t bwi_surface_count(const bwi_tile *tile, uint32_t polygon) {
+    uint32_t detail = tile->triangle_starts[polygon + 1] - tile->triangle_starts[polygon];
+    return detail ? detail : tile->corner_starts[polygon + 1] - tile->corner_starts[polygon] - 2;
+}
+
+// One of those triangles. It may have no area.
+static inline bwi_triangle bwi_surface_triangle(const bwi_tile *tile, uint32_t polygon, uint32_t i) {
+    uint32_t first = tile->triangle_starts[polygon];
+    if (first < tile->triangle_starts[polygon + 1]) return tile->triangles[first + i];
+    const uint32_t *ring = tile->corners + tile->corner_starts[polygon];
+    return (bwi_triangle){{ring[0], ring[i + 1], ring[i + 2]}};
+}
+
+#endif

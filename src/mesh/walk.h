@@ -1,0 +1,32 @@
+// Walking in a straight line over the zones, with exact decisions. A walk may graze walls and corners.
+#ifndef BWI_WALK_H
+#define BWI_WALK_H
+
+#include "mesh/locate.h"
+
+typedef struct bwi_walk {
+    bwi_point from, to;
+    uint32_t zone;   // the one that it has come to
+    uint32_t wall;   // the edge of that zone that stopped it; BW_NONE if none has
+    double fraction; // of the way at which it entered that zone, or was stopped, or 1 on arrival
+} bwi_walk;
+
+// `to` may be any point within the lattice's reach.
+static inline bwi_walk bwi_walk_begin(bwi_place from, bwi_point to) {
+    return (bwi_walk){from.at, to, from.zone, BW_NONE, 0};
+}
+
+// Goes on into the next zone. Returns false instead if the walk arrives, or meets a wall, in the present one.
+bool bwi_walk_on(const bw_mesh *mesh, bwi_walk *walk);
+
+// The whole walk. It has arrived if `wall` is BW_NONE.
+static inline bwi_walk bwi_walk_to(const bw_mesh *mesh, bwi_place from, bwi_point to) {
+    bwi_walk walk = bwi_walk_begin(from, to);
+    while (bwi_walk_on(mesh, &walk)) continue;
+    return walk;
+}
+
+// Moves towards `to`, sliding along the walls that are met. The result is always on the mesh.
+bwi_place bwi_slide(const bw_mesh *mesh, bwi_place from, bwi_point to);
+
+#endif
