@@ -3,6 +3,7 @@
 #define BYWAY_BYWAY_H
 
 #include "base.h"
+#include "crowd.h"
 #include "mesh.h"
 #include "path.h"
 
