@@ -4,6 +4,7 @@
 
 #include "base.h"
 #include "crowd.h"
+#include "io.h"
 #include "mesh.h"
 #include "path.h"
 

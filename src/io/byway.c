@@ -1,0 +1,189 @@
+// What the sections of a .byway file hold. One function lists the fields of each, and serves for both directions.
+#include "base/error.h"
+#include "io/formats.h"
+#include "io/sections.h"
+#include "mesh/mesh.h"
+
+#define SETTINGS_TAG BWI_TAG('M', 'E', 'S', 'H')
+#define TILE_TAG BWI_TAG('T', 'I', 'L', 'E')
+
+// With a writer, fields are only read, and written to it. Without, they are filled from the bytes that are left.
+typedef struct transfer {
+    bwi_writer *writer;
+    const char *at;
+    size_t left;
+    bool ran_out;
+} transfer;
+
+typedef struct mesh_parts {
+    bool has_settings;
+    bwi_mesh_settings settings;
+    BWI_ARRAY(bwi_tile *) tiles;
+} mesh_parts;
+
+// Moves a number of 4 or 8 bytes, of any type.
+static inline void move(transfer *file, void *field, size_t size) {
+    uint32_t narrow = 0;
+    uint64_t wide = 0;
+    void *bits = size == sizeof narrow ? (void *)&narrow : (void *)&wide;
+    if (file->writer) {
+        char bytes[sizeof wide];
+        memcpy(bits, field, size);
+        bwi_store(bytes, narrow | wide, size);
+        bwi_put_bytes(file->writer, bytes, size);
+    } else if (file->left < size) {
+        file->ran_out = true;
+    } else {
+        narrow = bwi_load_u32(file->at);
+        if (size == sizeof wide) wide = bwi_load_u64(file->at);
+        memcpy(field, bits, size);
+        file->at += size;
+        file->left -= size;
+    }
+}
+
+#define MOVE(file, field) move(file, &(field), sizeof(field))
+
+static void move_indices(transfer *file, uint32_t *indices, size_t count) {
+    for (size_t i = 0; i < count; i++) MOVE(file, indices[i]);
+}
+
+static void move_settings(transfer *file, bwi_mesh_settings *settings) {
+    MOVE(file, settings->lattice.origin_x);
+    MOVE(file, settings->lattice.origin_z);
+    MOVE(file, settings->lattice.step);
+    MOVE(file, settings->agent_radius);
+    MOVE(file, settings->agent_height);
+    MOVE(file, settings->agent_max_climb);
+    MOVE(file, settings->seam_height);
+    MOVE(file, settings->min_island_area);
+    MOVE(file, settings->tile_size);
+    MOVE(file, settings->max_corners);
+    MOVE(file, settings->repairs.welded_vertices);
+    MOVE(file, settings->repairs.flipped_polygons);
+    MOVE(file, settings->repairs.split_polygons);
+    MOVE(file, settings->repairs.dropped_polygons);
+    MOVE(file, settings->repairs.joined_junctions);
+}
+
+static bwi_tile_sizes move_tile_sizes(transfer *file, bwi_tile_sizes sizes) {
+    uint32_t has_sources = sizes.has_sources;
+    MOVE(file, sizes.vertex_count);
+    MOVE(file, sizes.polygon_count);
+    MOVE(file, sizes.corner_count);
+    MOVE(file, sizes.triangle_count);
+    MOVE(file, has_sources);
+    sizes.has_sources = has_sources;
+    return sizes;
+}
+
+// How many bytes move_tile_arrays moves.
+static uint64_t tile_bytes(bwi_tile_sizes sizes) {
+    uint64_t vertices = sizes.vertex_count, polygons = sizes.polygon_count;
+    uint64_t words = 4 * vertices + 2 * (polygons + 1) + 2ULL * sizes.corner_count + 3ULL * sizes.triangle_count;
+    return 4 * (words + (sizes.has_sources ? 5 * vertices + polygons : 0));
+}
+
+static void move_tile_arrays(transfer *file, bwi_tile *tile) {
+    bwi_tile_sizes sizes = tile->sizes;
+    for (uint32_t i = 0; i < sizes.vertex_count; i++) {
+        MOVE(file, tile->vertices[i].at.x);
+        MOVE(file, tile->vertices[i].at.z);
+        MOVE(file, tile->vertices[i].y);
+    }
+    move_indices(file, tile->corner_starts, (size_t)sizes.polygon_count + 1);
+    move_indices(file, tile->corners, sizes.corner_count);
+    move_indices(file, tile->across, sizes.corner_count);
+    move_indices(file, tile->triangle_starts, (size_t)sizes.polygon_count + 1);
+    for (uint32_t i = 0; i < sizes.triangle_count; i++) move_indices(file, tile->triangles[i].vertices, 3);
+    if (!sizes.has_sources) return;
+    for (uint32_t i = 0; i < sizes.vertex_count; i++) {
+        MOVE(file, tile->source_vertices[i].x);
+        MOVE(file, tile->source_vertices[i].z);
+        MOVE(file, tile->source_vertices[i].number);
+    }
+    move_indices(file, tile->source_polygons, sizes.polygon_count);
+}
+
+void bwi_write_byway(const bw_mesh *mesh, bwi_writer *writer) {
+    transfer file = {.writer = writer};
+    bwi_begin_sections(writer, 1 + mesh->tile_count);
+    bwi_section section = {.tag = SETTINGS_TAG, .is_required = true, .offset = writer->size};
+    bwi_mesh_settings settings = mesh->settings;
+    move_settings(&file, &settings);
+    bwi_end_section(writer, 0, section);
+
+    for (uint32_t i = 0; i < mesh->tile_count; i++) {
+        bwi_tile *tile = mesh->tiles[i].data;
+        section =
+            (bwi_section){.tag = TILE_TAG, .is_required = true, .x = tile->x, .z = tile->z, .offset = writer->size};
+        move_tile_sizes(&file, tile->sizes);
+        move_tile_arrays(&file, tile);
+        bwi_end_section(writer, 1 + i, section);
+    }
+    bwi_seal_sections(writer);
+}
+
+static bw_status read_settings(transfer *file, mesh_parts *parts, bw_error *error) {
+    if (parts->has_settings) return BWI_FAIL(error, BW_ERROR_DATA, "it has two MESH sections");
+    parts->has_settings = true;
+    move_settings(file, &parts->settings);
+    if (file->ran_out || file->left) return BWI_FAIL(error, BW_ERROR_DATA, "its MESH section has the wrong size");
+    return bwi_check_mesh_settings(&parts->settings, error);
+}
+
+static bw_status read_tile(transfer *file, bwi_section section, const bw_allocator *allocator, mesh_parts *parts,
+                           bw_error *error) {
+    bwi_tile_sizes sizes = move_tile_sizes(file, (bwi_tile_sizes){0});
+    if (file->ran_out || tile_bytes(sizes) != file->left) {
+        return BWI_FAIL(error, BW_ERROR_DATA, "the counts of tile (%d, %d) do not fit its size", section.x, section.z);
+    }
+    if (!BWI_RESERVE(allocator, &parts->tiles, (size_t)parts->tiles.count + 1)) return bwi_out_of_memory(error);
+    bwi_tile *tile = bwi_tile_create(allocator, sizes);
+    if (!tile) return bwi_out_of_memory(error);
+    parts->tiles.items[parts->tiles.count++] = tile;
+    tile->x = section.x;
+    tile->z = section.z;
+    move_tile_arrays(file, tile);
+    return bwi_check_tile(tile, error);
+}
+
+static bw_status read_section(const bwi_input *input, bwi_section section, mesh_parts *parts, bw_error *error) {
+    transfer file = {.at = input->bytes + section.offset, .left = section.size};
+    if (section.tag == SETTINGS_TAG) return read_settings(&file, parts, error);
+    if (section.tag == TILE_TAG) return read_tile(&file, section, &input->allocator, parts, error);
+    if (!section.is_required) return BW_OK;
+    char tag[4];
+    bwi_store(tag, section.tag, sizeof tag);
+    return BWI_FAIL(error, BW_ERROR_DATA, "its section '%.4s' needs a newer Byway than %s", tag, bw_version());
+}
+
+static bw_mesh *read_mesh(const bwi_input *input, const bwi_sections *sections, bw_error *error) {
+    mesh_parts parts = {0};
+    bw_status status = BW_OK;
+    for (uint32_t i = 0; i < sections->count && !status; i++) {
+        status = read_section(input, sections->items[i], &parts, error);
+    }
+    if (!status && !parts.has_settings) status = BWI_FAIL(error, BW_ERROR_DATA, "it has no MESH section");
+
+    bw_mesh *mesh = NULL;
+    if (status) {
+        for (uint32_t i = 0; i < parts.tiles.count; i++) bwi_release(&input->allocator, parts.tiles.items[i]);
+    } else {
+        mesh = bwi_mesh_assemble(&input->allocator, &parts.settings, parts.tiles.items, parts.tiles.count, error);
+    }
+    bwi_release(&input->allocator, parts.tiles.items);
+    return mesh;
+}
+
+bw_mesh *bwi_read_byway(const bwi_input *input) {
+    bwi_sections sections = {0};
+    bw_mesh *mesh = NULL;
+    if (!bwi_read_sections(input, &sections)) {
+        bw_error cause;
+        mesh = read_mesh(input, &sections, &cause);
+        if (!mesh) bwi_pass_on(input, 0, &cause);
+    }
+    bwi_release(&input->allocator, sections.items);
+    return mesh;
+}

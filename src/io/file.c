@@ -1,0 +1,156 @@
+#define _XOPEN_SOURCE 700
+
+#include "io/file.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define READ_BLOCK ((size_t)1 << 16)
+// A pipe or a device may never end.
+#define LONGEST_STREAM ((size_t)1 << 30)
+#define MOST_DRAFTS 1000
+
+struct bw_output {
+    bw_allocator allocator;
+    FILE *file;            // NULL once committed
+    int fault;             // the errno of the first write that failed
+    char target[PATH_MAX]; // with symbolic links resolved, so that they survive
+    char draft[PATH_MAX];  // beside the target; empty for a device or a pipe, which is written directly
+};
+
+static bw_status system_failure(const char *path, const char *action, int code, bw_error *error) {
+    char reason[128] = "unknown reason";
+    (void)strerror_r(code, reason, sizeof reason);
+    bwi_set_file_error(error, BW_ERROR_SYSTEM, path, 0, "cannot be %s: %s", action, reason);
+    return BW_ERROR_SYSTEM;
+}
+
+static bw_status check_arguments(const char *path, const bw_allocator *given, bw_allocator *allocator,
+                                 bw_error *error) {
+    if (!path || !*path) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the file's path is %s", path ? "empty" : "NULL");
+    *allocator = given ? *given : (bw_allocator){0};
+    return bwi_check_allocator(allocator, error);
+}
+
+static bw_status read_to_end(FILE *file, const char *path, bwi_writer *content, bw_error *error) {
+    struct stat facts;
+    if (fstat(fileno(file), &facts)) return system_failure(path, "read", errno, error);
+    bool is_stream = !S_ISREG(facts.st_mode);
+    size_t block = is_stream ? READ_BLOCK : (size_t)facts.st_size + 1;
+    for (; !feof(file); block = READ_BLOCK) {
+        if (is_stream && content->size > LONGEST_STREAM) return system_failure(path, "read", EFBIG, error);
+        char *room = bwi_reserve_bytes(content, block);
+        if (!room) return bwi_out_of_memory(error);
+        content->size += fread(room, 1, block, file);
+        if (ferror(file)) return system_failure(path, "read", errno, error);
+    }
+    return BW_OK;
+}
+
+const bw_buffer *bwi_read_file(const char *path, const bw_allocator *allocator, bw_error *error) {
+    bwi_writer content = {0};
+    if (check_arguments(path, allocator, &content.allocator, error)) return NULL;
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        system_failure(path, "read", errno, error);
+        return NULL;
+    }
+    bw_status status = read_to_end(file, path, &content, error);
+    (void)fclose(file);
+    if (!status) return bwi_writer_finish(&content, error);
+    bwi_writer_release(&content);
+    return NULL;
+}
+
+// Opens a file with a name that nobody else has. Gives 0 or an errno, as do the next two.
+static int open_draft(bw_output *output) {
+    const char *slash = strrchr(output->target, '/');
+    int folder_length = slash ? (int)(slash + 1 - output->target) : 0;
+    int code = EEXIST;
+    for (int attempt = 0; attempt < MOST_DRAFTS && code == EEXIST; attempt++) {
+        int length = snprintf(output->draft, sizeof output->draft, "%.*s.byway-%ld-%d.tmp", folder_length,
+                              output->target, (long)getpid(), attempt);
+        if (length >= (int)sizeof output->draft) return ENAMETOOLONG;
+        output->file = fopen(output->draft, "wbx");
+        code = output->file ? 0 : errno;
+    }
+    return code;
+}
+
+static int open_output(bw_output *output, const char *path) {
+    size_t length = strlen(path);
+    if (length >= sizeof output->target) return ENAMETOOLONG;
+    memcpy(output->target, path, length + 1);
+    struct stat old;
+    if (stat(path, &old)) return errno == ENOENT ? open_draft(output) : errno;
+    if (!S_ISREG(old.st_mode)) {
+        output->file = fopen(path, "wb");
+        return output->file ? 0 : errno;
+    }
+    if (access(path, W_OK) || !realpath(path, output->target)) return errno;
+    int code = open_draft(output);
+    // Some file systems have no permissions, which is no reason to fail.
+    if (!code) (void)fchmod(fileno(output->file), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    return code;
+}
+
+static int close_output(bw_output *output) {
+    bool has_draft = output->draft[0];
+    int code = output->fault;
+    // The bytes must reach the disk before the name does, or a power cut could leave an empty file.
+    if (!code && (fflush(output->file) || (has_draft && fsync(fileno(output->file))))) code = errno;
+    if (fclose(output->file) && !code) code = errno;
+    output->file = NULL;
+    if (!code && has_draft && rename(output->draft, output->target)) code = errno;
+    if (code && has_draft) (void)remove(output->draft);
+    return code;
+}
+
+bw_output *bw_output_create(const char *path, const bw_allocator *allocator, bw_error *error) {
+    bw_allocator ours;
+    if (check_arguments(path, allocator, &ours, error)) return NULL;
+    bw_output *output = BWI_NEW_ZEROED(&ours, bw_output, 1);
+    if (!output) {
+        bwi_out_of_memory(error);
+        return NULL;
+    }
+    output->allocator = ours;
+    int code = open_output(output, path);
+    if (!code) return output;
+    system_failure(path, "written", code, error);
+    bw_output_destroy(output);
+    return NULL;
+}
+
+void bw_output_write(bw_output *output, const void *bytes, size_t size) {
+    if (!output || !output->file || output->fault || !size) return;
+    if (!bytes) {
+        output->fault = EINVAL;
+    } else if (fwrite(bytes, 1, size, output->file) < size) {
+        output->fault = errno ? errno : EIO;
+    }
+}
+
+bw_status bw_output_commit(bw_output *output, bw_error *error) {
+    if (!output || !output->file) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the output is NULL or already committed");
+    int code = close_output(output);
+    return code ? system_failure(output->target, "written", code, error) : BW_OK;
+}
+
+void bw_output_destroy(bw_output *output) {
+    if (!output) return;
+    if (output->file) {
+        output->fault = ECANCELED;
+        close_output(output);
+    }
+    bw_allocator allocator = output->allocator;
+    bwi_release(&allocator, output);
+}

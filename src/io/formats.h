@@ -1,0 +1,37 @@
+// The readers and writers of each format. Text readers are given decoded text.
+#ifndef BWI_FORMATS_H
+#define BWI_FORMATS_H
+
+#include "base/memory.h"
+#include "io/bytes.h"
+
+// Faces as a file states them. A reader leaves them with indices in range and sizes that add up.
+typedef struct bwi_faces {
+    BWI_ARRAY(bw_vec3) vertices;
+    bwi_indices indices, sizes;
+    bwi_indices lines;     // of each face; empty if the format has no line for each
+    BWI_ARRAY(bool) walls; // as in bw_mesh_def; empty if the format does not state adjacency
+} bwi_faces;
+
+typedef struct bwi_format {
+    const char *extension;
+    bool is_text;
+    bw_status (*read_faces)(const bwi_input *input, bwi_faces *faces); // NULL if it holds something else
+    void (*write)(const bw_mesh *mesh, bwi_writer *writer);            // NULL if it is only read
+} bwi_format;
+
+// The `stated` format, or else that of the path, or without a path `fallback`. NULL, with an error, if there is none.
+const bwi_format *bwi_choose_format(bw_format stated, const char *path, bw_format fallback, bw_error *error);
+
+bw_status bwi_read_obj(const bwi_input *input, bwi_faces *faces);
+bw_status bwi_read_txt(const bwi_input *input, bwi_faces *faces);
+bw_status bwi_read_bin(const bwi_input *input, bwi_faces *faces);
+bw_status bwi_read_benchmark_mesh(const bwi_input *input, bwi_faces *faces);
+bw_mesh *bwi_read_byway(const bwi_input *input);
+
+void bwi_write_obj(const bw_mesh *mesh, bwi_writer *writer);
+void bwi_write_txt(const bw_mesh *mesh, bwi_writer *writer);
+void bwi_write_bin(const bw_mesh *mesh, bwi_writer *writer);
+void bwi_write_byway(const bw_mesh *mesh, bwi_writer *writer);
+
+#endif
