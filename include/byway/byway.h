@@ -2,6 +2,7 @@
 #ifndef BYWAY_BYWAY_H
 #define BYWAY_BYWAY_H
 
+#include "bake.h"
 #include "base.h"
 #include "crowd.h"
 #include "io.h"

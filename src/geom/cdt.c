@@ -1,0 +1,388 @@
+// Points go in by Lawson's flips, and fences by flipping away the edges that cross them (Sloan, 1993).
+#include "geom/cdt.h"
+
+#include "base/compiler.h"
+#include "base/sort.h"
+
+#include <string.h>
+
+enum {
+    BOX_CORNERS = 4,
+    EDGES_PER_POINT = 6,
+    TRIANGLES_PER_POINT = 2,
+    UNLABELLED = INT32_MIN,
+};
+
+// Whether `d` is inside the circle through the anticlockwise a, b and c. The determinant takes 110 bits. Doubles get
+// it to within 2^58, which settles the sign of a large one; a small one fits in 64 bits, where wrapping does no harm.
+static bool in_circle(bwi_point a, bwi_point b, bwi_point c, bwi_point d) {
+    bwi_point p = bwi_minus(a, d), q = bwi_minus(b, d), r = bwi_minus(c, d);
+    int64_t pp = bwi_dot(p, p), qq = bwi_dot(q, q), rr = bwi_dot(r, r);
+    int64_t qr = bwi_cross(q, r), rp = bwi_cross(r, p), pq = bwi_cross(p, q);
+    double estimate = (double)pp * (double)qr + (double)qq * (double)rp + (double)rr * (double)pq;
+    if (fabs(estimate) > 0x1p61) return estimate > 0;
+    uint64_t exact = (uint64_t)pp * (uint64_t)qr + (uint64_t)qq * (uint64_t)rp + (uint64_t)rr * (uint64_t)pq;
+    return exact != 0 && exact >> 63 == 0;
+}
+
+// The corner of the edge's triangle that is not on it.
+static bwi_point apex(const bwi_cdt *cdt, uint32_t edge) {
+    return bwi_cdt_start(cdt, bwi_cdt_previous(cdt, edge));
+}
+
+static void set_triangle(bwi_cdt *cdt, uint32_t triangle, uint32_t a, uint32_t b, uint32_t c) {
+    bwi_cdt_edge *edges = cdt->edges;
+    edges[a].next = b;
+    edges[b].next = c;
+    edges[c].next = a;
+    edges[a].triangle = edges[b].triangle = edges[c].triangle = triangle;
+    cdt->triangles[triangle].edge = a;
+}
+
+static void add_triangle(bwi_cdt *cdt, int32_t label, uint32_t a, uint32_t b, uint32_t c) {
+    cdt->triangles[cdt->triangle_count].label = label;
+    set_triangle(cdt, cdt->triangle_count++, a, b, c);
+}
+
+static uint32_t add_edge(bwi_cdt *cdt, uint32_t from, uint32_t to) {
+    uint32_t edge = cdt->edge_count;
+    cdt->edges[edge] = (bwi_cdt_edge){.from = from, .triangle = BW_NONE};
+    cdt->edges[edge + 1] = (bwi_cdt_edge){.from = to, .triangle = BW_NONE};
+    cdt->edge_count += 2;
+    cdt->leaving[from] = edge;
+    return edge;
+}
+
+static void suspect(bwi_cdt *cdt, uint32_t edge) {
+    if (cdt->edges[edge].is_suspect || cdt->edges[edge].fence) return;
+    cdt->edges[edge].is_suspect = true;
+    cdt->suspects[cdt->suspect_count++] = edge;
+}
+
+// Turns an edge into the other diagonal of its two triangles. It then ends at what was its apex.
+static void flip(bwi_cdt *cdt, uint32_t edge) {
+    bwi_cdt_edge *edges = cdt->edges;
+    uint32_t twin = edge ^ 1;
+    uint32_t left_out = edges[edge].next, left_back = edges[left_out].next;
+    uint32_t right_out = edges[twin].next, right_back = edges[right_out].next;
+    cdt->leaving[edges[edge].from] = right_out;
+    cdt->leaving[edges[twin].from] = left_out;
+    edges[edge].from = edges[right_back].from;
+    edges[twin].from = edges[left_back].from;
+    set_triangle(cdt, edges[edge].triangle, edge, left_back, right_out);
+    set_triangle(cdt, edges[twin].triangle, twin, right_back, left_out);
+}
+
+// Flips until no edge is suspect. After a new point, which is the apex of every suspect, its own edges stay sound.
+static void restore_delaunay(bwi_cdt *cdt, bool after_new_point) {
+    while (cdt->suspect_count) {
+        uint32_t edge = cdt->suspects[--cdt->suspect_count], twin = edge ^ 1;
+        cdt->edges[edge].is_suspect = false;
+        if (cdt->edges[edge].fence) continue;
+        if (!in_circle(bwi_cdt_start(cdt, edge), bwi_cdt_start(cdt, twin), apex(cdt, edge), apex(cdt, twin))) continue;
+        flip(cdt, edge);
+        suspect(cdt, bwi_cdt_previous(cdt, edge));
+        suspect(cdt, cdt->edges[twin].next);
+        if (after_new_point) continue;
+        suspect(cdt, cdt->edges[edge].next);
+        suspect(cdt, bwi_cdt_previous(cdt, twin));
+    }
+}
+
+static void split_triangle(bwi_cdt *cdt, uint32_t triangle, uint32_t point) {
+    uint32_t a = cdt->triangles[triangle].edge, b = cdt->edges[a].next, c = cdt->edges[b].next;
+    uint32_t to_a = add_edge(cdt, point, cdt->edges[a].from);
+    uint32_t to_b = add_edge(cdt, point, cdt->edges[b].from);
+    uint32_t to_c = add_edge(cdt, point, cdt->edges[c].from);
+    set_triangle(cdt, triangle, a, to_b ^ 1, to_a);
+    add_triangle(cdt, cdt->triangles[triangle].label, b, to_c ^ 1, to_b);
+    add_triangle(cdt, cdt->triangles[triangle].label, c, to_a ^ 1, to_c);
+    suspect(cdt, a);
+    suspect(cdt, b);
+    suspect(cdt, c);
+}
+
+// Cuts the triangle of `edge` in two, and puts the edges `first` and `second` in that edge's place.
+static void halve_triangle(bwi_cdt *cdt, uint32_t edge, uint32_t first, uint32_t second) {
+    uint32_t triangle = cdt->edges[edge].triangle, out = cdt->edges[edge].next, back = cdt->edges[out].next;
+    uint32_t spoke = add_edge(cdt, cdt->edges[second].from, cdt->edges[back].from);
+    set_triangle(cdt, triangle, first, spoke, back);
+    add_triangle(cdt, cdt->triangles[triangle].label, second, out, spoke ^ 1);
+    suspect(cdt, out);
+    suspect(cdt, back);
+}
+
+static void split_edge(bwi_cdt *cdt, uint32_t edge, uint32_t point) {
+    uint32_t twin = edge ^ 1, end = cdt->edges[twin].from, rest = add_edge(cdt, point, end);
+    cdt->edges[rest].fence = cdt->edges[rest ^ 1].fence = cdt->edges[edge].fence;
+    cdt->edges[twin].from = point;
+    cdt->leaving[end] = rest ^ 1;
+    halve_triangle(cdt, edge, edge, rest);
+    halve_triangle(cdt, twin, rest ^ 1, twin);
+}
+
+static void place_point(bwi_cdt *cdt, uint32_t triangle, uint32_t point) {
+    uint32_t edge = cdt->triangles[triangle].edge, tried = 0;
+    for (; tried < 3; tried++, edge = cdt->edges[edge].next) {
+        if (bwi_side(bwi_cdt_start(cdt, edge), bwi_cdt_start(cdt, edge ^ 1), cdt->points[point]) == 0) break;
+    }
+    if (tried < 3) {
+        split_edge(cdt, edge, point);
+    } else {
+        split_triangle(cdt, triangle, point);
+    }
+    restore_delaunay(cdt, true);
+}
+
+void bwi_cdt_insert(bwi_cdt *cdt, uint32_t triangle, bwi_point point) {
+    cdt->points[cdt->point_count] = point;
+    place_point(cdt, triangle, cdt->point_count++);
+}
+
+// Whether the line from one apex of the edge to the other has the edge's ends strictly on either side.
+static bool can_flip(const bwi_cdt *cdt, uint32_t edge) {
+    bwi_point left = apex(cdt, edge), right = apex(cdt, edge ^ 1);
+    return bwi_side(right, left, bwi_cdt_start(cdt, edge)) > 0 &&
+           bwi_side(right, left, bwi_cdt_start(cdt, edge ^ 1)) < 0;
+}
+
+bool bwi_cdt_split(bwi_cdt *cdt, uint32_t edge, bwi_point point) {
+    bwi_point quad[] = {bwi_cdt_start(cdt, edge), apex(cdt, edge ^ 1), bwi_cdt_start(cdt, edge ^ 1), apex(cdt, edge)};
+    for (uint32_t i = 0; i < 4; i++) {
+        if (bwi_side(quad[i], quad[(i + 1) % 4], point) <= 0) return false;
+    }
+    cdt->points[cdt->point_count] = point;
+    split_edge(cdt, edge, cdt->point_count++);
+    restore_delaunay(cdt, true);
+    return true;
+}
+
+static bool allocate(bwi_cdt *cdt, uint32_t capacity) {
+    cdt->point_capacity = capacity;
+    cdt->points = BWI_TAKE(cdt->arena, bwi_point, capacity);
+    cdt->leaving = BWI_TAKE_NONES(cdt->arena, capacity);
+    cdt->edges = BWI_TAKE(cdt->arena, bwi_cdt_edge, (size_t)capacity * EDGES_PER_POINT);
+    cdt->triangles = BWI_TAKE(cdt->arena, bwi_cdt_triangle, (size_t)capacity * TRIANGLES_PER_POINT);
+    cdt->suspects = BWI_TAKE(cdt->arena, uint32_t, (size_t)capacity * EDGES_PER_POINT);
+    return !cdt->arena->failed && capacity < UINT32_MAX / EDGES_PER_POINT;
+}
+
+bool bwi_cdt_reserve(bwi_cdt *cdt) {
+    if (cdt->point_count < cdt->point_capacity) return true;
+    bwi_cdt old = *cdt;
+    if (!allocate(cdt, 2 * old.point_capacity)) return false;
+    memcpy(cdt->points, old.points, old.point_count * sizeof *old.points);
+    memcpy(cdt->leaving, old.leaving, old.point_count * sizeof *old.leaving);
+    memcpy(cdt->edges, old.edges, old.edge_count * sizeof *old.edges);
+    memcpy(cdt->triangles, old.triangles, old.triangle_count * sizeof *old.triangles);
+    return true;
+}
+
+// Starts with two triangles that fill a box round the points. Edge 0 lies on the box.
+static void add_box(bwi_cdt *cdt) {
+    bwi_box box = {cdt->points[0], cdt->points[0]};
+    for (uint32_t i = 1; i < cdt->point_count; i++) bwi_box_add(&box, cdt->points[i]);
+    uint32_t first = cdt->point_count, sides[BOX_CORNERS];
+    cdt->points[cdt->point_count++] = (bwi_point){box.low.x - 1, box.low.z - 1};
+    cdt->points[cdt->point_count++] = (bwi_point){box.high.x + 1, box.low.z - 1};
+    cdt->points[cdt->point_count++] = (bwi_point){box.high.x + 1, box.high.z + 1};
+    cdt->points[cdt->point_count++] = (bwi_point){box.low.x - 1, box.high.z + 1};
+    for (uint32_t i = 0; i < BOX_CORNERS; i++) {
+        sides[i] = add_edge(cdt, first + i, first + (i + 1) % BOX_CORNERS);
+        cdt->edges[sides[i]].fence = cdt->edges[sides[i] ^ 1].fence = BWI_FENCE;
+    }
+    uint32_t diagonal = add_edge(cdt, first, first + 2);
+    add_triangle(cdt, UNLABELLED, sides[0], sides[1], diagonal ^ 1);
+    add_triangle(cdt, UNLABELLED, sides[2], sides[3], diagonal);
+}
+
+// Walks from the triangle of `edge` to one that holds `point`. In a Delaunay triangulation that cannot go in circles.
+static uint32_t walk_to(const bwi_cdt *cdt, uint32_t edge, bwi_point point) {
+    for (uint32_t passed = 0; passed < 3; edge = cdt->edges[edge].next) {
+        if (bwi_side(bwi_cdt_start(cdt, edge), bwi_cdt_start(cdt, edge ^ 1), point) >= 0) {
+            passed++;
+        } else {
+            edge ^= 1;
+            passed = 1;
+        }
+    }
+    return cdt->edges[edge].triangle;
+}
+
+// Returns the point, or an earlier one at the same place.
+static uint32_t place_or_find(bwi_cdt *cdt, uint32_t nearby_edge, uint32_t point) {
+    uint32_t triangle = walk_to(cdt, nearby_edge, cdt->points[point]);
+    for (uint32_t i = 0, edge = cdt->triangles[triangle].edge; i < 3; i++, edge = cdt->edges[edge].next) {
+        if (bwi_same(bwi_cdt_start(cdt, edge), cdt->points[point])) return cdt->edges[edge].from;
+    }
+    place_point(cdt, triangle, point);
+    return point;
+}
+
+// The next of the numbers below 2^bits in bit-reversed order: 0, 4, 2, 6, 1, 5, 3, 7. Each falls midway between earlier
+// ones, which keeps flips as few as a random order would. After the last comes 0.
+static uint32_t next_spread(uint32_t number, uint32_t bits) {
+    uint32_t bit = 1U << bits >> 1;
+    for (; number & bit; bit >>= 1) number ^= bit;
+    return number | bit;
+}
+
+static uint32_t interleave_zeros(uint32_t bits) {
+    bits = (bits | bits << 8) & 0x00FF00FFU;
+    bits = (bits | bits << 4) & 0x0F0F0F0FU;
+    bits = (bits | bits << 2) & 0x33333333U;
+    return (bits | bits << 1) & 0x55555555U;
+}
+
+// Sorts the points along a Z curve, so that neighbours in the list are mostly near each other.
+static void sort_by_place(const bwi_cdt *cdt, uint32_t count, uint64_t *keys) {
+    bwi_point low = cdt->points[count], size = bwi_minus(cdt->points[count + 2], low);
+    uint32_t size_bits = bwi_highest_bit((uint32_t)BWI_MAX(size.x, size.z)) + 1;
+    uint32_t shift = size_bits > 16 ? size_bits - 16 : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bwi_point p = bwi_minus(cdt->points[i], low);
+        keys[i] = bwi_key(interleave_zeros((uint32_t)p.x >> shift) | interleave_zeros((uint32_t)p.z >> shift) << 1, i);
+    }
+    bwi_sort(keys, keys + count, count);
+}
+
+// Each walk starts from the nearest point before it in the list that is already in.
+static void place_all(bwi_cdt *cdt, const uint64_t *sorted, uint32_t count, uint32_t *placed) {
+    uint32_t bits = bwi_highest_bit(count) + 1, first = (uint32_t)sorted[0];
+    placed[first] = place_or_find(cdt, 0, first);
+    for (uint32_t i = next_spread(0, bits); i != 0; i = next_spread(i, bits)) {
+        if (i >= count) continue;
+        uint32_t point = (uint32_t)sorted[i], nearby = placed[(uint32_t)sorted[i & (i - 1)]];
+        placed[point] = place_or_find(cdt, cdt->leaving[nearby], point);
+    }
+}
+
+// The edge from `from` that points at `target`, or else the last one to the right of that direction.
+static uint32_t edge_towards(const bwi_cdt *cdt, uint32_t from, bwi_point target) {
+    bwi_point origin = cdt->points[from];
+    uint32_t edge = cdt->leaving[from];
+    while (bwi_side(origin, bwi_cdt_start(cdt, edge ^ 1), target) < 0 ||
+           bwi_side(origin, apex(cdt, edge), target) >= 0) {
+        edge = bwi_cdt_turn_left(cdt, edge);
+    }
+    return edge;
+}
+
+// Lists the edges that a line crosses, from `first` until it meets a point. Returns 0 if one is a fence.
+static uint32_t list_crossings(const bwi_cdt *cdt, uint32_t first, bwi_point a, bwi_point b, uint32_t *crossings) {
+    uint32_t count = 0;
+    for (uint32_t edge = first; !cdt->edges[edge].fence;) {
+        crossings[count++] = edge;
+        int64_t side = bwi_side(a, b, apex(cdt, edge ^ 1));
+        if (side == 0) return count;
+        edge = side > 0 ? cdt->edges[edge ^ 1].next : bwi_cdt_previous(cdt, edge ^ 1);
+    }
+    return 0;
+}
+
+static void flip_away(bwi_cdt *cdt, bwi_point a, bwi_point b, uint32_t *crossings, uint32_t count) {
+    while (count > 0) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t edge = crossings[i];
+            if (can_flip(cdt, edge)) {
+                flip(cdt, edge);
+                for (uint32_t half = 0; half < 2; half++) {
+                    suspect(cdt, cdt->edges[edge ^ half].next);
+                    suspect(cdt, bwi_cdt_previous(cdt, edge ^ half));
+                }
+                suspect(cdt, edge);
+            }
+            int64_t start = bwi_side(a, b, bwi_cdt_start(cdt, edge)),
+                    end = bwi_side(a, b, bwi_cdt_start(cdt, edge ^ 1));
+            if ((start < 0 && end > 0) || (start > 0 && end < 0)) crossings[kept++] = edge;
+        }
+        // Going back and forth lets a run of flips that depend on each other finish in one pass, either way round.
+        for (uint32_t i = 0; i < kept / 2; i++) {
+            uint32_t swapped = crossings[i];
+            crossings[i] = crossings[kept - 1 - i];
+            crossings[kept - 1 - i] = swapped;
+        }
+        count = kept;
+    }
+}
+
+// Fences the way from `from` to the first point in the direction of `target`. Returns BW_NONE if a fence is in the way.
+static uint32_t add_fence(bwi_cdt *cdt, uint32_t from, bwi_point target, uint8_t fence, uint32_t *crossings) {
+    bwi_point origin = cdt->points[from];
+    uint32_t edge = edge_towards(cdt, from, target);
+    if (bwi_side(origin, bwi_cdt_start(cdt, edge ^ 1), target) != 0) {
+        uint32_t count = list_crossings(cdt, cdt->edges[edge].next, origin, target, crossings);
+        if (count == 0) return BW_NONE;
+        flip_away(cdt, origin, target, crossings, count);
+        edge = edge_towards(cdt, from, target);
+    }
+    cdt->edges[edge].fence = cdt->edges[edge ^ 1].fence = fence;
+    cdt->edges[edge].winding++;
+    cdt->edges[edge ^ 1].winding--;
+    restore_delaunay(cdt, false);
+    return edge;
+}
+
+static bool add_ring(bwi_cdt *cdt, const bwi_outlines *outlines, uint32_t ring, const uint32_t *placed,
+                     uint32_t *crossings, bwi_cdt_trace *trace) {
+    uint32_t begin = outlines->starts[ring], end = outlines->starts[ring + 1];
+    if (begin == end) return true;
+    uint32_t bits = bwi_highest_bit(end - begin) + 1, offset = 0;
+    do {
+        uint32_t i = begin + offset, first = BW_NONE;
+        if (i >= end) continue;
+        uint32_t target = placed[i + 1 < end ? i + 1 : begin];
+        uint8_t fence = outlines->fences ? outlines->fences[i] : BWI_FENCE;
+        for (uint32_t at = placed[i]; at != target;) {
+            uint32_t edge = add_fence(cdt, at, cdt->points[target], fence, crossings);
+            if (edge == BW_NONE) {
+                trace->crossing = i;
+                return false;
+            }
+            if (first == BW_NONE) first = edge;
+            at = cdt->edges[edge ^ 1].from;
+        }
+        if (trace->first_edges) trace->first_edges[i] = first;
+    } while ((offset = next_spread(offset, bits)) != 0);
+    return true;
+}
+
+static void label_by_winding(bwi_cdt *cdt, uint32_t *stack) {
+    uint32_t count = 0;
+    stack[count++] = cdt->edges[0].triangle;
+    cdt->triangles[stack[0]].label = 0;
+    while (count > 0) {
+        bwi_cdt_triangle here = cdt->triangles[stack[--count]];
+        for (uint32_t i = 0, edge = here.edge; i < 3; i++, edge = cdt->edges[edge].next) {
+            uint32_t there = cdt->edges[edge ^ 1].triangle;
+            if (there == BW_NONE || cdt->triangles[there].label != UNLABELLED) continue;
+            cdt->triangles[there].label = here.label - cdt->edges[edge].winding;
+            stack[count++] = there;
+        }
+    }
+}
+
+bw_status bwi_cdt_build(bwi_arena *arena, const bwi_outlines *outlines, bwi_cdt_trace *trace, bwi_cdt *cdt) {
+    uint32_t count = outlines->starts[outlines->count];
+    *cdt = (bwi_cdt){.arena = arena, .point_count = count};
+    if (!allocate(cdt, count + BOX_CORNERS)) return BW_ERROR_MEMORY;
+    if (count == 0) return BW_OK;
+
+    bwi_arena_mark mark = bwi_arena_here(arena);
+    uint64_t *sorted = BWI_TAKE(arena, uint64_t, (size_t)count * 2);
+    uint32_t *placed = BWI_TAKE(arena, uint32_t, count);
+    uint32_t *scratch = BWI_TAKE(arena, uint32_t, (size_t)cdt->point_capacity * TRIANGLES_PER_POINT);
+    if (arena->failed) return BW_ERROR_MEMORY;
+
+    memcpy(cdt->points, outlines->points, count * sizeof *cdt->points);
+    add_box(cdt);
+    sort_by_place(cdt, count, sorted);
+    place_all(cdt, sorted, count, placed);
+    for (uint32_t ring = 0; ring < outlines->count; ring++) {
+        if (!add_ring(cdt, outlines, ring, placed, scratch, trace)) return BW_ERROR_DATA;
+    }
+    label_by_winding(cdt, scratch);
+    bwi_arena_rewind(arena, mark);
+    return BW_OK;
+}
