@@ -61,6 +61,7 @@ typedef enum bw_status {
 typedef struct bw_error {
     bw_status status;
     uint32_t line;     // in the text that was being read, from 1; otherwise 0
+    uint32_t face;     // the one at fault in the geometry that was given, from 0; otherwise BW_NONE
     char message[512]; // one line that names the cause, and the file and line where there is one
 } bw_error;
 

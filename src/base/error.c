@@ -32,6 +32,7 @@ void bwi_set_error(bw_error *error, bw_status status, const char *format, ...) {
     if (!error) return;
     error->status = status;
     error->line = 0;
+    error->face = BW_NONE;
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);

@@ -26,6 +26,11 @@ static inline bool bwi_is_finite(bw_vec3 v) {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
 
+static inline void bwi_bounds_add(bw_vec3 *low, bw_vec3 *high, bw_vec3 v) {
+    *low = (bw_vec3){BWI_MIN(low->x, v.x), BWI_MIN(low->y, v.y), BWI_MIN(low->z, v.z)};
+    *high = (bw_vec3){BWI_MAX(high->x, v.x), BWI_MAX(high->y, v.y), BWI_MAX(high->z, v.z)};
+}
+
 // Scrambles the bits, for hash tables and seeded random numbers (the finaliser of SplitMix64).
 static inline uint64_t bwi_mix(uint64_t bits) {
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;

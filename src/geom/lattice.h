@@ -65,6 +65,12 @@ static inline int64_t bwi_side(bwi_point a, bwi_point b, bwi_point p) {
     return bwi_cross(bwi_minus(b, a), bwi_minus(p, a));
 }
 
+// Whether going on in direction `out`, after `in`, turns left or keeps straight on.
+static inline bool bwi_is_convex_turn(bwi_point in, bwi_point out) {
+    int64_t turn = bwi_cross(in, out);
+    return turn > 0 || (turn == 0 && bwi_dot(in, out) > 0);
+}
+
 // In steps.
 static inline double bwi_distance(bwi_point a, bwi_point b) {
     bwi_point d = bwi_minus(b, a);

@@ -16,8 +16,7 @@ static bool stays_convex(const merger *m, uint32_t arriving, uint32_t leaving) {
     const bwi_point *points = m->rings->points;
     bwi_point in = bwi_minus(points[leaving], points[arriving]);
     bwi_point out = bwi_minus(points[m->next[leaving]], points[leaving]);
-    int64_t turn = bwi_cross(in, out);
-    return turn > 0 || (turn == 0 && bwi_dot(in, out) > 0);
+    return bwi_is_convex_turn(in, out);
 }
 
 static void link(merger *m, uint32_t arriving, uint32_t leaving) {

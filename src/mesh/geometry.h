@@ -7,6 +7,10 @@
 // Coordinates beyond this are refused, so that no square of a distance overflows even as a float.
 #define BWI_LARGEST_COORDINATE 1e15
 
+static inline bool bwi_is_length(double value) {
+    return value >= 0 && value <= BWI_LARGEST_COORDINATE;
+}
+
 // The most vertices, and the most indices, in all parts together.
 #define BWI_MOST_INDICES (1U << 30)
 

@@ -2,6 +2,7 @@
 #ifndef BWI_LOCATE_H
 #define BWI_LOCATE_H
 
+#include "base/memory.h"
 #include "mesh/mesh.h"
 
 // A lattice point in a zone or on its border. The zone says which floor it is on.
@@ -12,15 +13,36 @@ typedef struct bwi_place {
 
 typedef struct bwi_location {
     bwi_place place;
-    bw_vec3 position; // on the surface, and not rounded to the lattice
+    bw_vec3 position;    // on the surface, and not rounded to the lattice
+    bool may_be_on_edge; // if not, no other zone on this floor holds the place
 } bwi_location;
 
 // The point of the mesh that is nearest to a finite `position` in 3D, if there is one within `reach`, which may be
 // infinite. With an `island` other than BW_NONE only that one counts.
 bool bwi_nearest(const bw_mesh *mesh, bw_vec3 position, double reach, uint32_t island, bwi_location *found);
 
-// The same on all islands, but a position within a step's height of the ground keeps its X and Z.
+// The ground straight under or over a finite `position` that is nearest in height, if there is any within `reach`.
+bool bwi_ground_at(const bw_mesh *mesh, bw_vec3 position, double reach, bwi_location *found);
+
+// The nearest point on any island, but a position within a step's height of the ground keeps its X and Z.
 bool bwi_snap(const bw_mesh *mesh, bw_vec3 position, double reach, bwi_location *found);
+
+typedef BWI_ARRAY(bwi_place) bwi_places;
+
+// Lists one place for each piece of ground at the location: several where pieces only touch, or meet at a wall without
+// thickness. Returns false when there is no memory.
+bool bwi_list_sides(const bw_mesh *mesh, const bwi_location *location, const bw_allocator *allocator,
+                    bwi_places *sides);
+
+// The zones that hold one place: one, or two on an edge, or a vertex's whole fan.
+typedef struct bwi_around {
+    uint32_t zone;        // BW_NONE after the last
+    uint32_t edge, first; // of that zone and of the first one, on which the place lies; BW_NONE inside a zone
+    bool is_on_vertex;
+} bwi_around;
+
+bwi_around bwi_around_first(const bw_mesh *mesh, bwi_place place);
+void bwi_around_next(const bw_mesh *mesh, bwi_around *around);
 
 // A lattice point of the zone close to (x, z), which is in steps and may lie a little outside.
 bwi_point bwi_point_in_zone(const bw_mesh *mesh, uint32_t zone, double x, double z);
@@ -32,5 +54,11 @@ typedef struct bwi_height_hint {
 
 // The height of the surface at a place. It does not depend on the hint.
 double bwi_height(const bw_mesh *mesh, bwi_place place, bwi_height_hint *hint);
+
+// The same on one polygon of a tile, at a point that it holds.
+double bwi_polygon_height(const bwi_tile *tile, uint32_t polygon, bwi_point at);
+
+// The height of a triangle's plane at (x, z), in steps. The triangle must have area.
+double bwi_triangle_height(const bwi_tile *tile, bwi_triangle triangle, double x, double z);
 
 #endif

@@ -70,7 +70,7 @@ typedef struct bwi_vertex {
 typedef struct bwi_polygon_link {
     uint32_t zone;                       // BW_NONE if its island was left out
     uint32_t first_export, export_count; // its pieces in bw_polygons
-    float low_y, high_y;                 // rounded outwards
+    double low_y, high_y;
 } bwi_polygon_link;
 
 typedef struct bwi_placed_tile {
@@ -98,6 +98,8 @@ struct bw_mesh {
     bwi_edge *edges; // those of a zone lie together, in order
     bwi_vertex *vertices;
     uint32_t zone_count, edge_count, vertex_count;
+    uint32_t *ordered_zones;     // by `order`
+    uint32_t *island_starts;     // island i has the orders from island_starts[i] up to island_starts[i + 1]
     uint32_t *members;           // the polygons that make up the zones, numbered within their tiles
     uint32_t *exported_vertices; // for each vertex, its number in `polygons`
 
@@ -130,6 +132,13 @@ static inline uint32_t bwi_turn_left(const bw_mesh *mesh, uint32_t edge) {
 static inline uint32_t bwi_turn_right(const bw_mesh *mesh, uint32_t edge) {
     uint32_t twin = mesh->edges[edge].twin;
     return twin == BW_NONE ? BW_NONE : mesh->edges[twin].next;
+}
+
+// Where a vertex of a tile is in the world. That of a supplied mesh is exactly where the caller put it.
+static inline bw_vec3 bwi_tile_position(const bw_mesh *mesh, const bwi_tile *tile, uint32_t vertex) {
+    bwi_spot spot = tile->vertices[vertex];
+    if (!tile->sizes.has_sources) return bwi_to_world(&mesh->settings.lattice, spot.at.x, spot.y, spot.at.z);
+    return (bw_vec3){tile->source_vertices[vertex].x, spot.y, tile->source_vertices[vertex].z};
 }
 
 static inline bw_vec3 bwi_vertex_position(const bw_mesh *mesh, uint32_t vertex) {

@@ -48,6 +48,21 @@ bwi_tile *bwi_tile_create(const bw_allocator *allocator, bwi_tile_sizes sizes);
 // Checks all that is promised above, so that nothing else has to distrust a tile that came from a file.
 bw_status bwi_check_tile(const bwi_tile *tile, bw_error *error);
 
+// Negative if `p` is outside the polygon, 0 on its border, and positive inside.
+static inline int bwi_polygon_side(const bwi_tile *tile, uint32_t polygon, bwi_point p) {
+    const uint32_t *corner = tile->corners + tile->corner_starts[polygon];
+    const uint32_t *end = tile->corners + tile->corner_starts[polygon + 1];
+    bwi_point a = bwi_minus(tile->vertices[end[-1]].at, p);
+    int64_t least = INT64_MAX;
+    for (; corner < end; corner++) {
+        bwi_point b = bwi_minus(tile->vertices[*corner].at, p);
+        int64_t side = bwi_cross(a, b);
+        least = BWI_MIN(least, side);
+        a = b;
+    }
+    return (least > 0) - (least < 0);
+}
+
 // How many triangles give the heights of a polygon.
 static inline uint32_t bwi_surface_count(const bwi_tile *tile, uint32_t polygon) {
     uint32_t detail = tile->triangle_starts[polygon + 1] - tile->triangle_starts[polygon];

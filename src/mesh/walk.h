@@ -9,15 +9,19 @@ typedef struct bwi_walk {
     uint32_t zone;   // the one that it has come to
     uint32_t wall;   // the edge of that zone that stopped it; BW_NONE if none has
     double fraction; // of the way at which it entered that zone, or was stopped, or 1 on arrival
+    bool keeps_left; // passes a pole that is dead ahead on its left, where the two ways round lead to different floors
 } bwi_walk;
 
 // `to` may be any point within the lattice's reach.
 static inline bwi_walk bwi_walk_begin(bwi_place from, bwi_point to) {
-    return (bwi_walk){from.at, to, from.zone, BW_NONE, 0};
+    return (bwi_walk){from.at, to, from.zone, BW_NONE, 0, false};
 }
 
 // Goes on into the next zone. Returns false instead if the walk arrives, or meets a wall, in the present one.
 bool bwi_walk_on(const bw_mesh *mesh, bwi_walk *walk);
+
+// Whether the zone of `edge`, where that edge leaves its vertex, has ground in the given direction.
+bool bwi_opens_towards(const bw_mesh *mesh, uint32_t edge, bwi_point direction);
 
 // The whole walk. It has arrived if `wall` is BW_NONE.
 static inline bwi_walk bwi_walk_to(const bw_mesh *mesh, bwi_place from, bwi_point to) {

@@ -1,0 +1,267 @@
+// The life of a mesh: assembling it from tiles, and destroying it.
+#include "mesh/assembly.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/sets.h"
+#include "mesh/geometry.h"
+#include "mesh/stitch.h"
+
+#include <string.h>
+
+enum {
+    GRID_CELLS_PER_POLYGON = 8,
+    GRID_CELLS_PER_TILE = 16,
+};
+
+bw_status bwi_check_mesh_settings(const bwi_mesh_settings *s, bw_error *error) {
+    bool is_sound =
+        bwi_is_length(fabs(s->lattice.origin_x)) && bwi_is_length(fabs(s->lattice.origin_z)) &&
+        s->lattice.step >= 1 / BWI_LARGEST_COORDINATE / BWI_LATTICE_REACH && bwi_is_length(s->lattice.step) &&
+        bwi_is_length(s->agent_radius) && bwi_is_length(s->agent_height) && bwi_is_length(s->agent_max_climb) &&
+        bwi_is_length(s->seam_height) && s->min_island_area >= 0 && (!s->max_corners || s->max_corners >= 3);
+    return is_sound ? BW_OK : BWI_FAIL(error, BW_ERROR_DATA, "a setting of the mesh is out of range");
+}
+
+static void pour_tile(bwi_assembly *assembly, uint32_t t, bwi_spot *spots) {
+    const bwi_tile *tile = assembly->mesh->tiles[t].data;
+    bwi_soup *soup = &assembly->soup;
+    uint32_t first_spot = assembly->first_spots[t], first_corner = bwi_soup_corner_count(soup);
+    memcpy(spots + first_spot, tile->vertices, tile->sizes.vertex_count * sizeof *spots);
+    assembly->first_spots[t + 1] = first_spot + tile->sizes.vertex_count;
+    for (uint32_t c = 0; c < tile->sizes.corner_count; c++) {
+        soup->corners[first_corner + c] = first_spot + tile->corners[c];
+        soup->across[first_corner + c] = tile->across[c] + (tile->across[c] < BWI_SEAM ? first_corner : 0);
+    }
+    for (uint32_t p = 0; p < tile->sizes.polygon_count; p++) {
+        assembly->origins[soup->polygon_count] = (bwi_origin){t, p};
+        bwi_soup_close_polygon(soup, first_corner + tile->corner_starts[p + 1]);
+    }
+}
+
+static bool pour_tiles(bwi_assembly *assembly, bwi_tile_sizes totals) {
+    bwi_arena *scratch = assembly->scratch;
+    bwi_spot *spots = BWI_TAKE(scratch, bwi_spot, totals.vertex_count);
+    assembly->first_spots = BWI_TAKE_ZEROED(scratch, uint32_t, (size_t)assembly->mesh->tile_count + 1);
+    assembly->origins = BWI_TAKE(scratch, bwi_origin, totals.polygon_count);
+    if (!bwi_soup_init(&assembly->soup, scratch, spots, totals.polygon_count, totals.corner_count)) return false;
+    for (uint32_t t = 0; t < assembly->mesh->tile_count; t++) pour_tile(assembly, t, spots);
+    return true;
+}
+
+static bool join_seams(bwi_assembly *assembly) {
+    bwi_stitch_gap gap = {0, assembly->mesh->settings.seam_height};
+    if (!bwi_stitch(assembly->scratch, &assembly->soup, gap)) return false;
+    bwi_close_seams(&assembly->soup);
+    return true;
+}
+
+static double polygon_area(const bwi_soup *soup, uint32_t polygon, double step) {
+    bwi_point first = bwi_soup_spot(soup, soup->starts[polygon]).at;
+    int64_t twice = 0;
+    for (uint32_t c = soup->starts[polygon] + 2; c < soup->starts[polygon + 1]; c++) {
+        twice += bwi_side(first, bwi_soup_spot(soup, c - 1).at, bwi_soup_spot(soup, c).at);
+    }
+    return (double)twice / 2 * step * step;
+}
+
+// Removes the islands that are too small from the soup, in place, and adds up the area of the rest.
+static bool drop_small_islands(bwi_assembly *assembly) {
+    bwi_soup *soup = &assembly->soup;
+    const bwi_mesh_settings *settings = &assembly->mesh->settings;
+    bwi_arena_mark mark = bwi_arena_here(assembly->scratch);
+    uint32_t *sets = BWI_TAKE(assembly->scratch, uint32_t, soup->polygon_count);
+    double *areas = BWI_TAKE_ZEROED(assembly->scratch, double, soup->polygon_count);
+    uint32_t *by_corner = BWI_TAKE(assembly->scratch, uint32_t, bwi_soup_corner_count(soup));
+    if (assembly->scratch->failed) return false;
+
+    uint32_t count = soup->polygon_count;
+    bwi_sets_init(sets, count);
+    for (uint32_t p = 0; p < count; p++) {
+        for (uint32_t c = soup->starts[p]; c < soup->starts[p + 1]; c++) {
+            by_corner[c] = p;
+            if (soup->across[c] < c) bwi_sets_join(sets, p, by_corner[soup->across[c]]);
+        }
+    }
+    for (uint32_t p = 0; p < count; p++) areas[bwi_sets_find(sets, p)] += polygon_area(soup, p, settings->lattice.step);
+
+    soup->polygon_count = 0;
+    for (uint32_t p = 0, begin = 0, end = 0; p < count; p++, begin = end) {
+        end = soup->starts[p + 1];
+        if (areas[bwi_sets_find(sets, p)] < settings->min_island_area) continue;
+        assembly->mesh->info.area += areas[p];
+        uint32_t written = bwi_soup_corner_count(soup);
+        for (uint32_t c = begin; c < end; c++, written++) {
+            by_corner[c] = written;
+            soup->corners[written] = soup->corners[c];
+            soup->across[written] = soup->across[c];
+        }
+        assembly->origins[soup->polygon_count] = assembly->origins[p];
+        bwi_soup_close_polygon(soup, written);
+    }
+    bwi_soup_renumber(soup, by_corner);
+    bwi_arena_rewind(assembly->scratch, mark);
+    return true;
+}
+
+static bool list_points(bwi_assembly *assembly) {
+    uint32_t count = bwi_soup_corner_count(&assembly->soup);
+    assembly->points = BWI_TAKE(assembly->scratch, bwi_point, count);
+    if (!assembly->points) return false;
+    for (uint32_t c = 0; c < count; c++) assembly->points[c] = bwi_soup_spot(&assembly->soup, c).at;
+    return true;
+}
+
+static bwi_polygon_link unlinked(const bwi_tile *tile, uint32_t polygon) {
+    bwi_polygon_link link = {.zone = BW_NONE, .low_y = INFINITY, .high_y = -INFINITY};
+    for (uint32_t i = 0, count = bwi_surface_count(tile, polygon); i < count; i++) {
+        bwi_triangle triangle = bwi_surface_triangle(tile, polygon, i);
+        for (int k = 0; k < 3; k++) {
+            link.low_y = BWI_MIN(link.low_y, tile->vertices[triangle.vertices[k]].y);
+            link.high_y = BWI_MAX(link.high_y, tile->vertices[triangle.vertices[k]].y);
+        }
+    }
+    return link;
+}
+
+static bool place_tile(bw_mesh *mesh, bwi_placed_tile *placed, bwi_arena *scratch) {
+    const bwi_tile *tile = placed->data;
+    bwi_arena_mark mark = bwi_arena_here(scratch);
+    bwi_point *points = BWI_TAKE(scratch, bwi_point, tile->sizes.corner_count);
+    placed->links = BWI_TAKE(&mesh->arena, bwi_polygon_link, tile->sizes.polygon_count);
+    if (!points || !placed->links) return false;
+    for (uint32_t p = 0; p < tile->sizes.polygon_count; p++) placed->links[p] = unlinked(tile, p);
+    for (uint32_t c = 0; c < tile->sizes.corner_count; c++) points[c] = tile->vertices[tile->corners[c]].at;
+    bool done = bwi_grid_build(&mesh->arena, points, tile->corner_starts, tile->sizes.polygon_count,
+                               GRID_CELLS_PER_POLYGON, &placed->polygons);
+    bwi_arena_rewind(scratch, mark);
+    return done;
+}
+
+static bool place_tiles(bw_mesh *mesh, bwi_arena *scratch) {
+    bwi_point *outlines = BWI_TAKE(scratch, bwi_point, 4 * (size_t)mesh->tile_count);
+    uint32_t *starts = BWI_TAKE_ZEROED(scratch, uint32_t, (size_t)mesh->tile_count + 1);
+    if (scratch->failed) return false;
+    for (uint32_t t = 0; t < mesh->tile_count; t++) {
+        if (!place_tile(mesh, &mesh->tiles[t], scratch)) return false;
+        bwi_box box = mesh->tiles[t].polygons.bounds;
+        bwi_point outline[] = {box.low, {box.high.x, box.low.z}, box.high, {box.low.x, box.high.z}};
+        memcpy(outlines + starts[t], outline, sizeof outline);
+        starts[t + 1] = starts[t] + 4;
+    }
+    return bwi_grid_build(&mesh->arena, outlines, starts, mesh->tile_count, GRID_CELLS_PER_TILE, &mesh->tile_grid);
+}
+
+static void describe(bw_mesh *mesh) {
+    bw_mesh_info *info = &mesh->info;
+    const bwi_mesh_settings *settings = &mesh->settings;
+    info->polygon_count = mesh->polygons.polygon_count;
+    info->vertex_count = mesh->polygons.vertex_count;
+    info->tile_count = mesh->tile_count;
+    info->resolution = settings->lattice.step;
+    info->agent_radius = settings->agent_radius;
+    info->agent_height = settings->agent_height;
+    info->agent_max_climb = settings->agent_max_climb;
+    info->welded_vertices = settings->repairs.welded_vertices;
+    info->flipped_polygons = settings->repairs.flipped_polygons;
+    info->split_polygons = settings->repairs.split_polygons;
+    info->dropped_polygons = settings->repairs.dropped_polygons;
+    info->joined_junctions = settings->repairs.joined_junctions;
+    if (info->vertex_count == 0) return;
+
+    info->low = info->high = mesh->polygons.vertices[0];
+    for (uint32_t v = 1; v < info->vertex_count; v++)
+        bwi_bounds_add(&info->low, &info->high, mesh->polygons.vertices[v]);
+    for (uint32_t z = 0; z < mesh->zone_count; z++) {
+        const bwi_zone *zone = &mesh->zones[z];
+        for (uint32_t m = 0; m < zone->member_count; m++) {
+            const bwi_polygon_link *link = &mesh->tiles[zone->tile].links[mesh->members[zone->first_member + m]];
+            info->low.y = BWI_MIN(info->low.y, link->low_y);
+            info->high.y = BWI_MAX(info->high.y, link->high_y);
+        }
+    }
+}
+
+static bool link_tiles(bw_mesh *mesh, bwi_tile_sizes totals) {
+    bwi_arena scratch = {.allocator = mesh->allocator};
+    bwi_assembly assembly = {.mesh = mesh, .scratch = &scratch};
+    bool done = place_tiles(mesh, &scratch) && pour_tiles(&assembly, totals) && join_seams(&assembly) &&
+                drop_small_islands(&assembly) && list_points(&assembly) && bwi_export_vertices(&assembly) &&
+                bwi_make_zones(&assembly) && bwi_find_islands(mesh, &scratch) && bwi_export_polygons(&assembly);
+    bwi_arena_release(&scratch);
+    if (done) describe(mesh);
+    return done;
+}
+
+static bw_status add_up(bwi_tile *const *tiles, uint32_t tile_count, bwi_tile_sizes *totals, bw_error *error) {
+    for (uint32_t t = 0; t < tile_count; t++) {
+        bwi_tile_sizes sizes = tiles[t]->sizes;
+        if (sizes.vertex_count > BWI_MOST_INDICES - totals->vertex_count ||
+            sizes.corner_count > BWI_MOST_INDICES - totals->corner_count) {
+            return BWI_FAIL(error, BW_ERROR_LIMIT, "the mesh has over %u vertices or corners", BWI_MOST_INDICES);
+        }
+        if (sizes.has_sources != tiles[0]->sizes.has_sources) {
+            return BWI_FAIL(error, BW_ERROR_DATA, "the mesh mixes baked tiles with supplied ones");
+        }
+        totals->vertex_count += sizes.vertex_count;
+        totals->polygon_count += sizes.polygon_count;
+        totals->corner_count += sizes.corner_count;
+    }
+    return BW_OK;
+}
+
+// A mesh with room for its tiles, and nothing else.
+static bw_mesh *create_bare(const bw_allocator *allocator, const bwi_mesh_settings *settings, uint32_t tile_count) {
+    bw_mesh *mesh = BWI_NEW(allocator, bw_mesh, 1);
+    if (!mesh) return NULL;
+    *mesh = (bw_mesh){.allocator = *allocator, .arena = {.allocator = *allocator}, .settings = *settings};
+    mesh->tiles = BWI_TAKE_ZEROED(&mesh->arena, bwi_placed_tile, tile_count);
+    bwi_mesh_aids *aids = BWI_TAKE_ZEROED(&mesh->arena, bwi_mesh_aids, 1);
+    if (mesh->arena.failed || !bwi_mutex_init(&aids->lock)) {
+        bw_mesh_destroy(mesh);
+        return NULL;
+    }
+    mesh->aids = aids;
+    return mesh;
+}
+
+bw_mesh *bwi_mesh_assemble(const bw_allocator *allocator, const bwi_mesh_settings *settings, bwi_tile *const *tiles,
+                           uint32_t tile_count, bw_error *error) {
+    bwi_tile_sizes totals = {0};
+    bw_status status = add_up(tiles, tile_count, &totals, error);
+    bw_mesh *mesh = status ? NULL : create_bare(allocator, settings, tile_count);
+    for (uint32_t t = 0; t < tile_count; t++) {
+        if (mesh && tiles[t]->sizes.polygon_count) {
+            mesh->tiles[mesh->tile_count++].data = tiles[t];
+        } else {
+            bwi_release(allocator, tiles[t]);
+        }
+    }
+    if (mesh && link_tiles(mesh, totals)) return mesh;
+    if (!status) bwi_out_of_memory(error);
+    bw_mesh_destroy(mesh);
+    return NULL;
+}
+
+void bw_mesh_destroy(bw_mesh *mesh) {
+    if (!mesh) return;
+    bw_allocator allocator = mesh->allocator;
+    if (mesh->aids) {
+        bwi_release(&allocator, mesh->aids->landmarks);
+        bwi_mutex_destroy(&mesh->aids->lock);
+    }
+    for (uint32_t t = 0; t < mesh->tile_count; t++) bwi_release(&allocator, mesh->tiles[t].data);
+    bwi_arena_release(&mesh->arena);
+    bwi_release(&allocator, mesh);
+}
+
+const bw_mesh_info *bw_mesh_get_info(const bw_mesh *mesh) {
+    static const bw_mesh_info nothing;
+    return mesh ? &mesh->info : &nothing;
+}
+
+const bw_polygons *bw_mesh_get_polygons(const bw_mesh *mesh) {
+    static const uint32_t no_corners;
+    static const bw_polygons nothing = {.starts = &no_corners};
+    return mesh ? &mesh->polygons : &nothing;
+}

@@ -1,0 +1,78 @@
+// Heights, from the tiles' triangles.
+#include "mesh/locate.h"
+
+double bwi_triangle_height(const bwi_tile *tile, bwi_triangle triangle, double x, double z) {
+    bwi_spot a = tile->vertices[triangle.vertices[0]], b = tile->vertices[triangle.vertices[1]];
+    bwi_spot c = tile->vertices[triangle.vertices[2]];
+    bwi_point ab = bwi_minus(b.at, a.at), ac = bwi_minus(c.at, a.at);
+    double dx = x - a.at.x, dz = z - a.at.z;
+    return a.y +
+           ((dx * ac.z - dz * ac.x) * (b.y - a.y) + (dz * ab.x - dx * ab.z) * (c.y - a.y)) / (double)bwi_cross(ab, ac);
+}
+
+// The least of the point's three weights in the triangle, times twice its area: negative outside.
+static int64_t least_weight(const bwi_tile *tile, bwi_triangle triangle, bwi_point p, int64_t *twice_area) {
+    bwi_point a = bwi_minus(tile->vertices[triangle.vertices[0]].at, p);
+    bwi_point b = bwi_minus(tile->vertices[triangle.vertices[1]].at, p);
+    bwi_point c = bwi_minus(tile->vertices[triangle.vertices[2]].at, p);
+    int64_t u = bwi_cross(a, b), v = bwi_cross(b, c), w = bwi_cross(c, a);
+    *twice_area = u + v + w;
+    return BWI_MIN(u, BWI_MIN(v, w));
+}
+
+// The first triangle that holds the point or, should they leave a crack, the nearest. BW_NONE if none has area.
+static uint32_t find_triangle(const bwi_tile *tile, uint32_t polygon, bwi_point at) {
+    uint32_t count = bwi_surface_count(tile, polygon), best = BW_NONE;
+    int64_t twice_area;
+    for (uint32_t i = 0; i < count; i++) {
+        if (least_weight(tile, bwi_surface_triangle(tile, polygon, i), at, &twice_area) >= 0 && twice_area) return i;
+    }
+    double best_weight = -INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        double weight = (double)least_weight(tile, bwi_surface_triangle(tile, polygon, i), at, &twice_area);
+        if (twice_area <= 0 || weight / (double)twice_area <= best_weight) continue;
+        best = i;
+        best_weight = weight / (double)twice_area;
+    }
+    return best;
+}
+
+static double height_on(const bwi_tile *tile, uint32_t polygon, uint32_t triangle, bwi_point at) {
+    if (triangle == BW_NONE) return tile->vertices[tile->corners[tile->corner_starts[polygon]]].y;
+    return bwi_triangle_height(tile, bwi_surface_triangle(tile, polygon, triangle), at.x, at.z);
+}
+
+double bwi_polygon_height(const bwi_tile *tile, uint32_t polygon, bwi_point at) {
+    return height_on(tile, polygon, find_triangle(tile, polygon, at), at);
+}
+
+// A point on a border is not left to the hint, since the other side may round differently.
+static bool hint_holds(const bwi_placed_tile *placed, bwi_place place, bwi_height_hint hint) {
+    const bwi_tile *tile = placed->data;
+    int64_t twice_area;
+    return hint.polygon < tile->sizes.polygon_count && placed->links[hint.polygon].zone == place.zone &&
+           hint.triangle < bwi_surface_count(tile, hint.polygon) &&
+           least_weight(tile, bwi_surface_triangle(tile, hint.polygon, hint.triangle), place.at, &twice_area) > 0 &&
+           bwi_polygon_side(tile, hint.polygon, place.at) > 0;
+}
+
+static uint32_t find_member(const bw_mesh *mesh, bwi_place place) {
+    const bwi_zone *zone = &mesh->zones[place.zone];
+    const bwi_placed_tile *placed = &mesh->tiles[zone->tile];
+    bwi_item_range near = bwi_grid_at(&placed->polygons, place.at);
+    for (const uint32_t *p = near.begin; p != near.end; p++) {
+        if (placed->links[*p].zone == place.zone && bwi_polygon_side(placed->data, *p, place.at) >= 0) return *p;
+    }
+    return mesh->members[zone->first_member];
+}
+
+double bwi_height(const bw_mesh *mesh, bwi_place place, bwi_height_hint *hint) {
+    const bwi_zone *zone = &mesh->zones[place.zone];
+    if (zone->is_level) return zone->y;
+    const bwi_placed_tile *placed = &mesh->tiles[zone->tile];
+    if (!hint_holds(placed, place, *hint)) {
+        hint->polygon = find_member(mesh, place);
+        hint->triangle = find_triangle(placed->data, hint->polygon, place.at);
+    }
+    return height_on(placed->data, hint->polygon, hint->triangle, place.at);
+}

@@ -1,0 +1,160 @@
+// Which zones hold a point.
+#include "mesh/locate.h"
+
+#include "base/compiler.h"
+
+// The ground straight under or over a lattice point, one polygon at a time.
+typedef struct column {
+    const bw_mesh *mesh;
+    bwi_point at;
+    bwi_item_range tiles, polygons;
+    const bwi_placed_tile *tile;
+    uint32_t zone; // of the polygon that was found last
+    double y;
+    bool is_on_edge;
+} column;
+
+static column column_at(const bw_mesh *mesh, bwi_point at) {
+    return (column){.mesh = mesh, .at = at, .tiles = bwi_grid_at(&mesh->tile_grid, at)};
+}
+
+// Finds the next polygon whose ground is within `reach` of the height `y`.
+BWI_INLINE bool next_ground(column *c, double y, double reach) {
+    for (;;) {
+        while (c->polygons.begin == c->polygons.end) {
+            if (c->tiles.begin == c->tiles.end) return false;
+            c->tile = &c->mesh->tiles[*c->tiles.begin++];
+            c->polygons = bwi_grid_at(&c->tile->polygons, c->at);
+        }
+        uint32_t polygon = *c->polygons.begin++;
+        const bwi_polygon_link *link = &c->tile->links[polygon];
+        if (link->low_y > y + reach || link->high_y < y - reach || link->zone == BW_NONE) continue;
+        int side = bwi_polygon_side(c->tile->data, polygon, c->at);
+        if (side < 0) continue;
+        c->y = link->low_y == link->high_y ? link->low_y : bwi_polygon_height(c->tile->data, polygon, c->at);
+        c->zone = link->zone;
+        c->is_on_edge = side == 0;
+        if (fabs(c->y - y) <= reach) return true;
+    }
+}
+
+static bool nearest_floor(const bw_mesh *mesh, bwi_point at, bw_vec3 position, double reach, bwi_location *found) {
+    double best = INFINITY;
+    for (column c = column_at(mesh, at); next_ground(&c, position.y, BWI_MIN(reach, best));) {
+        if (fabs(c.y - position.y) >= best) continue;
+        best = fabs(c.y - position.y);
+        *found = (bwi_location){{at, c.zone}, {position.x, c.y, position.z}, c.is_on_edge};
+        if (best == 0) break;
+    }
+    return best < INFINITY;
+}
+
+bool bwi_ground_at(const bw_mesh *mesh, bw_vec3 position, double reach, bwi_location *found) {
+    const bwi_lattice *lattice = &mesh->settings.lattice;
+    double x = (position.x - lattice->origin_x) / lattice->step, z = (position.z - lattice->origin_z) / lattice->step;
+    if (fabs(x) > BWI_LATTICE_REACH || fabs(z) > BWI_LATTICE_REACH) return false;
+    reach += lattice->step;
+    bwi_point at = {bwi_round(x), bwi_round(z)};
+    if (nearest_floor(mesh, at, position, reach, found)) return true;
+
+    // A point on a slanting wall may have been rounded to its outside.
+    bwi_point other = {at.x + (x > at.x) - (x < at.x), at.z + (z > at.z) - (z < at.z)};
+    return !bwi_same(at, other) && (nearest_floor(mesh, (bwi_point){other.x, at.z}, position, reach, found) ||
+                                    nearest_floor(mesh, (bwi_point){at.x, other.z}, position, reach, found) ||
+                                    nearest_floor(mesh, other, position, reach, found));
+}
+
+bool bwi_snap(const bw_mesh *mesh, bw_vec3 position, double reach, bwi_location *found) {
+    return bwi_ground_at(mesh, position, BWI_MIN(reach, mesh->settings.agent_max_climb), found) ||
+           bwi_nearest(mesh, position, reach, BW_NONE, found);
+}
+
+bwi_around bwi_around_first(const bw_mesh *mesh, bwi_place place) {
+    const bwi_zone *zone = &mesh->zones[place.zone];
+    for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count; e++) {
+        bwi_point a = bwi_minus(mesh->edges[e].from, place.at), b = bwi_minus(bwi_edge_end(mesh, e), place.at);
+        if (bwi_cross(a, b) != 0) continue;
+        if (bwi_dot(a, b) < 0) return (bwi_around){place.zone, e, e, false};
+        if (a.x != 0 || a.z != 0) continue;
+        uint32_t first = mesh->vertices[mesh->edges[e].vertex].edge;
+        return (bwi_around){mesh->edges[first].zone, first, first, true};
+    }
+    return (bwi_around){place.zone, BW_NONE, BW_NONE, false};
+}
+
+void bwi_around_next(const bw_mesh *mesh, bwi_around *around) {
+    if (around->edge != BW_NONE) {
+        around->edge = around->is_on_vertex ? bwi_turn_left(mesh, around->edge) : mesh->edges[around->edge].twin;
+    }
+    around->zone = around->edge == BW_NONE || around->edge == around->first ? BW_NONE : mesh->edges[around->edge].zone;
+}
+
+// The lowest zone that holds the place, which names its piece of ground.
+static uint32_t lowest_zone(const bw_mesh *mesh, bwi_place place) {
+    uint32_t lowest = place.zone;
+    for (bwi_around a = bwi_around_first(mesh, place); a.zone != BW_NONE; bwi_around_next(mesh, &a)) {
+        lowest = BWI_MIN(lowest, a.zone);
+    }
+    return lowest;
+}
+
+bool bwi_list_sides(const bw_mesh *mesh, const bwi_location *location, const bw_allocator *allocator,
+                    bwi_places *sides) {
+    bwi_place place = location->place;
+    sides->count = 0;
+    if (!location->may_be_on_edge) return BWI_PUSH(allocator, sides, place);
+    if (!BWI_PUSH(allocator, sides, (bwi_place){place.at, lowest_zone(mesh, place)})) return false;
+
+    double same_height = 16 * mesh->settings.lattice.step;
+    for (column c = column_at(mesh, place.at); next_ground(&c, location->position.y, same_height);) {
+        if (!c.is_on_edge) continue;
+        uint32_t zone = lowest_zone(mesh, (bwi_place){place.at, c.zone}), i = 0;
+        while (i < sides->count && sides->items[i].zone != zone) i++;
+        if (i == sides->count && !BWI_PUSH(allocator, sides, (bwi_place){place.at, zone})) return false;
+    }
+    return true;
+}
+
+static bool zone_holds(const bw_mesh *mesh, const bwi_zone *zone, bwi_point p) {
+    for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count; e++) {
+        if (bwi_side(mesh->edges[e].from, bwi_edge_end(mesh, e), p) < 0) return false;
+    }
+    return true;
+}
+
+// Tries the four lattice points round (x, z), nearest first.
+static bool round_into(const bw_mesh *mesh, const bwi_zone *zone, double x, double z, bwi_point *found) {
+    bwi_point near = {bwi_round(x), bwi_round(z)};
+    bwi_point far = {near.x + (x > near.x ? 1 : -1), near.z + (z > near.z ? 1 : -1)};
+    bwi_point candidates[] = {near, {far.x, near.z}, {near.x, far.z}, far};
+    for (size_t i = 0; i < BWI_COUNT_OF(candidates); i++) {
+        *found = candidates[i];
+        if (zone_holds(mesh, zone, *found)) return true;
+    }
+    return false;
+}
+
+bwi_point bwi_point_in_zone(const bw_mesh *mesh, uint32_t zone_number, double x, double z) {
+    const bwi_zone *zone = &mesh->zones[zone_number];
+    x = BWI_CLAMP(x, -BWI_LATTICE_REACH, BWI_LATTICE_REACH);
+    z = BWI_CLAMP(z, -BWI_LATTICE_REACH, BWI_LATTICE_REACH);
+    bwi_point found;
+    if (round_into(mesh, zone, x, z, &found)) return found;
+
+    // In the tip of a sliver: go towards the middle, but no further than the nearest corner is.
+    double to_middle_x = 0, to_middle_z = 0, corner_distance = INFINITY;
+    bwi_point corner = found;
+    for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count; e++) {
+        bwi_point p = mesh->edges[e].from;
+        to_middle_x += (p.x - x) / zone->edge_count;
+        to_middle_z += (p.z - z) / zone->edge_count;
+        double distance = bwi_length(p.x - x, p.z - z);
+        if (distance < corner_distance) corner = p;
+        corner_distance = BWI_MIN(corner_distance, distance);
+    }
+    double way = bwi_length(to_middle_x, to_middle_z);
+    for (int32_t gone = 1; gone < BWI_MIN(way, corner_distance); gone += gone / 4 + 1) {
+        if (round_into(mesh, zone, x + to_middle_x * gone / way, z + to_middle_z * gone / way, &found)) return found;
+    }
+    return corner;
+}

@@ -1,0 +1,21 @@
+// Going through the polygons in a part of the plan.
+#ifndef BWI_SCAN_H
+#define BWI_SCAN_H
+
+#include "mesh/mesh.h"
+
+// Returning false stops the scan.
+typedef bool bwi_polygon_visitor(void *context, const bwi_placed_tile *tile, uint32_t polygon);
+
+// Visits at least the polygons that touch the plan-view box from `low` to `high`, which may be infinite, and some of
+// them several times. Returns false if it was stopped.
+bool bwi_scan_box(const bw_mesh *mesh, bw_vec3 low, bw_vec3 high, bwi_polygon_visitor *visit, void *context);
+
+// The bounds of a polygon and its height detail, in the world.
+void bwi_polygon_bounds(const bw_mesh *mesh, const bwi_placed_tile *tile, uint32_t polygon, bw_vec3 *low,
+                        bw_vec3 *high);
+
+// One of the triangles of bwi_surface_triangle, in the world.
+void bwi_surface_corners(const bw_mesh *mesh, const bwi_tile *tile, uint32_t polygon, uint32_t i, bw_vec3 corners[3]);
+
+#endif
