@@ -2,6 +2,9 @@
 #ifndef BWI_GEOMETRY_H
 #define BWI_GEOMETRY_H
 
+#include "base/error.h"
+#include "base/scalar.h"
+
 #include <byway/mesh.h>
 
 // Coordinates beyond this are refused, so that no square of a distance overflows even as a float.
@@ -9,6 +12,17 @@
 
 static inline bool bwi_is_length(double value) {
     return value >= 0 && value <= BWI_LARGEST_COORDINATE;
+}
+
+// Refuses a position, by its `name`, that is not finite or is too far away.
+static inline bw_status bwi_check_position(bw_vec3 p, const char *name, bw_error *error) {
+    if (fabs(p.x) + fabs(p.y) + fabs(p.z) <= BWI_LARGEST_COORDINATE) return BW_OK;
+    return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the %s has a coordinate that is not finite, or absurdly large", name);
+}
+
+// Refuses a distance that is negative or not a number. It may be infinite.
+static inline bw_status bwi_check_distance(double distance, const char *name, bw_error *error) {
+    return distance >= 0 ? BW_OK : BWI_FAIL(error, BW_ERROR_ARGUMENT, "%s must be a number, and not negative", name);
 }
 
 // The most vertices, and the most indices, in all parts together.
