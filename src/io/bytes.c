@@ -90,5 +90,6 @@ void bwi_set_file_error(bw_error *error, bw_status status, const char *name, uin
 
 bw_status bwi_pass_on(const bwi_input *input, uint32_t line, const bw_error *cause) {
     bwi_set_file_error(input->error, cause->status, input->name, line, "%s", cause->message);
+    if (input->error) input->error->face = cause->face;
     return cause->status;
 }

@@ -94,7 +94,7 @@ static bw_mesh *create_mesh(const load *job, const bwi_faces *faces) {
     bw_geometry geometry = view_faces(faces);
     bw_error cause;
     bw_mesh *mesh = bw_mesh_create(&geometry, &def, &cause);
-    if (!mesh) bwi_pass_on(&job->input, 0, &cause);
+    if (!mesh) bwi_pass_on(&job->input, cause.face < faces->lines.count ? faces->lines.items[cause.face] : 0, &cause);
     return mesh;
 }
 

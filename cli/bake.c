@@ -1,0 +1,148 @@
+#include "commands.h"
+#include "level.h"
+#include "picture.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+typedef struct bake_job {
+    const char *output;
+    bw_bake_def def;
+    level_placement placement;
+    uint32_t threads;
+    bool json;
+    picture_settings svg;
+
+    bw_bake_advice advice;
+    double seconds;
+} bake_job;
+
+// What the program's user can do about the library's advice.
+static const char *remedy(bw_bake_hint hint) {
+    switch (hint) {
+    case BW_HINT_Z_UP:
+        return " (see --up)";
+    case BW_HINT_UNITS:
+        return " (see --scale)";
+    default:
+        return "";
+    }
+}
+
+static bw_mesh *bake_level(bake_job *job, const command_line *line, bw_error *error) {
+    const bw_geometry *level = level_load((const char *const *)line->words, (size_t)line->count, job->placement, error);
+    bw_pool *pool = level ? bw_pool_create(job->threads, NULL, error) : NULL;
+    bw_mesh *mesh = NULL;
+    if (pool) {
+        progress_bar bar;
+        bw_bake_def def = job->def;
+        def.tasks = bw_pool_tasks(pool);
+        def.progress = begin_progress(&bar, "Baking");
+        def.advice = &job->advice;
+        double began = now();
+        mesh = bw_bake(level, &def, error);
+        job->seconds = now() - began;
+        end_progress(&bar);
+    }
+    bw_pool_destroy(pool);
+    level_destroy(level);
+    return mesh;
+}
+
+static outcome report_bake(const bake_job *job, const bw_mesh_info *info) {
+    if (job->json) {
+        json_t *answer = json_pack("{sI sI sf sI sf}", "polygons", (json_int_t)info->polygon_count, "vertices",
+                                   (json_int_t)info->vertex_count, "area", info->area, "islands",
+                                   (json_int_t)info->island_count, "seconds", job->seconds);
+        return print_json(job->advice.hint ? json_with(answer, "advice", json_string(job->advice.message)) : answer);
+    }
+    if (info->polygon_count) {
+        printf("Baked %u polygon%s in %.1f ms: area %.7g, %u island%s\n", info->polygon_count,
+               plural(info->polygon_count), 1e3 * job->seconds, info->area, info->island_count,
+               plural(info->island_count));
+    }
+    return DONE;
+}
+
+static outcome deliver(const bake_job *job, const bw_mesh *mesh) {
+    const bw_mesh_info *info = bw_mesh_get_info(mesh);
+    const bw_bake_advice *advice = &job->advice;
+    if (!info->polygon_count) {
+        remark("%s%s", advice->hint ? advice->message : "nothing is walkable", remedy(advice->hint));
+        return report_bake(job, info) ? REFUSED : ANSWER_IS_NO;
+    }
+    bw_error error;
+    if (picture_of_mesh(&job->svg, mesh, job->output)) return REFUSED;
+    if (bw_mesh_save(mesh, job->output, NULL, &error)) return refuse_error(&error);
+    if (advice->hint) remark("warning: %s%s", advice->message, remedy(advice->hint));
+    return report_bake(job, info);
+}
+
+static outcome bake(bake_job *job, const command_line *line) {
+    if (job->placement.scale <= 0) return refuse_usage(line, "--scale must be above 0");
+    bw_format format = bw_format_of(job->output);
+    if (format < BW_FORMAT_BYWAY || format > BW_FORMAT_BIN) {
+        return REFUSE("%s: a mesh is saved as .byway, .obj, .txt or .bin", job->output);
+    }
+    bw_error error;
+    bw_mesh *mesh = bake_level(job, line, &error);
+    outcome result = mesh ? deliver(job, mesh) : refuse_error(&error);
+    bw_mesh_destroy(mesh);
+    return result;
+}
+
+#define SETTING(name, value_name, field, help)                                                                         \
+    { name, value_name, OPTION_NUMBER, &job.def.field, help, false }
+
+static outcome run_bake(command_line *line) {
+    bake_job job = {.def = bw_default_bake_def(), .placement.scale = 1};
+    int up = 0;
+    point_list reachable = {0};
+    const option options[] = {
+        {"-o", "MESH", OPTION_OUTPUT, &job.output, "Where to save it: .byway, .obj, .txt or .bin", true},
+        {"--up", "y|z", OPTION_CHOICE, &up, "The level's upward axis; the mesh has Y up", false},
+        {"--scale", "FACTOR", OPTION_NUMBER, &job.placement.scale, "Scale the level; 0.01 for centimetres", false},
+        SETTING("--agent-radius", "LENGTH", agent_radius, "Distance to keep from walls and ledges"),
+        SETTING("--agent-height", "LENGTH", agent_height, "Headroom that is needed"),
+        SETTING("--agent-max-climb", "LENGTH", agent_max_climb, "The highest step"),
+        SETTING("--agent-max-slope", "DEGREES", agent_max_slope, "The steepest floor"),
+        SETTING("--cell-size", "LENGTH", cell_size, "Width of a column; a half or a third of the radius"),
+        SETTING("--cell-height", "LENGTH", cell_height, "The unit of errors in height"),
+        SETTING("--region-min-size", "CELLS", region_min_size, "Leave out islands smaller than this square"),
+        SETTING("--region-merge-size", "CELLS", region_merge_size, "Has no effect; accepted for those who know Recast"),
+        SETTING("--edge-max-len", "LENGTH", edge_max_len, "Split longer walls; 0 means never"),
+        SETTING("--edge-max-error", "CELLS", edge_max_error, "Floor to give up for straight walls"),
+        {"--verts-per-poly", "N", OPTION_COUNT, &job.def.verts_per_poly, "The most corners of a polygon", false},
+        SETTING("--detail-sample-distance", "CELLS", detail_sample_distance, "Between height samples; 0 means none"),
+        SETTING("--detail-sample-maximum-error", "CELLS", detail_sample_maximum_error,
+                "How far heights may stray, in cell heights"),
+        {"--reachable-from", "X,Y,Z", OPTION_POINTS, &reachable, "Keep only ground reached from here; may be repeated",
+         false},
+        THREADS_OPTION(&job.threads),
+        JSON_OPTION(&job.json),
+        PICTURE_OPTIONS(&job.svg),
+        {0},
+    };
+    read_options(line, options);
+    job.placement.z_up = up == 1;
+    job.def.reachable_from = reachable.items;
+    job.def.reachable_from_count = reachable.count;
+    outcome result = bake(&job, line);
+    free(reachable.items);
+    return result;
+}
+
+const command bake_command = {
+    .name = "bake",
+    .usage = "LEVEL... -o MESH [OPTION...]",
+    .summary = "Make a navmesh from a level",
+    .details = "A level is any number of OBJ, glTF, GLB, FBX, STL, PLY or COLLADA files. A face is floor when it\n"
+               "faces up. Lengths and points are in the mesh's units and axes, after --scale and --up.\n"
+               "If nothing is walkable, it says why, saves nothing and exits with 1.",
+    .examples = "  byway bake level.obj -o level.byway\n"
+                "  byway bake ground.glb props.glb -o town.byway --agent-radius 0.3 --cell-size 0.15\n"
+                "  byway bake scan.stl -o scan.byway --up z --scale 0.001 --svg scan.svg\n",
+    .fewest_files = 1,
+    .most_files = INT_MAX,
+    .run = run_bake,
+};

@@ -1,0 +1,26 @@
+// Drawing floors, walls and the lines on them, from the lowest to the highest.
+#ifndef DRAWING_H
+#define DRAWING_H
+
+#include "svg.h"
+
+// A path or a trail.
+typedef struct stroke {
+    bw_vec3 *points;
+    size_t count, room;
+    bool is_path;
+    double radius; // of the agent that left it
+} stroke;
+
+typedef struct drawing {
+    const bw_mesh *mesh; // may be NULL
+    const stroke *trails, *paths;
+    size_t trail_count, path_count;
+    const char *title, *caption;
+    bool is_oblique;
+} drawing;
+
+// Gives false if there is no memory.
+bool draw(const drawing *d, bw_output *output);
+
+#endif

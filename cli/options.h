@@ -1,0 +1,64 @@
+// Reading a command's words against a table of its options. The same table makes its help.
+#ifndef OPTIONS_H
+#define OPTIONS_H
+
+#include "console.h"
+
+// Each kind names the type that `target` points to.
+typedef enum option_kind {
+    OPTION_FLAG,   // bool, set
+    OPTION_UNFLAG, // bool, cleared
+    OPTION_NUMBER, // double, finite; NAN until it is given, if it has no default
+    OPTION_COUNT,  // uint32_t
+    OPTION_CHOICE, // int: the place of the word in a `value_name` such as "y|z"
+    OPTION_INPUT,  // const char *: a file to read
+    OPTION_OUTPUT, // const char *: a file to write, which may not be one that is read
+    OPTION_POINT,  // bw_vec3; NO_POINT until it is given
+    OPTION_POINTS, // point_list, for an option that may be repeated
+} option_kind;
+
+#define NO_POINT ((bw_vec3){NAN, NAN, NAN})
+
+typedef struct point_list {
+    bw_vec3 *items; // to be freed
+    size_t count;
+} point_list;
+
+// A table ends with {0}.
+typedef struct option {
+    const char *name, *value_name;
+    option_kind kind;
+    void *target; // holds the default
+    const char *help;
+    bool is_required;
+} option;
+
+typedef struct command_line command_line;
+
+typedef struct command {
+    const char *name, *usage, *summary;
+    const char *details, *examples;
+    int fewest_files, most_files;
+    outcome (*run)(command_line *line);
+} command;
+
+struct command_line {
+    const command *command;
+    char **words; // after the command's name; read_options leaves only the files
+    int count;
+};
+
+// Fills the targets. After printing help or a refusal it ends the process, so call it before taking any resource.
+void read_options(command_line *line, const option *options);
+
+// Refuses a misuse, and points to the help.
+outcome refuse_usage(const command_line *line, const char *fault);
+
+#define JSON_OPTION(wanted)                                                                                            \
+    { "--json", NULL, OPTION_FLAG, wanted, "Print JSON and nothing else", false }
+#define THREADS_OPTION(count)                                                                                          \
+    { "--threads", "N", OPTION_COUNT, count, "Threads to use; 0 means one for each processor", false }
+#define WELD_OPTION(load_def)                                                                                          \
+    { "--no-weld", NULL, OPTION_UNFLAG, &(load_def)->weld, "Join polygons only where they share vertex numbers", false }
+
+#endif

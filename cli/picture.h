@@ -1,0 +1,41 @@
+// An SVG picture of a mesh, with paths and trails on it.
+#ifndef PICTURE_H
+#define PICTURE_H
+
+#include "options.h"
+
+typedef enum picture_view {
+    VIEW_AUTO, // the plan of a flat mesh, and otherwise oblique
+    VIEW_PLAN,
+    VIEW_OBLIQUE,
+} picture_view;
+
+typedef struct picture_settings {
+    const char *path; // NULL if no picture is wanted
+    int view;         // a picture_view
+} picture_settings;
+
+#define PICTURE_OPTIONS(settings)                                                                                      \
+    {"--svg", "FILE", OPTION_OUTPUT, &(settings)->path, "Draw a picture", false}, {                                    \
+        "--view", "auto|plan|oblique", OPTION_CHOICE, &(settings)->view, "How the picture looks at the mesh", false    \
+    }
+
+typedef struct picture picture;
+
+// Opens the file at once, so that a bad name is refused before any long work. `*made` is NULL if no picture is wanted,
+// and the calls below then do nothing. `mesh` may be NULL, for an endless plane.
+outcome picture_create(const picture_settings *settings, const bw_mesh *mesh, picture **made);
+void picture_destroy(picture *p);
+
+// Adds a path that was found with `want_surface`.
+void picture_add_path(picture *p, const bw_path *path);
+// Extends the trail of an agent. Agents are numbered from 0, and need not appear in order.
+void picture_add_step(picture *p, size_t agent, double radius, bw_vec3 position);
+
+// Draws it all, under the name of `source` and a caption, and commits the file.
+PRINTF_LIKE(3) outcome picture_save(picture *p, const char *source, const char *caption_format, ...);
+
+// All of the above, for a mesh with nothing on it.
+outcome picture_of_mesh(const picture_settings *settings, const bw_mesh *mesh, const char *source);
+
+#endif
