@@ -1,0 +1,23 @@
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 20)
+
+find_path(RECAST_INCLUDE Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+foreach(peer Recast Detour DetourCrowd)
+    find_library(${peer}_LIBRARY ${peer} REQUIRED)
+    list(APPEND peers ${${peer}_LIBRARY})
+endforeach()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(byway_bench_support STATIC ${support})
+target_include_directories(byway_bench_support SYSTEM PUBLIC ${RECAST_INCLUDE})
+target_link_libraries(byway_bench_support PUBLIC byway::static ${peers})
+if(TARGET byway_level)
+    target_link_libraries(byway_bench_support PUBLIC byway_level)
+endif()
+
+file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+foreach(source ${programs})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(bench_${name} ${source})
+    target_link_libraries(bench_${name} PRIVATE byway_bench_support)
+endforeach()
