@@ -1,0 +1,40 @@
+# The front door. CMake does the building, and never installs anything; scripts/setup does that.
+.PHONY: all demo test sanitize lint format bench clean
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-print-directory
+
+all:
+	@scripts/setup build
+	@scripts/build release $(JOBS) --target byway_cli byway_shared
+
+demo: all
+	@demo/run build/byway build/demo
+
+test:
+	@scripts/setup build python
+	@scripts/build release $(JOBS)
+	ctest --preset release --parallel $(JOBS)
+
+sanitize:
+	@scripts/setup build python
+	@scripts/build sanitize $(JOBS)
+	ctest --preset sanitize --parallel $(JOBS)
+
+lint:
+	@scripts/setup build python bench lint
+	@scripts/lint $(JOBS)
+
+format:
+	@scripts/setup python lint
+	@scripts/lint --fix
+
+# DATA=folder adds the public levels and meshes; see docs/benchmarks.md.
+bench:
+	@scripts/setup build python bench
+	@scripts/venv build/venv-bench bench/requirements.txt
+	@scripts/build bench $(JOBS)
+	build/venv-bench/bin/python bench/run.py --build build/bench-release $(if $(DATA),--data "$(DATA)")
+
+clean:
+	rm -rf build
