@@ -1,0 +1,28 @@
+// A tile that is still growing. Its arrays are those of bwi_tile, and are kept from one tile to the next.
+#ifndef BWI_DRAFT_H
+#define BWI_DRAFT_H
+
+#include "base/memory.h"
+#include "mesh/tile.h"
+
+typedef struct bwi_draft {
+    BWI_ARRAY(bwi_spot) vertices;
+    bwi_indices corner_ends, triangle_ends; // of each polygon
+    bwi_indices corners, across;
+    BWI_ARRAY(bwi_triangle) triangles;
+} bwi_draft;
+
+// Makes room for so many more. Returns false when there is no memory.
+bool bwi_draft_reserve(const bw_allocator *allocator, bwi_draft *draft, bwi_tile_sizes more);
+
+// Makes the tile at (x, z), and empties the draft. NULL means that there is no memory.
+bwi_tile *bwi_draft_finish(const bw_allocator *allocator, bwi_draft *draft, int32_t x, int32_t z);
+
+void bwi_draft_release(const bw_allocator *allocator, bwi_draft *draft);
+
+static inline void bwi_draft_add_corner(bwi_draft *draft, uint32_t vertex, uint32_t across) {
+    draft->corners.items[draft->corners.count++] = vertex;
+    draft->across.items[draft->across.count++] = across;
+}
+
+#endif

@@ -1,0 +1,82 @@
+// The floors of one tile and its surroundings, as a column of nodes for each cell.
+//
+// A node stands at the centre of its cell, on one floor. Heights are kept as they are, so there is no limit to their
+// range and no rounding at the agent's limits. Four linked nodes enclose a square, and the mesh is made of squares.
+#ifndef BWI_FIELD_H
+#define BWI_FIELD_H
+
+#include "bake/bins.h"
+#include "base/memory.h"
+
+// Each is a left turn from the one before.
+typedef enum bwi_heading {
+    BWI_EAST,  // +X
+    BWI_NORTH, // +Z
+    BWI_WEST,
+    BWI_SOUTH,
+} bwi_heading;
+
+// The part of one floor face that lies in one cell.
+typedef struct bwi_patch {
+    double low, high;
+    uint32_t face;
+    uint32_t next; // in the same cell; 0 means none
+} bwi_patch;
+
+typedef BWI_ARRAY(bwi_patch) bwi_patches;
+
+typedef struct bwi_node {
+    double low, high; // of the floor within the cell
+    double top;       // of that, and of what can be stepped over on it
+    double ceiling;   // the lowest point of all that rises higher than a step
+} bwi_node;
+
+// The nodes within a step of this one in the next cells, by heading. Among open nodes links go both ways.
+typedef struct bwi_links {
+    uint32_t to[4];
+} bwi_links;
+
+// Node 0 and patch 0 stand for none.
+typedef struct bwi_field {
+    const bwi_level *level;
+    const bwi_bake_rules *rules;
+    const bwi_bin *bin;
+
+    bwi_point first_cell; // of column 0; columns lie row by row
+    int32_t width, depth;
+    bwi_patches *patches;
+    uint32_t *first_patches; // for each column
+
+    uint32_t node_count;
+    uint32_t *starts; // column c has the nodes from starts[c] up to starts[c + 1], the highest first
+    bwi_node *nodes;
+    bwi_links *links;
+    uint8_t *is_open;     // for each node, whether an agent may stand there
+    uint32_t roomy_count; // nodes with enough headroom
+} bwi_field;
+
+// Makes the nodes of a field whose first three members and `patches` are set. Returns false when there is no memory.
+bool bwi_rasterise(bwi_arena *arena, bwi_field *field);
+
+// Links the nodes, and opens those that are clear of walls and ledges. Returns false when there is no memory.
+bool bwi_erode(bwi_arena *arena, bwi_field *field);
+
+// The height of a node's floor at a point of its cell, from the level's own faces. `at` is in steps from node (0, 0).
+double bwi_floor_height(const bwi_field *field, uint32_t column, uint32_t node, bwi_point at);
+
+// Whether there is a square to the north-east of a node.
+static inline bool bwi_has_square(const bwi_field *field, uint32_t node) {
+    const uint8_t *is_open = field->is_open;
+    uint32_t east = field->links[node].to[BWI_EAST], north = field->links[node].to[BWI_NORTH];
+    uint32_t opposite = field->links[east].to[BWI_NORTH];
+    return is_open[node] & is_open[east] & is_open[north] & is_open[opposite] &
+           (opposite == field->links[north].to[BWI_EAST]);
+}
+
+// The column and row of the tile's first node. They may lie outside the field, which shrinks to fit the floors.
+static inline bwi_point bwi_tile_corner(const bwi_field *field) {
+    return (bwi_point){field->bin->tile.x * BWI_TILE_CELLS - field->first_cell.x,
+                       field->bin->tile.z * BWI_TILE_CELLS - field->first_cell.z};
+}
+
+#endif

@@ -1,0 +1,115 @@
+// The level as the baker sees it: triangles, which are sorted into floors and the rest, and laid over a grid of cells.
+#ifndef BWI_LEVEL_H
+#define BWI_LEVEL_H
+
+#include "bake/rules.h"
+#include "base/arena.h"
+#include "geom/lattice.h"
+
+// Cells are numbered from this far before the first floor, so that no cell near a floor has a negative number.
+#define BWI_FIRST_TILE 2
+
+typedef enum bwi_face_kind {
+    BWI_FACE_FLOOR,
+    BWI_FACE_OBSTACLE,
+    BWI_FACE_WITHOUT_AREA,
+} bwi_face_kind;
+
+typedef struct bwi_face {
+    uint32_t vertices[3];
+} bwi_face;
+
+typedef struct bwi_bounds {
+    bw_vec3 low, high;
+} bwi_bounds;
+
+typedef struct bwi_level {
+    uint32_t vertex_count, face_count;
+    // At first in world units. Once the level is laid out X and Z are in cells: cell i reaches from i up to i + 1.
+    bw_vec3 *vertices;
+    bwi_face *faces;
+    uint8_t *kinds;   // a bwi_face_kind for each face
+    uint32_t *shells; // for each face, the closed surface that it is part of, or BW_NONE; smaller ones come first
+
+    bwi_bounds floor_bounds; // in world units
+    double floor_area;       // in plan view, in world units
+
+    // The centres of cells lie on the lattice. Its origin is at the low corner of the tile `middle`.
+    bwi_lattice lattice;
+    bwi_point middle;
+    bwi_box tiles;
+} bwi_level;
+
+// Copies every part into `arena`, cuts its faces into triangles, and finds the floors.
+bw_status bwi_read_level(bwi_arena *arena, const bw_geometry *geometry, const bwi_bake_rules *rules, bwi_level *level,
+                         bw_error *error);
+
+// Lays the grid over the floors. Refuses a level that is too large for the cell size.
+bw_status bwi_lay_out_level(bwi_level *level, const bwi_bake_rules *rules, bw_error *error);
+
+// Fills `shells`, with scratch memory from `arena`. Returns false when there is no memory.
+bool bwi_find_shells(bwi_arena *arena, bwi_level *level);
+
+typedef struct bwi_corners {
+    bw_vec3 a, b, c;
+} bwi_corners;
+
+static inline bwi_corners bwi_face_corners(const bwi_level *level, uint32_t face) {
+    const uint32_t *vertices = level->faces[face].vertices;
+    return (bwi_corners){level->vertices[vertices[0]], level->vertices[vertices[1]], level->vertices[vertices[2]]};
+}
+
+static inline bw_vec3 bwi_minus3(bw_vec3 a, bw_vec3 b) {
+    return (bw_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline double bwi_dot3(bw_vec3 a, bw_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline bw_vec3 bwi_cross3(bw_vec3 a, bw_vec3 b) {
+    return (bw_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+// Its length is twice the area.
+static inline bw_vec3 bwi_normal(bwi_corners t) {
+    return bwi_cross3(bwi_minus3(t.b, t.a), bwi_minus3(t.c, t.a));
+}
+
+static inline bwi_bounds bwi_empty_bounds(void) {
+    return (bwi_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline bwi_bounds bwi_bounds_with(bwi_bounds bounds, bwi_corners t) {
+    bwi_bounds_add(&bounds.low, &bounds.high, t.a);
+    bwi_bounds_add(&bounds.low, &bounds.high, t.b);
+    bwi_bounds_add(&bounds.low, &bounds.high, t.c);
+    return bounds;
+}
+
+static inline bwi_bounds bwi_bounds_of(bwi_corners t) {
+    return bwi_bounds_with((bwi_bounds){t.a, t.a}, t);
+}
+
+// Whether a face points within the agent's slope of an axis, given its normal's part along that axis.
+static inline bool bwi_faces_along(const bwi_bake_rules *rules, bw_vec3 normal, double along) {
+    return along > 0 && along * along >= rules->least_rise_squared * bwi_dot3(normal, normal);
+}
+
+// Where a vertical line meets the plane of a triangle.
+typedef struct bwi_piercing {
+    int facing; // 1 through a triangle that faces up, -1 through one that faces down, 0 if it passes beside it
+    double y;   // not finite for a vertical triangle
+} bwi_piercing;
+
+// A line through an edge passes through the triangles on both sides, and none slips between them.
+static inline bwi_piercing bwi_pierce(bwi_corners t, double x, double z) {
+    double for_a = (t.b.z - z) * (t.c.x - x) - (t.b.x - x) * (t.c.z - z);
+    double for_b = (t.c.z - z) * (t.a.x - x) - (t.c.x - x) * (t.a.z - z);
+    double for_c = (t.a.z - z) * (t.b.x - x) - (t.a.x - x) * (t.b.z - z);
+    int facing = (for_a >= 0 && for_b >= 0 && for_c >= 0) - (for_a <= 0 && for_b <= 0 && for_c <= 0);
+    return (bwi_piercing){facing,
+                          t.a.y + (for_b * (t.b.y - t.a.y) + for_c * (t.c.y - t.a.y)) / (for_a + for_b + for_c)};
+}
+
+#endif

@@ -1,0 +1,205 @@
+// Straightening walls. Each move cuts a sliver off the ground and adds none, so the distance to walls never shrinks.
+//
+// First nooks are cut off, which leaves a slanting wall with a few corners that jut out a little. Then pairs of corners
+// become one, where the edges on either side of them would meet.
+#include "bake/outline.h"
+
+enum {
+    BUCKET_SHIFT = 11,                 // 8 cells
+    LEAST_GAP = BWI_CELL_STEPS / 2,    // that a cut leaves between itself and another corner
+    MEETING_GRID = BWI_CELL_STEPS / 8, // new corners lie on it, so that walls can still be split exactly in line
+};
+
+typedef struct simplifier {
+    bwi_corner *corners;
+    uint32_t count;
+    // The corners that can get in a cut's way, listed by the bucket that they lie in.
+    bwi_box buckets;
+    uint32_t *firsts, *nexts;
+    uint32_t *kept, kept_count; // the corners that are left after the nooks
+} simplifier;
+
+static bool is_near_segment(bwi_point p, bwi_point a, bwi_point b, double distance) {
+    bwi_point along = bwi_minus(b, a), offset = bwi_minus(p, a);
+    int64_t ahead = bwi_dot(along, offset), length_squared = bwi_dot(along, along);
+    if (ahead >= length_squared) offset = bwi_minus(p, b);
+    if (ahead <= 0 || ahead >= length_squared) return (double)bwi_dot(offset, offset) <= distance * distance;
+    double aside = (double)bwi_cross(along, offset);
+    return aside * aside <= distance * distance * (double)length_squared;
+}
+
+static bool is_in_triangle(bwi_point p, bwi_point a, bwi_point b, bwi_point c) {
+    return bwi_side(a, b, p) >= 0 && bwi_side(b, c, p) >= 0 && bwi_side(c, a, p) >= 0;
+}
+
+static int64_t turn_at(const simplifier *s, uint32_t corner) {
+    const bwi_corner *c = &s->corners[corner];
+    return bwi_side(s->corners[c->previous].at, c->at, s->corners[c->next].at);
+}
+
+static void remove_corner(simplifier *s, uint32_t corner) {
+    bwi_corner *c = &s->corners[corner];
+    s->corners[c->previous].next = c->next;
+    s->corners[c->next].previous = c->previous;
+    c->next = BW_NONE;
+}
+
+static uint32_t bucket_index(const simplifier *s, int32_t x, int32_t z) {
+    return (uint32_t)((z - s->buckets.low.z) * (s->buckets.high.x - s->buckets.low.x + 1) + x - s->buckets.low.x);
+}
+
+static bwi_point bucket_of(bwi_point p) {
+    return (bwi_point){p.x >> BUCKET_SHIFT, p.z >> BUCKET_SHIFT};
+}
+
+// If any corner lies in a nook then one that juts out does, and no cut makes a new one of those.
+static bool fill_buckets(bwi_arena *arena, simplifier *s) {
+    s->buckets = bwi_empty_box();
+    for (uint32_t i = 0; i < s->count; i++) bwi_box_add(&s->buckets, bucket_of(s->corners[i].at));
+    s->firsts = BWI_TAKE_NONES(arena, bucket_index(s, s->buckets.high.x, s->buckets.high.z) + 1);
+    if (arena->failed) return false;
+    for (uint32_t i = 0; i < s->count; i++) {
+        if (turn_at(s, i) > 0) continue;
+        bwi_point bucket = bucket_of(s->corners[i].at);
+        uint32_t *first = &s->firsts[bucket_index(s, bucket.x, bucket.z)];
+        s->nexts[i] = *first;
+        *first = i;
+    }
+    return true;
+}
+
+static bool is_nook_empty(const simplifier *s, bwi_point a, bwi_point b, bwi_point c) {
+    bwi_box box = {bucket_of(a), bucket_of(a)};
+    bwi_box_add(&box, bucket_of(b));
+    bwi_box_add(&box, bucket_of(c));
+    for (int32_t z = box.low.z; z <= box.high.z; z++) {
+        for (int32_t x = box.low.x; x <= box.high.x; x++) {
+            for (uint32_t i = s->firsts[bucket_index(s, x, z)]; i != BW_NONE; i = s->nexts[i]) {
+                bwi_point p = s->corners[i].at;
+                if (s->corners[i].next == BW_NONE || bwi_same(p, a) || bwi_same(p, b) || bwi_same(p, c)) continue;
+                if (is_in_triangle(p, a, b, c) || is_near_segment(p, a, c, LEAST_GAP)) return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool can_cut_off(const simplifier *s, uint32_t corner, double error) {
+    const bwi_corner *b = &s->corners[corner], *a = &s->corners[b->previous], *c = &s->corners[b->next];
+    if (a->fence != BWI_FENCE_WALL || b->fence != BWI_FENCE_WALL) return false;
+    int64_t turn = turn_at(s, corner);
+    if (turn <= 0) return turn == 0;
+    if (c->next == b->previous || !is_near_segment(b->at, a->at, c->at, error)) return false;
+    for (uint32_t i = a->traced_next; i != b->next; i = s->corners[i].traced_next) {
+        if (!is_near_segment(s->corners[i].at, a->at, c->at, error)) return false;
+    }
+    return is_nook_empty(s, a->at, b->at, c->at);
+}
+
+// Drops from `kept` the corners that have been removed, and returns whether there were any.
+static bool forget_removed(simplifier *s) {
+    uint32_t count = s->kept_count;
+    s->kept_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (s->corners[s->kept[i]].next != BW_NONE) s->kept[s->kept_count++] = s->kept[i];
+    }
+    return s->kept_count < count;
+}
+
+static void cut_off_nooks(simplifier *s, double error) {
+    do {
+        for (uint32_t i = 0; i < s->kept_count; i++) {
+            if (can_cut_off(s, s->kept[i], error)) remove_corner(s, s->kept[i]);
+        }
+    } while (forget_removed(s));
+}
+
+// A point on the ground near where the lines ab and cd meet, if they do so within `error` of bc.
+static bool find_meeting(const bwi_point chain[4], double error, bwi_point *meeting) {
+    bwi_point a = chain[0], b = chain[1], c = chain[2], d = chain[3], in = bwi_minus(b, a), out = bwi_minus(d, c);
+    int64_t bend = bwi_cross(in, out);
+    if (bend == 0) return false;
+    double along_in = (double)bwi_cross(bwi_minus(c, a), out) / (double)bend;
+    double along_out = (double)bwi_cross(bwi_minus(c, a), in) / (double)bend;
+    double x = a.x + along_in * in.x, z = a.z + along_in * in.z;
+    if (along_in <= 0 || along_out >= 1 || x < 0 || z < 0 || x + z > 16.0 * BWI_TILE_STEPS) return false;
+
+    bwi_point low = {(int32_t)(x / MEETING_GRID) * MEETING_GRID, (int32_t)(z / MEETING_GRID) * MEETING_GRID};
+    for (int32_t i = 0; i < 4; i++) {
+        *meeting = (bwi_point){low.x + i % 2 * MEETING_GRID, low.z + i / 2 * MEETING_GRID};
+        if (bwi_side(a, b, *meeting) < 0 || bwi_side(c, d, *meeting) < 0 || bwi_side(b, c, *meeting) <= 0) continue;
+        bool goes_on = bwi_dot(in, bwi_minus(*meeting, a)) > 0 && bwi_dot(out, bwi_minus(d, *meeting)) > 0;
+        if (goes_on && is_near_segment(*meeting, b, c, error)) return true;
+    }
+    return false;
+}
+
+static bool segments_cross(bwi_point a, bwi_point b, bwi_point c, bwi_point d) {
+    return (double)bwi_side(a, b, c) * (double)bwi_side(a, b, d) < 0 &&
+           (double)bwi_side(c, d, a) * (double)bwi_side(c, d, b) < 0;
+}
+
+// Whether the rest of the outline keeps clear of the new edges, and of the ground that they give up.
+static bool is_way_clear(const simplifier *s, uint32_t corner, const bwi_point chain[4], bwi_point meeting) {
+    bwi_point a = chain[0], d = chain[3];
+    bwi_box box = {meeting, meeting};
+    for (uint32_t i = 0; i < 4; i++) bwi_box_add(&box, chain[i]);
+    box = (bwi_box){{box.low.x - LEAST_GAP, box.low.z - LEAST_GAP}, {box.high.x + LEAST_GAP, box.high.z + LEAST_GAP}};
+    for (uint32_t i = 0; i < s->kept_count; i++) {
+        const bwi_corner *other = &s->corners[s->kept[i]];
+        if (other->next == BW_NONE || s->kept[i] == corner || other->previous == corner) continue;
+        bwi_point p = other->at, q = s->corners[other->next].at;
+        bwi_box edge = {p, p};
+        bwi_box_add(&edge, q);
+        if (!bwi_boxes_meet(box, edge) || other->next == corner) continue;
+        if (segments_cross(a, meeting, p, q) || segments_cross(meeting, d, p, q)) return false;
+        if (is_near_segment(meeting, p, q, LEAST_GAP)) return false;
+        if (bwi_same(p, a) || bwi_same(p, d)) continue;
+        if (is_near_segment(p, a, meeting, LEAST_GAP) || is_near_segment(p, meeting, d, LEAST_GAP)) return false;
+        if (is_in_triangle(p, chain[1], chain[2], meeting)) return false;
+    }
+    return true;
+}
+
+static void try_to_join(simplifier *s, uint32_t corner, double error) {
+    bwi_corner *b = &s->corners[corner];
+    const bwi_corner *a = &s->corners[b->previous], *c = &s->corners[b->next], *d = &s->corners[c->next];
+    if (a->fence != BWI_FENCE_WALL || b->fence != BWI_FENCE_WALL || c->fence != BWI_FENCE_WALL || a == d) return;
+    const bwi_point chain[] = {a->at, b->at, c->at, d->at};
+    bwi_point meeting;
+    if (!find_meeting(chain, error, &meeting)) return;
+    for (uint32_t i = a->traced_next; i != c->next; i = s->corners[i].traced_next) {
+        bwi_point p = s->corners[i].traced_at;
+        // Those that an earlier cut has left beyond either end are no concern of this one.
+        bool is_between = bwi_dot(bwi_minus(p, a->at), bwi_minus(b->at, a->at)) > 0 &&
+                          bwi_dot(bwi_minus(p, d->at), bwi_minus(c->at, d->at)) > 0;
+        if (is_between && !is_near_segment(p, a->at, meeting, error) && !is_near_segment(p, meeting, d->at, error))
+            return;
+    }
+    if (!is_way_clear(s, corner, chain, meeting)) return;
+    b->at = meeting;
+    remove_corner(s, b->next);
+}
+
+static void join_corners(simplifier *s, double error) {
+    do {
+        for (uint32_t i = 0; i < s->kept_count; i++) {
+            if (s->corners[s->kept[i]].next != BW_NONE) try_to_join(s, s->kept[i], error);
+        }
+    } while (forget_removed(s));
+}
+
+bool bwi_simplify_outline(bwi_arena *arena, bwi_outline *outline, double error) {
+    simplifier s = {.corners = outline->corners, .count = outline->count, .kept_count = outline->count};
+    s.nexts = BWI_TAKE(arena, uint32_t, s.count);
+    s.kept = BWI_TAKE(arena, uint32_t, s.count);
+    if (!fill_buckets(arena, &s)) return false;
+    for (uint32_t i = 0; i < s.count; i++) s.kept[i] = i;
+
+    // The steps of a slanting wall are under a cell deep. They go first, so that a true corner is not cut in their
+    // place.
+    cut_off_nooks(&s, BWI_MIN(error, BWI_CELL_STEPS));
+    cut_off_nooks(&s, error);
+    join_corners(&s, error);
+    return true;
+}

@@ -1,0 +1,53 @@
+// The faces of a solid block the way like any others, so all of a layer is on one side of them and one ray decides.
+#include "bake/solids.h"
+
+#include "base/sort.h"
+
+// Where in its cell the ray rises. No level is built to these numbers, so it does not run into an edge.
+#define RAY_X 0.5137035999
+#define RAY_Z 0.5291772109
+
+static int32_t clamped_cell(double coordinate) {
+    return (int32_t)BWI_CLAMP(coordinate, 0, INT32_MAX);
+}
+
+bool bwi_gather_solids(bwi_arena *arena, const bwi_field *field, bwi_solids *solids) {
+    *solids = (bwi_solids){.lids = BWI_TAKE(arena, bwi_lid, field->bin->face_count)};
+    if (arena->failed) return false;
+    for (uint32_t i = 0; i < field->bin->face_count; i++) {
+        uint32_t face = field->bin->faces[i];
+        if (field->level->shells[face] == BW_NONE) continue;
+        bwi_corners corners = bwi_face_corners(field->level, face);
+        if (bwi_normal(corners).y == 0) continue;
+        bwi_bounds bounds = bwi_bounds_of(corners);
+        bwi_box cells = {{clamped_cell(bounds.low.x), clamped_cell(bounds.low.z)},
+                         {clamped_cell(bounds.high.x), clamped_cell(bounds.high.z)}};
+        solids->lids[solids->count++] = (bwi_lid){cells, face};
+    }
+    solids->hits = BWI_TAKE(arena, uint64_t, 2 * (size_t)solids->count);
+    return !arena->failed;
+}
+
+bool bwi_is_inside_solid(const bwi_solids *solids, const bwi_layers *layer) {
+    const bwi_field *field = layer->field;
+    const bwi_run *run = &layer->runs[layer->members[0]];
+    int32_t column = (int32_t)run->column;
+    bwi_point cell = {field->first_cell.x + column % field->width, field->first_cell.z + column / field->width};
+    double start = field->nodes[run->node].top + field->rules->headroom / 2;
+
+    uint32_t count = 0;
+    for (const bwi_lid *lid = solids->lids; lid < solids->lids + solids->count; lid++) {
+        if (!bwi_boxes_meet(lid->cells, (bwi_box){cell, cell})) continue;
+        bwi_piercing hit = bwi_pierce(bwi_face_corners(field->level, lid->face), cell.x + RAY_X, cell.z + RAY_Z);
+        if (hit.facing && hit.y > start)
+            solids->hits[count++] = bwi_key(field->level->shells[lid->face], hit.facing > 0);
+    }
+    bwi_sort(solids->hits, solids->hits + count, count);
+    int32_t winding = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        winding += solids->hits[i] & 1 ? 1 : -1;
+        bool ends_shell = i + 1 == count || solids->hits[i + 1] >> 32 != solids->hits[i] >> 32;
+        if (ends_shell && winding) break;
+    }
+    return winding > 0;
+}

@@ -1,0 +1,199 @@
+// Greedy insertion (Garland and Heckbert, 1995): an edge or a triangle gains the sample that is furthest from it.
+#include "bake/surface.h"
+
+#include <string.h>
+
+// Between the samples that shape polygons.
+#define POLYGON_SPACING (6 * BWI_CELL_STEPS)
+
+// How closely the ground is to be followed.
+typedef struct fit {
+    int32_t spacing; // of samples
+    double error;
+} fit;
+
+typedef struct worst_sample {
+    bwi_spot spot;
+    double error;
+} worst_sample;
+
+static bool make_room(bwi_surface *s) {
+    if (!bwi_cdt_reserve(&s->cdt)) return false;
+    if (s->capacity == s->cdt.point_capacity) return true;
+    double *heights = BWI_TAKE(s->cdt.arena, double, s->cdt.point_capacity);
+    bool *is_true = BWI_TAKE_ZEROED(s->cdt.arena, bool, 2 * (size_t)s->cdt.point_capacity);
+    if (s->cdt.arena->failed) return false;
+    memcpy(heights, s->heights, s->cdt.point_count * sizeof *heights);
+    s->heights = heights;
+    s->is_true = is_true;
+    s->capacity = s->cdt.point_capacity;
+    return true;
+}
+
+static int32_t common_divisor(bwi_point d) {
+    int32_t a = d.x < 0 ? -d.x : d.x, b = d.z < 0 ? -d.z : d.z;
+    while (b) {
+        int32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+// The point at a share of the way along an edge. With `stops`, the common divisor of its sides, it is exactly in line.
+static bwi_point point_along(bwi_point from, bwi_point along, double share, int32_t stops) {
+    if (stops) share = (double)bwi_round(share * stops) / stops;
+    return (bwi_point){from.x + bwi_round(share * along.x), from.z + bwi_round(share * along.z)};
+}
+
+static worst_sample worst_on_edge(const bwi_surface *s, uint32_t edge, fit wanted, bool in_line) {
+    bwi_spot a = bwi_surface_spot(s, edge), b = bwi_surface_spot(s, edge ^ 1);
+    bwi_point along = bwi_minus(b.at, a.at);
+    int32_t pieces = (int32_t)ceil(bwi_distance(a.at, b.at) / wanted.spacing);
+    int32_t stops = in_line && pieces > 1 ? common_divisor(along) : 0;
+    double per_piece = 1.0 / pieces, rise = (b.y - a.y) / (double)bwi_dot(along, along);
+    worst_sample worst = {a, 0};
+    for (int32_t i = 1; i < pieces; i++) {
+        bwi_point at = point_along(a.at, along, i * per_piece, stops);
+        double y = bwi_layer_height(s->layer, at);
+        double error = fabs(a.y + rise * (double)bwi_dot(along, bwi_minus(at, a.at)) - y);
+        if (error > worst.error) worst = (worst_sample){{at, y}, error};
+    }
+    return worst;
+}
+
+// Splits a fence until its first part fits. The other parts become later edges. Returns false when there is no memory.
+static bool fit_fence(bwi_surface *s, uint32_t edge, fit wanted, bool in_line) {
+    for (;;) {
+        worst_sample worst = worst_on_edge(s, edge, wanted, in_line);
+        if (worst.error <= wanted.error) return true;
+        if (!make_room(s)) return false;
+        if (!bwi_cdt_split(&s->cdt, edge, worst.spot.at)) return true;
+        s->heights[s->cdt.point_count - 1] = worst.spot.y;
+    }
+}
+
+static bool shorten_wall(bwi_surface *s, uint32_t edge, double longest) {
+    for (;;) {
+        bwi_point from = bwi_cdt_start(&s->cdt, edge), to = bwi_cdt_start(&s->cdt, edge ^ 1),
+                  along = bwi_minus(to, from);
+        double pieces = ceil(bwi_distance(from, to) / longest);
+        if (pieces <= 1) return true;
+        bwi_point at = point_along(from, along, floor(pieces / 2) / pieces, common_divisor(along));
+        if (!make_room(s)) return false;
+        if (!bwi_cdt_split(&s->cdt, edge, at)) return true;
+        s->heights[s->cdt.point_count - 1] = bwi_layer_height(s->layer, at);
+    }
+}
+
+// Samples on a fence are left to the fence.
+static bool holds_sample(const bwi_cdt *cdt, uint32_t edge, bwi_point p) {
+    for (uint32_t i = 0; i < 3; i++, edge = cdt->edges[edge].next) {
+        int64_t side = bwi_side(bwi_cdt_start(cdt, edge), bwi_cdt_start(cdt, edge ^ 1), p);
+        if (side <= 0 && (side < 0 || cdt->edges[edge].fence || bwi_same(p, bwi_cdt_start(cdt, edge)))) return false;
+    }
+    return true;
+}
+
+// Widens a box of no depth to hold the point where an edge crosses its row.
+static void add_crossing(bwi_box *row, int32_t z, bwi_point a, bwi_point b) {
+    if (BWI_MIN(a.z, b.z) > z || BWI_MAX(a.z, b.z) < z || a.z == b.z) return;
+    bwi_box_add(row, (bwi_point){a.x + (int32_t)((double)(b.x - a.x) * (z - a.z) / (b.z - a.z)), z});
+}
+
+static int32_t round_up(int32_t value, int32_t spacing) {
+    return (value + spacing - 1) / spacing * spacing;
+}
+
+static worst_sample worst_in_triangle(const bwi_surface *s, uint32_t triangle, int32_t spacing) {
+    const bwi_cdt *cdt = &s->cdt;
+    uint32_t edge = cdt->triangles[triangle].edge;
+    bwi_point a = bwi_cdt_start(cdt, edge), b = bwi_cdt_start(cdt, edge ^ 1);
+    bwi_point c = bwi_cdt_start(cdt, bwi_cdt_previous(cdt, edge));
+    bwi_plane plane = bwi_triangle_plane(s, edge);
+    worst_sample worst = {plane.through, 0};
+    int32_t low = BWI_MIN(a.z, BWI_MIN(b.z, c.z)), high = BWI_MAX(a.z, BWI_MAX(b.z, c.z));
+    for (int32_t z = round_up(low, spacing); z <= high; z += spacing) {
+        bwi_box row = bwi_empty_box();
+        add_crossing(&row, z, a, b);
+        add_crossing(&row, z, b, c);
+        add_crossing(&row, z, c, a);
+        for (bwi_point at = {round_up(row.low.x, spacing), z}; at.x <= row.high.x; at.x += spacing) {
+            bwi_spot spot = {at, bwi_layer_height(s->layer, at)};
+            double error = bwi_plane_error(&plane, spot);
+            if (error > worst.error && holds_sample(cdt, edge, at)) worst = (worst_sample){spot, error};
+        }
+    }
+    return worst;
+}
+
+static bool insert(bwi_surface *s, uint32_t triangle, bwi_spot spot) {
+    if (!make_room(s)) return false;
+    uint32_t point = s->cdt.point_count;
+    bwi_cdt_insert(&s->cdt, triangle, spot.at);
+    s->heights[point] = spot.y;
+    uint32_t edge = s->cdt.leaving[point];
+    do {
+        s->is_true[s->cdt.edges[edge].triangle] = false;
+        edge = bwi_cdt_turn_left(&s->cdt, edge);
+    } while (edge != s->cdt.leaving[point]);
+    return true;
+}
+
+static bool fit_triangles(bwi_surface *s, fit wanted) {
+    memset(s->is_true, false, s->cdt.triangle_count * sizeof *s->is_true);
+    for (uint32_t point_count = 0; point_count < s->cdt.point_count;) {
+        point_count = s->cdt.point_count;
+        for (uint32_t t = 0; t < s->cdt.triangle_count; t++) {
+            if (s->is_true[t] || s->cdt.triangles[t].label <= 0) continue;
+            worst_sample worst = worst_in_triangle(s, t, wanted.spacing);
+            s->is_true[t] = true;
+            if (worst.error > wanted.error && !insert(s, t, worst.spot)) return false;
+        }
+    }
+    return true;
+}
+
+static bool can_stray(const bwi_surface *s, double error) {
+    return s->layer->high - s->layer->low > error;
+}
+
+static bool fit_outline(bwi_surface *s) {
+    const bwi_bake_rules *rules = s->layer->field->rules;
+    fit seam = {BWI_CELL_STEPS, rules->seam_error}, wall = {POLYGON_SPACING / 2, rules->polygon_error};
+    bool ok = true;
+    for (uint32_t edge = 0; ok && edge < s->cdt.edge_count; edge += 2) {
+        uint8_t fence = s->cdt.edges[edge].fence;
+        if (fence == BWI_FENCE_SEAM) ok = fit_fence(s, edge, seam, true);
+        if (fence != BWI_FENCE_WALL) continue;
+        if (can_stray(s, wall.error)) ok = fit_fence(s, edge, wall, true);
+        if (ok && rules->longest_wall > 0) ok = shorten_wall(s, edge, rules->longest_wall);
+    }
+    return ok;
+}
+
+bool bwi_start_surface(bwi_arena *arena, const bwi_layers *layer, const bwi_outlines *rings, bwi_surface *surface) {
+    *surface = (bwi_surface){.layer = layer};
+    if (bwi_cdt_build(arena, rings, &(bwi_cdt_trace){0}, &surface->cdt)) return false;
+    surface->capacity = surface->cdt.point_capacity;
+    surface->heights = BWI_TAKE_ZEROED(arena, double, surface->capacity);
+    surface->is_true = BWI_TAKE(arena, bool, 2 * (size_t)surface->capacity);
+    if (arena->failed) return false;
+    for (uint32_t i = 0; i < rings->starts[rings->count]; i++) {
+        surface->heights[i] = bwi_layer_height(layer, rings->points[i]);
+    }
+    fit wanted = {POLYGON_SPACING, layer->field->rules->polygon_error};
+    return fit_outline(surface) && (!can_stray(surface, wanted.error) || fit_triangles(surface, wanted));
+}
+
+bool bwi_detail_surface(bwi_surface *surface) {
+    const bwi_bake_rules *rules = surface->layer->field->rules;
+    const bwi_cdt *cdt = &surface->cdt;
+    fit wanted = {rules->detail_spacing, rules->detail_error};
+    if (!can_stray(surface, wanted.error)) return true;
+    // The first four edges are those of the box.
+    for (uint32_t edge = 8; edge < cdt->edge_count; edge += 2) {
+        if (cdt->edges[edge].fence && !fit_fence(surface, edge, wanted, false)) return false;
+    }
+    return fit_triangles(surface, wanted);
+}

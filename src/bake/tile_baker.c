@@ -1,0 +1,112 @@
+#include "bake/tile_baker.h"
+
+#include "bake/polygons.h"
+#include "bake/solids.h"
+
+static const bwi_point square_corners[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+
+// Where a corner of the tile, moved outwards by `margin` cells, meets a face.
+static bwi_piercing pierce_at_corner(const bwi_field *field, uint32_t face, bwi_point corner, double margin) {
+    double x = (field->bin->tile.x + corner.x) * BWI_TILE_CELLS + 0.5 + (corner.x ? margin : -margin);
+    double z = (field->bin->tile.z + corner.z) * BWI_TILE_CELLS + 0.5 + (corner.z ? margin : -margin);
+    return bwi_pierce(bwi_face_corners(field->level, face), x, z);
+}
+
+// The tile's only floor, if it reaches over all of the tile and nothing rises above it; otherwise BW_NONE.
+static uint32_t find_bare_floor(const bwi_field *field) {
+    uint32_t floor_face = BW_NONE;
+    double highest_obstacle = -INFINITY;
+    for (uint32_t i = 0; i < field->bin->face_count; i++) {
+        uint32_t face = field->bin->faces[i];
+        if (field->level->kinds[face] == BWI_FACE_FLOOR) {
+            if (floor_face != BW_NONE) return BW_NONE;
+            floor_face = face;
+        } else {
+            highest_obstacle = BWI_MAX(highest_obstacle, bwi_bounds_of(bwi_face_corners(field->level, face)).high.y);
+        }
+    }
+    for (uint32_t i = 0; floor_face != BW_NONE && i < BWI_COUNT_OF(square_corners); i++) {
+        bwi_piercing hit = pierce_at_corner(field, floor_face, square_corners[i], field->rules->padding + 1);
+        if (!hit.facing || hit.y < highest_obstacle) return BW_NONE;
+    }
+    return floor_face;
+}
+
+// Such a tile needs no cells: it is one square, with seams all round.
+static bool add_bare_floor(bwi_tile_baker *baker, const bwi_field *field, uint32_t face) {
+    bwi_draft *draft = &baker->draft;
+    if (!bwi_draft_reserve(&baker->arena.allocator, draft, (bwi_tile_sizes){4, 2, 6, 0, false})) return false;
+    bwi_point tile = bwi_minus(field->bin->tile, field->level->middle);
+    for (uint32_t i = 0; i < BWI_COUNT_OF(square_corners); i++) {
+        bwi_point corner = square_corners[i];
+        bwi_point at = {(tile.x + corner.x) * BWI_TILE_STEPS, (tile.z + corner.z) * BWI_TILE_STEPS};
+        draft->vertices.items[draft->vertices.count++] = (bwi_spot){at, pierce_at_corner(field, face, corner, 0).y};
+    }
+    static const uint32_t whole[][2] = {{0, BWI_SEAM}, {1, BWI_SEAM}, {2, BWI_SEAM}, {3, BWI_SEAM}};
+    static const uint32_t halves[][2] = {{0, BWI_SEAM}, {1, BWI_SEAM}, {2, 3}, {0, 2}, {2, BWI_SEAM}, {3, BWI_SEAM}};
+    bool is_halved = field->rules->def.verts_per_poly == 3;
+    for (uint32_t polygon = 0, size = is_halved ? 3 : 4; polygon <= is_halved; polygon++) {
+        const uint32_t(*corners)[2] = is_halved ? halves + 3 * (size_t)polygon : whole;
+        for (uint32_t i = 0; i < size; i++) bwi_draft_add_corner(draft, corners[i][0], corners[i][1]);
+        draft->corner_ends.items[draft->corner_ends.count++] = draft->corners.count;
+        draft->triangle_ends.items[draft->triangle_ends.count++] = 0;
+    }
+    const uint64_t cells = (uint64_t)BWI_TILE_CELLS * BWI_TILE_CELLS;
+    bwi_tally_add(&baker->tally, (bwi_tally){cells, cells, cells, cells});
+    return true;
+}
+
+static bool add_layer(bwi_tile_baker *baker, bwi_layers *layer, const bwi_solids *solids) {
+    const bwi_bake_rules *rules = layer->field->rules;
+    bwi_arena *arena = &baker->arena;
+    baker->tally.clear += layer->square_count;
+    if (bwi_is_inside_solid(solids, layer)) return true;
+    baker->tally.outside_solids += layer->square_count;
+
+    bwi_outline outline;
+    if (!bwi_trace_outline(arena, layer, &outline)) return false;
+    // Assembly would drop this island anyway.
+    if (!outline.has_seam && layer->square_count < rules->least_island_cells) return true;
+
+    bwi_outlines rings;
+    bwi_surface surface;
+    return bwi_simplify_outline(arena, &outline, rules->wall_error) && bwi_list_outline(arena, &outline, &rings) &&
+           bwi_start_surface(arena, layer, &rings, &surface) && bwi_add_polygons(arena, &surface, &baker->draft);
+}
+
+static bool add_layers(bwi_tile_baker *baker, bwi_field *field) {
+    bwi_arena *arena = &baker->arena;
+    if (!bwi_rasterise(arena, field)) return false;
+    if (field->node_count == 1) return true;
+
+    bwi_layers layers;
+    bwi_solids solids;
+    if (!bwi_erode(arena, field) || !bwi_start_layers(arena, field, &layers)) return false;
+    if (!bwi_gather_solids(arena, field, &solids)) return false;
+    baker->tally.floor += field->node_count - 1;
+    baker->tally.roomy += field->roomy_count;
+    for (bwi_arena_mark mark = bwi_arena_here(arena); bwi_next_layer(&layers); bwi_arena_rewind(arena, mark)) {
+        if (!add_layer(baker, &layers, &solids)) return false;
+    }
+    return true;
+}
+
+bool bwi_bake_tile(bwi_tile_baker *baker, const bwi_level *level, const bwi_bake_rules *rules, const bwi_bin *bin,
+                   bwi_tile **tile) {
+    *tile = NULL;
+    bwi_arena_reset(&baker->arena);
+    bwi_field field = {.level = level, .rules = rules, .bin = bin, .patches = &baker->patches};
+    uint32_t bare_floor = find_bare_floor(&field);
+    if (!(bare_floor == BW_NONE ? add_layers(baker, &field) : add_bare_floor(baker, &field, bare_floor))) return false;
+    if (baker->draft.corners.count == 0) return true;
+
+    bwi_point place = bwi_minus(bin->tile, level->middle);
+    *tile = bwi_draft_finish(&baker->arena.allocator, &baker->draft, place.x, place.z);
+    return *tile != NULL;
+}
+
+void bwi_tile_baker_release(bwi_tile_baker *baker) {
+    bwi_release(&baker->arena.allocator, baker->patches.items);
+    bwi_draft_release(&baker->arena.allocator, &baker->draft);
+    bwi_arena_release(&baker->arena);
+}
