@@ -52,7 +52,7 @@ static bool is_flanked(const bwi_links *links) {
 // neighbours.
 static bool is_clear_of_ledges(const bwi_links *links, uint32_t node) {
     const bwi_links *own = &links[node];
-    return is_flanked(own) & is_flanked(&links[own->to[BWI_NORTH]]) & is_flanked(&links[own->to[BWI_SOUTH]]);
+    return is_flanked(own) && is_flanked(&links[own->to[BWI_NORTH]]) && is_flanked(&links[own->to[BWI_SOUTH]]);
 }
 
 // Nodes are numbered row by row, so those to the west and south of one come before it.
@@ -64,7 +64,7 @@ static void close_near_blocked(bwi_field *field, uint8_t *distances, uint8_t *re
     distances[0] = reaches[0] = 0;
     for (uint32_t node = 1; node < count; node++) {
         uint32_t distance = distances[links[node].to[BWI_WEST]] + 1U;
-        bool is_clear = is_open[node] & is_clear_of_ledges(links, node);
+        bool is_clear = is_open[node] && is_clear_of_ledges(links, node);
         distances[node] = is_clear ? (uint8_t)BWI_MIN(distance, far) : 0;
     }
     for (uint32_t node = count - 1; node > 0; node--) {
