@@ -12,13 +12,14 @@ typedef struct column {
     uint32_t zone; // of the polygon that was found last
     double y;
     bool is_on_edge;
+    bool has_near_miss; // some polygon may have been missed by less than a step
 } column;
 
 static column column_at(const bw_mesh *mesh, bwi_point at) {
     return (column){.mesh = mesh, .at = at, .tiles = bwi_grid_at(&mesh->tile_grid, at)};
 }
 
-// Finds the next polygon whose ground is within `reach` of the height `y`.
+// Finds the next polygon whose ground is less than `reach` from the height `y`.
 BWI_INLINE bool next_ground(column *c, double y, double reach) {
     for (;;) {
         while (c->polygons.begin == c->polygons.end) {
@@ -29,39 +30,41 @@ BWI_INLINE bool next_ground(column *c, double y, double reach) {
         uint32_t polygon = *c->polygons.begin++;
         const bwi_polygon_link *link = &c->tile->links[polygon];
         if (link->low_y > y + reach || link->high_y < y - reach || link->zone == BW_NONE) continue;
-        int side = bwi_polygon_side(c->tile->data, polygon, c->at);
+        int64_t side = bwi_polygon_side(c->tile->data, polygon, c->at);
+        bwi_point span = bwi_minus(c->tile->polygons.bounds.high, c->tile->polygons.bounds.low);
+        c->has_near_miss |= (side < 0) & (side >= -(int64_t)span.x - span.z);
         if (side < 0) continue;
         c->y = link->low_y == link->high_y ? link->low_y : bwi_polygon_height(c->tile->data, polygon, c->at);
         c->zone = link->zone;
         c->is_on_edge = side == 0;
-        if (fabs(c->y - y) <= reach) return true;
+        if (fabs(c->y - y) < reach) return true;
     }
 }
 
-static bool nearest_floor(const bw_mesh *mesh, bwi_point at, bw_vec3 position, double reach, bwi_location *found) {
-    double best = INFINITY;
-    for (column c = column_at(mesh, at); next_ground(&c, position.y, BWI_MIN(reach, best));) {
-        if (fabs(c.y - position.y) >= best) continue;
-        best = fabs(c.y - position.y);
+// Improves on `found`, whose ground is `*gap` from the position. Returns whether a polygon was narrowly missed.
+static bool find_floor(const bw_mesh *mesh, bwi_point at, bw_vec3 position, double *gap, bwi_location *found) {
+    column c = column_at(mesh, at);
+    while (*gap > 0 && next_ground(&c, position.y, *gap)) {
+        *gap = fabs(c.y - position.y);
         *found = (bwi_location){{at, c.zone}, {position.x, c.y, position.z}, c.is_on_edge};
-        if (best == 0) break;
     }
-    return best < INFINITY;
+    return c.has_near_miss;
 }
 
 bool bwi_ground_at(const bw_mesh *mesh, bw_vec3 position, double reach, bwi_location *found) {
     const bwi_lattice *lattice = &mesh->settings.lattice;
     double x = (position.x - lattice->origin_x) / lattice->step, z = (position.z - lattice->origin_z) / lattice->step;
     if (fabs(x) > BWI_LATTICE_REACH || fabs(z) > BWI_LATTICE_REACH) return false;
-    reach += lattice->step;
+    double limit = reach + lattice->step, gap = limit;
     bwi_point at = {bwi_round(x), bwi_round(z)};
-    if (nearest_floor(mesh, at, position, reach, found)) return true;
-
-    // A point on a slanting wall may have been rounded to its outside.
-    bwi_point other = {at.x + (x > at.x) - (x < at.x), at.z + (z > at.z) - (z < at.z)};
-    return !bwi_same(at, other) && (nearest_floor(mesh, (bwi_point){other.x, at.z}, position, reach, found) ||
-                                    nearest_floor(mesh, (bwi_point){at.x, other.z}, position, reach, found) ||
-                                    nearest_floor(mesh, other, position, reach, found));
+    if (find_floor(mesh, at, position, &gap, found) && gap > 0) {
+        // A point on a slanting wall may have been rounded to its outside.
+        bwi_point other = {at.x + (x > at.x) - (x < at.x), at.z + (z > at.z) - (z < at.z)};
+        find_floor(mesh, (bwi_point){other.x, at.z}, position, &gap, found);
+        find_floor(mesh, (bwi_point){at.x, other.z}, position, &gap, found);
+        find_floor(mesh, other, position, &gap, found);
+    }
+    return gap < limit;
 }
 
 bool bwi_snap(const bw_mesh *mesh, bw_vec3 position, double reach, bwi_location *found) {

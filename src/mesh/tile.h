@@ -48,8 +48,8 @@ bwi_tile *bwi_tile_create(const bw_allocator *allocator, bwi_tile_sizes sizes);
 // Checks all that is promised above, so that nothing else has to distrust a tile that came from a file.
 bw_status bwi_check_tile(const bwi_tile *tile, bw_error *error);
 
-// Negative if `p` is outside the polygon, 0 on its border, and positive inside.
-static inline int bwi_polygon_side(const bwi_tile *tile, uint32_t polygon, bwi_point p) {
+// The least bwi_side of `p` to the edges: negative outside the polygon, 0 on its border, and positive inside.
+static inline int64_t bwi_polygon_side(const bwi_tile *tile, uint32_t polygon, bwi_point p) {
     const uint32_t *corner = tile->corners + tile->corner_starts[polygon];
     const uint32_t *end = tile->corners + tile->corner_starts[polygon + 1];
     bwi_point a = bwi_minus(tile->vertices[end[-1]].at, p);
@@ -60,7 +60,7 @@ static inline int bwi_polygon_side(const bwi_tile *tile, uint32_t polygon, bwi_p
         least = BWI_MIN(least, side);
         a = b;
     }
-    return (least > 0) - (least < 0);
+    return least;
 }
 
 // How many triangles give the heights of a polygon.

@@ -13,6 +13,7 @@ typedef struct layer {
     const bw_path_def *wanted;
     bwi_surface *surface;
     bwi_location from, to; // the ends of the present leg
+    double enter, leave;   // the part of it that is in the present zone
     uint32_t fixed_count;  // of the points; those after may be merged into a straight stretch
     bool failed;
 } layer;
@@ -36,7 +37,7 @@ static void keep_if_crossed(layer *l, bwi_stretch stretch) {
 static void clip_exported(layer *l, uint32_t polygon) {
     const bw_polygons *polygons = &l->mesh->polygons;
     const bwi_lattice *lattice = &l->mesh->settings.lattice;
-    bwi_stretch stretch = {0, 1, polygon, 0};
+    bwi_stretch stretch = {l->enter, l->leave, polygon, 0};
     uint32_t first = polygons->starts[polygon], end = polygons->starts[polygon + 1];
     for (uint32_t c = first, previous = end - 1; c < end; previous = c++) {
         clip(l, bwi_to_lattice(lattice, polygons->vertices[polygons->indices[c]]),
@@ -50,7 +51,7 @@ static void clip_triangle(layer *l, const bwi_tile *tile, uint32_t polygon, uint
     bwi_point p[3];
     for (int k = 0; k < 3; k++) p[k] = tile->vertices[triangle.vertices[k]].at;
     if (bwi_side(p[0], p[1], p[2]) <= 0) return;
-    bwi_stretch stretch = {0, 1, polygon, i};
+    bwi_stretch stretch = {l->enter, l->leave, polygon, i};
     for (int k = 0; k < 3; k++) clip(l, p[k], p[(k + 1) % 3], &stretch);
     keep_if_crossed(l, stretch);
 }
@@ -120,9 +121,9 @@ static double height_along(const layer *l, const bwi_tile *tile, const bwi_stret
                                a.x + along.x * fraction, a.z + along.z * fraction);
 }
 
-static void list_slopes(layer *l, const bwi_zone *zone, double enter, double leave) {
+static void list_slopes(layer *l, const bwi_zone *zone) {
     if (zone->is_level) {
-        add_stretch(l, enter, zone->y, leave, zone->y);
+        add_stretch(l, l->enter, zone->y, l->leave, zone->y);
         return;
     }
     const bwi_tile *tile = l->mesh->tiles[zone->tile].data;
@@ -164,11 +165,12 @@ static void lay_leg(layer *l) {
     bwi_walk walk = find_walk(l);
     for (bool goes_on = true; goes_on && !l->failed;) {
         const bwi_zone *zone = &l->mesh->zones[walk.zone];
-        double enter = walk.fraction;
+        l->enter = walk.fraction;
         goes_on = bwi_walk_on(l->mesh, &walk);
-        if (walk.fraction <= enter) continue;
+        l->leave = walk.fraction;
+        if (l->leave <= l->enter) continue;
         if (l->wanted->want_corridor) list_polygons(l, zone);
-        if (l->wanted->want_surface) list_slopes(l, zone, enter, walk.fraction);
+        if (l->wanted->want_surface) list_slopes(l, zone);
     }
     if (!l->failed) add_point(l, l->to.position);
 }
@@ -187,6 +189,12 @@ bool bwi_lay_route(const bw_mesh *mesh, const bw_allocator *allocator, const bwi
             l.to.position = bwi_vertex_position(mesh, route.corners[i]);
         }
         lay_leg(&l);
+    }
+    if (wanted->want_corridor && surface->corridor.count == 0) { // the path has no length
+        l.from = l.to = ends[0];
+        l.enter = 0;
+        l.leave = 1;
+        list_polygons(&l, &mesh->zones[ends[0].place.zone]);
     }
     return !l.failed;
 }

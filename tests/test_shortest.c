@@ -1,0 +1,121 @@
+// Paths on seeded random meshes, against brute force.
+#include "support/test.h"
+#include "support/maze.h"
+#include "support/plan.h"
+
+static double plan_gap(bw_vec3 a, bw_vec3 b) {
+    return hypot(a.x - b.x, a.z - b.z);
+}
+
+// How far a point is from the plane of a triangle of the maze, if it is over it; otherwise infinity.
+static double gap_to_triangle(const bw_polygons *maze, uint32_t triangle, bw_vec3 p) {
+    double weights[3], total = 0, y = 0;
+    for (uint32_t k = 0; k < 3; k++) {
+        bw_vec3 a = maze->vertices[maze->indices[3 * triangle + (k + 1) % 3]];
+        bw_vec3 b = maze->vertices[maze->indices[3 * triangle + (k + 2) % 3]];
+        weights[k] = (a.z - p.z) * (b.x - p.x) - (a.x - p.x) * (b.z - p.z);
+        total += weights[k];
+        y += weights[k] * maze->vertices[maze->indices[3 * triangle + k]].y;
+    }
+    return fmin(weights[0], fmin(weights[1], weights[2])) < -1e-7 ? INFINITY : fabs(y / total - p.y);
+}
+
+// Every stretch of the surface path lies on the polygons of the corridor, which come in the order of walking.
+static void check_surface(const bw_polygons *maze, const bw_mesh *mesh, const bw_path *path) {
+    const uint32_t *sources = bw_mesh_get_polygons(mesh)->source_polygons;
+    double length = 0, length_3d = 0;
+    for (uint32_t i = 1, at = 0; i < path->surface_point_count && path->length > 0; i++) {
+        bw_vec3 a = path->surface_points[i - 1], b = path->surface_points[i];
+        length += plan_gap(a, b);
+        length_3d += hypot(plan_gap(a, b), a.y - b.y);
+        for (int k = 0; k <= 4; k++) {
+            bw_vec3 p = {a.x + (b.x - a.x) * k / 4, a.y + (b.y - a.y) * k / 4, a.z + (b.z - a.z) * k / 4};
+            while (at < path->corridor_count && gap_to_triangle(maze, sources[path->corridor[at]], p) > 1e-4) at++;
+            CHECK(at < path->corridor_count);
+        }
+    }
+    CHECK_NEAR(length, path->length, 1e-9);
+    CHECK_NEAR(length_3d, path->length_3d, 1e-9);
+    CHECK(path->corridor_count > 0);
+}
+
+static void check_maze(uint64_t seed, maze_style style, uint32_t query_count) {
+    const bw_polygons *maze = maze_create(&seed, style);
+    plan *oracle = plan_create(maze, MAZE_UNIT);
+    bw_mesh *mesh = mesh_of(maze, NULL, NULL);
+    bw_query *query = bw_query_create(mesh, NULL, NULL);
+    bw_path_def def = bw_default_path_def();
+    def.want_surface = def.want_corridor = true;
+    for (uint32_t i = 0; i < query_count; i++) {
+        bw_vec3 from, to;
+        plan_place start = plan_random_place(oracle, &seed, true, &from),
+                   goal = plan_random_place(oracle, &seed, true, &to);
+        double shortest = plan_distance(oracle, start, goal);
+        const bw_path *path = bw_find_path(query, from, to, &def);
+        CHECK(path->status == (isinf(shortest) ? BW_PATH_PARTIAL : BW_PATH_COMPLETE));
+        if (path->status == BW_PATH_PARTIAL) continue;
+        CHECK_NEAR(path->length, shortest, 1e-9);
+        CHECK(plan_is_walkable(oracle, start, path->points, path->point_count, goal));
+        check_surface(maze, mesh, path);
+    }
+    bw_query_destroy(query);
+    bw_mesh_destroy(mesh);
+}
+
+static void small_meshes(void) {
+    for (uint64_t seed = 0; seed < 3000; seed++) {
+        test_context("seed %d", (int)seed);
+        uint64_t style_seed = ~seed;
+        check_maze(seed, maze_random_style(&style_seed, 8), 12);
+    }
+}
+
+static void meshes_large_enough_for_landmarks(void) {
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        test_context("seed %d", (int)seed);
+        maze_style style = {seed % 3 ? 26 : 18, seed % 3 ? 1 : 2, 0.2, seed % 4 ? 0 : 0.05, seed % 2, false};
+        check_maze(seed, style, 100);
+    }
+}
+
+static void a_mesh_of_several_tiles(void) {
+    check_maze(1, (maze_style){.size = 70, .turns = 1, .holes = 0.03}, 60);
+}
+
+// Turning and scaling by awkward numbers makes every tie and every straight line a near one.
+static void near_ties(void) {
+    for (uint64_t seed = 0; seed < 600; seed++) {
+        test_context("seed %d", (int)seed);
+        uint64_t random = seed;
+        maze_style style = maze_random_style(&random, seed % 50 ? 9 : 24);
+        style.is_jittered = false;
+        const bw_polygons *maze = maze_create(&random, style);
+        plan *oracle = plan_create(maze, MAZE_UNIT);
+        double angle = random_between(&random, 0, 7), scale = random_between(&random, 0.5, 3);
+        double c = scale * cos(angle), s = scale * sin(angle), t[12] = {c, 0, s, 1000.1, 0, 1, 0, 0, -s, 0, c, -3.3};
+        bw_geometry geometry = geometry_of(maze);
+        geometry.transform = t;
+        bw_mesh_def def = bw_default_mesh_def();
+        def.weld = false;
+        def.walls = maze->walls;
+        bw_mesh *mesh = bw_mesh_create(&geometry, &def, NULL);
+        bw_query *query = bw_query_create(mesh, NULL, NULL);
+        for (int i = 0; i < 20; i++) {
+            bw_vec3 ends[2];
+            plan_place start = plan_random_place(oracle, &random, style.thin_walls == 0, &ends[0]);
+            double shortest =
+                plan_distance(oracle, start, plan_random_place(oracle, &random, style.thin_walls == 0, &ends[1]));
+            for (int k = 0; k < 2; k++) {
+                bw_vec3 p = ends[k];
+                ends[k] = (bw_vec3){t[0] * p.x + t[2] * p.z + t[3], p.y, t[8] * p.x + t[10] * p.z + t[11]};
+            }
+            const bw_path *path = bw_find_path(query, ends[0], ends[1], NULL);
+            CHECK(path->status == (isinf(shortest) ? BW_PATH_PARTIAL : BW_PATH_COMPLETE));
+            if (!isinf(shortest)) CHECK_NEAR(path->length, shortest * scale, 1e-5);
+        }
+        bw_query_destroy(query);
+        bw_mesh_destroy(mesh);
+    }
+}
+
+TEST_MAIN(TEST(small_meshes), TEST(meshes_large_enough_for_landmarks), TEST(a_mesh_of_several_tiles), TEST(near_ties))
