@@ -1,16 +1,16 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+add_compile_definitions(_POSIX_C_SOURCE=200809L)
 
 # Reads levels in any format. The benchmarks link it too.
-add_library(byway_level STATIC level.c)
+add_library(byway_level STATIC level.c level_checks.c)
 target_include_directories(byway_level INTERFACE .)
 target_link_libraries(byway_level PUBLIC byway::static PRIVATE PkgConfig::ASSIMP)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/level\\.c$")
+list(FILTER sources EXCLUDE REGEX "/level[a-z_]*\\.c$")
 add_executable(byway_cli ${sources})
-target_compile_definitions(byway_cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(byway_cli PRIVATE byway_level PkgConfig::JANSSON m)
 set_target_properties(byway_cli PROPERTIES OUTPUT_NAME byway RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Until the library defines all that its headers declare.

@@ -8,7 +8,9 @@
 typedef struct bake_job {
     const char *output;
     bw_bake_def def;
-    level_placement placement;
+    double scale, clearance;
+    int up; // 0 for Y, 1 for Z
+    point_list reachable;
     uint32_t threads;
     bool json;
     picture_settings svg;
@@ -30,7 +32,8 @@ static const char *remedy(bw_bake_hint hint) {
 }
 
 static bw_mesh *bake_level(bake_job *job, const command_line *line, bw_error *error) {
-    const bw_geometry *level = level_load((const char *const *)line->words, (size_t)line->count, job->placement, error);
+    level_placement placement = {job->scale, job->up == 1};
+    const bw_geometry *level = level_load((const char *const *)line->words, (size_t)line->count, placement, error);
     bw_pool *pool = level ? bw_pool_create(job->threads, NULL, error) : NULL;
     bw_mesh *mesh = NULL;
     if (pool) {
@@ -39,6 +42,8 @@ static bw_mesh *bake_level(bake_job *job, const command_line *line, bw_error *er
         def.tasks = bw_pool_tasks(pool);
         def.progress = begin_progress(&bar, "Baking");
         def.advice = &job->advice;
+        def.reachable_from = job->reachable.items;
+        def.reachable_from_count = job->reachable.count;
         double began = now();
         mesh = bw_bake(level, &def, error);
         job->seconds = now() - began;
@@ -46,6 +51,41 @@ static bw_mesh *bake_level(bake_job *job, const command_line *line, bw_error *er
     }
     bw_pool_destroy(pool);
     level_destroy(level);
+    return mesh;
+}
+
+static bool is_grid(const char *path) {
+    return bw_format_of(path) == BW_FORMAT_MAP || bw_format_of(path) == BW_FORMAT_PGM;
+}
+
+static bool is_for_levels(const bake_job *job, const option *o) {
+    const char *target = o->target, *def = (const char *)&job->def;
+    return (target >= def && target < def + sizeof job->def) || o->target == &job->up || o->target == &job->reachable;
+}
+
+// A grid becomes a mesh directly, so few settings mean anything for it, and it is shrunk only on request.
+static outcome read_grid_settings(bake_job *job, const command_line *line, const option *options) {
+    if (line->count > 1) return refuse_usage(line, "a grid cannot be baked together with other files");
+    for (const option *o = options; o->name; o++) {
+        if (!was_given(line, options, o)) continue;
+        if (o->target == &job->def.agent_radius) {
+            job->clearance = job->def.agent_radius;
+        } else if (is_for_levels(job, o)) {
+            return REFUSE("%s does not apply to a grid, which takes --scale and --agent-radius", o->name);
+        }
+    }
+    return DONE;
+}
+
+static bw_mesh *bake_grid(bake_job *job, const char *path, bw_error *error) {
+    bw_occupancy_grid *grid = bw_grid_load(path, NULL, error);
+    if (!grid) return NULL;
+    grid->cell_size = job->scale;
+    grid->clearance = job->clearance;
+    double began = now();
+    bw_mesh *mesh = bw_mesh_from_grid(grid, NULL, error);
+    job->seconds = now() - began;
+    bw_grid_destroy(grid);
     return mesh;
 }
 
@@ -64,6 +104,16 @@ static outcome report_bake(const bake_job *job, const bw_mesh_info *info) {
     return DONE;
 }
 
+static outcome save(const bake_job *job, const bw_mesh *mesh) {
+    picture *p;
+    if (picture_create(&job->svg, mesh, &p)) return REFUSED;
+    bw_error error;
+    outcome result =
+        bw_mesh_save(mesh, job->output, NULL, &error) ? refuse_error(&error) : picture_save_mesh(p, job->output);
+    picture_destroy(p);
+    return result;
+}
+
 static outcome deliver(const bake_job *job, const bw_mesh *mesh) {
     const bw_mesh_info *info = bw_mesh_get_info(mesh);
     const bw_bake_advice *advice = &job->advice;
@@ -71,21 +121,25 @@ static outcome deliver(const bake_job *job, const bw_mesh *mesh) {
         remark("%s%s", advice->hint ? advice->message : "nothing is walkable", remedy(advice->hint));
         return report_bake(job, info) ? REFUSED : ANSWER_IS_NO;
     }
-    bw_error error;
-    if (picture_of_mesh(&job->svg, mesh, job->output)) return REFUSED;
-    if (bw_mesh_save(mesh, job->output, NULL, &error)) return refuse_error(&error);
+    if (save(job, mesh)) return REFUSED;
     if (advice->hint) remark("warning: %s%s", advice->message, remedy(advice->hint));
     return report_bake(job, info);
 }
 
-static outcome bake(bake_job *job, const command_line *line) {
-    if (job->placement.scale <= 0) return refuse_usage(line, "--scale must be above 0");
+static outcome bake(bake_job *job, const command_line *line, const option *options) {
+    if (job->scale <= 0) return refuse_usage(line, "--scale must be above 0");
     bw_format format = bw_format_of(job->output);
     if (format < BW_FORMAT_BYWAY || format > BW_FORMAT_BIN) {
         return REFUSE("%s: a mesh is saved as .byway, .obj, .txt or .bin", job->output);
     }
+    bool has_grid = is_grid(line->words[0]);
+    if (has_grid && read_grid_settings(job, line, options)) return REFUSED;
     bw_error error;
-    bw_mesh *mesh = bake_level(job, line, &error);
+    bw_mesh *mesh = has_grid ? bake_grid(job, line->words[0], &error) : bake_level(job, line, &error);
+    if (!mesh && error.status != BW_ERROR_DATA && error.status != BW_ERROR_SYSTEM) {
+        name_as_options(error.message, sizeof error.message, options);
+    }
+    name_as_options(job->advice.message, sizeof job->advice.message, options);
     outcome result = mesh ? deliver(job, mesh) : refuse_error(&error);
     bw_mesh_destroy(mesh);
     return result;
@@ -95,13 +149,11 @@ static outcome bake(bake_job *job, const command_line *line) {
     { name, value_name, OPTION_NUMBER, &job.def.field, help, false }
 
 static outcome run_bake(command_line *line) {
-    bake_job job = {.def = bw_default_bake_def(), .placement.scale = 1};
-    int up = 0;
-    point_list reachable = {0};
+    bake_job job = {.def = bw_default_bake_def(), .scale = 1};
     const option options[] = {
         {"-o", "MESH", OPTION_OUTPUT, &job.output, "Where to save it: .byway, .obj, .txt or .bin", true},
-        {"--up", "y|z", OPTION_CHOICE, &up, "The level's upward axis; the mesh has Y up", false},
-        {"--scale", "FACTOR", OPTION_NUMBER, &job.placement.scale, "Scale the level; 0.01 for centimetres", false},
+        {"--up", "y|z", OPTION_CHOICE, &job.up, "The level's upward axis; the mesh has Y up", false},
+        {"--scale", "FACTOR", OPTION_NUMBER, &job.scale, "Scale the level; 0.01 for centimetres", false},
         SETTING("--agent-radius", "LENGTH", agent_radius, "Distance to keep from walls and ledges"),
         SETTING("--agent-height", "LENGTH", agent_height, "Headroom that is needed"),
         SETTING("--agent-max-climb", "LENGTH", agent_max_climb, "The highest step"),
@@ -116,19 +168,16 @@ static outcome run_bake(command_line *line) {
         SETTING("--detail-sample-distance", "CELLS", detail_sample_distance, "Between height samples; 0 means none"),
         SETTING("--detail-sample-maximum-error", "CELLS", detail_sample_maximum_error,
                 "How far heights may stray, in cell heights"),
-        {"--reachable-from", "X,Y,Z", OPTION_POINTS, &reachable, "Keep only ground reached from here; may be repeated",
-         false},
+        {"--reachable-from", "X,Y,Z", OPTION_POINTS, &job.reachable,
+         "Keep only ground reached from here; may be repeated", false},
         THREADS_OPTION(&job.threads),
         JSON_OPTION(&job.json),
         PICTURE_OPTIONS(&job.svg),
         {0},
     };
     read_options(line, options);
-    job.placement.z_up = up == 1;
-    job.def.reachable_from = reachable.items;
-    job.def.reachable_from_count = reachable.count;
-    outcome result = bake(&job, line);
-    free(reachable.items);
+    outcome result = bake(&job, line, options);
+    free(job.reachable.items);
     return result;
 }
 
@@ -138,10 +187,13 @@ const command bake_command = {
     .summary = "Make a navmesh from a level",
     .details = "A level is any number of OBJ, glTF, GLB, FBX, STL, PLY or COLLADA files. A face is floor when it\n"
                "faces up. Lengths and points are in the mesh's units and axes, after --scale and --up.\n"
+               "A grid (.pgm or Moving AI .map) becomes a mesh directly: --scale is the width of its cells, and it\n"
+               "is shrunk only if --agent-radius is given.\n"
                "If nothing is walkable, it says why, saves nothing and exits with 1.",
     .examples = "  byway bake level.obj -o level.byway\n"
                 "  byway bake ground.glb props.glb -o town.byway --agent-radius 0.3 --cell-size 0.15\n"
-                "  byway bake scan.stl -o scan.byway --up z --scale 0.001 --svg scan.svg\n",
+                "  byway bake scan.stl -o scan.byway --up z --scale 0.001 --svg scan.svg\n"
+                "  byway bake office.pgm -o office.byway --scale 0.05 --agent-radius 0.25\n",
     .fewest_files = 1,
     .most_files = INT_MAX,
     .run = run_bake,

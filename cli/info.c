@@ -58,7 +58,10 @@ static outcome run_info(command_line *line) {
     bw_error error;
     bw_mesh *mesh = bw_mesh_load(line->words[0], &load, &error);
     if (!mesh) return refuse_error(&error);
-    outcome result = picture_of_mesh(&svg, mesh, line->words[0]);
+    picture *p;
+    outcome result = picture_create(&svg, mesh, &p);
+    if (!result) result = picture_save_mesh(p, line->words[0]);
+    picture_destroy(p);
     if (!result) result = describe(bw_mesh_get_info(mesh), json);
     bw_mesh_destroy(mesh);
     return result;

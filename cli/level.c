@@ -1,12 +1,16 @@
 #include "level.h"
 
+#include "level_checks.h"
+
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 // As many as bw_bake takes. Instances can make a small file ask for more.
 #define MOST_ITEMS ((size_t)1 << 30)
@@ -146,13 +150,48 @@ static const char *add_nodes(level *l, const struct aiScene *scene, const affine
     return fault;
 }
 
-static bool add_foreign_format(level *l, const char *path, const affine *place, bw_error *error) {
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && !strcasecmp(dot + 1, extension);
+}
+
+// `text` is the decoded file, or NULL if it is binary.
+static const char *content_fault(const char *path, FILE *file, const bw_buffer *text) {
+    if (!has_extension(path, "ply")) return text ? stl_text_fault(text->bytes) : NULL;
+    FILE *decoded = text ? fmemopen((void *)text->bytes, text->size, "r") : NULL;
+    const char *fault = ply_fault(decoded ? decoded : file);
+    if (decoded) (void)fclose(decoded);
+    return fault;
+}
+
+// Without post-processing: the baker triangulates, and merging vertices or nodes would only lose precision.
+static const struct aiScene *import(const char *path, bw_error *error) {
     FILE *file = fopen(path, "rb");
-    if (!file) return refuse(error, path, "cannot be read: ", strerror(errno));
+    if (!file) {
+        refuse(error, path, "cannot be read: ", strerror(errno));
+        return NULL;
+    }
+    // These two refer to no other files, so their text forms can come through our decoder.
+    bool stands_alone = has_extension(path, "ply") || has_extension(path, "stl");
+    const bw_buffer *text = stands_alone ? bw_text_load(path, NULL, NULL) : NULL;
+    const char *fault = content_fault(path, file, text);
     (void)fclose(file);
-    // No post-processing: the baker triangulates, and merging vertices or nodes would only lose precision.
-    const struct aiScene *scene = aiImportFile(path, 0);
-    if (!scene) return refuse(error, path, "cannot be read as a level: ", aiGetErrorString());
+    const struct aiScene *scene = NULL;
+    if (fault) {
+        refuse(error, path, fault, "");
+    } else {
+        scene = text && text->size <= UINT_MAX
+                    ? aiImportFileFromMemory(text->bytes, (unsigned)text->size, 0, strrchr(path, '.') + 1)
+                    : aiImportFile(path, 0);
+        if (!scene) refuse(error, path, "cannot be read as a level: ", aiGetErrorString());
+    }
+    bw_buffer_destroy(text);
+    return scene;
+}
+
+static bool add_foreign_format(level *l, const char *path, const affine *place, bw_error *error) {
+    const struct aiScene *scene = import(path, error);
+    if (!scene) return false;
     size_t faces_before = l->view.face_count;
     const char *fault = add_nodes(l, scene, place);
     aiReleaseImport(scene);

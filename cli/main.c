@@ -20,7 +20,7 @@ static void print_overview(void) {
 
 static outcome run_command(const char *name, char **words, int count) {
     for (const command *const *c = commands; *c; c++) {
-        if (!strcmp(name, (*c)->name)) return (*c)->run(&(command_line){*c, words, count});
+        if (!strcmp(name, (*c)->name)) return (*c)->run(&(command_line){*c, words, count, 0});
     }
     return REFUSE("there is no command '%s'; see 'byway --help'", name);
 }

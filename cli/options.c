@@ -7,10 +7,29 @@
 #include <sys/stat.h>
 
 #define HELP_COLUMN 26
-#define MOST_OPTIONS 64
 
 outcome refuse_usage(const command_line *line, const char *fault) {
     return REFUSE("%s; see 'byway %s --help'", fault, line->command->name);
+}
+
+// How many of the first `length` characters agree with `name`, with _ standing for -.
+static size_t shared_length(const char *word, size_t length, const char *name) {
+    size_t shared = 0;
+    while (shared < length && name[shared] == (word[shared] == '_' ? '-' : word[shared])) shared++;
+    return shared;
+}
+
+void name_as_options(char *message, size_t capacity, const option *options) {
+    for (char *word = message; *word;) {
+        size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz_"), size = strlen(message) + 1;
+        for (const option *o = options; o->name && memchr(word, '_', length) && size + 2 <= capacity; o++) {
+            if (strlen(o->name) != length + 2 || shared_length(word, length, o->name + 2) < length) continue;
+            memmove(word + 2, word, strlen(word) + 1);
+            length += 2;
+            memcpy(word, o->name, length);
+        }
+        word += length ? length : 1;
+    }
 }
 
 static void print_default(const option *o) {
@@ -106,8 +125,7 @@ static const option *find_option(const command_line *line, const option *options
     size_t length = strcspn(word, "="), most_shared = strlen("--x");
     const option *nearest = NULL;
     for (const option *o = options; o->name; o++) {
-        size_t shared = 0;
-        while (shared < length && o->name[shared] == (word[shared] == '_' ? '-' : word[shared])) shared++;
+        size_t shared = shared_length(word, length, o->name);
         if (shared == length && !o->name[shared]) return o;
         if (shared > most_shared) most_shared = shared, nearest = o;
     }
@@ -149,7 +167,7 @@ static void check_output(const command_line *line, const option *options, const 
     if (clashes) exit(REFUSE("%s would overwrite %s, which this command also uses", output->name, file_of(output)));
 }
 
-static void check_line(const command_line *line, const option *options, const bool *given) {
+static void check_line(const command_line *line, const option *options) {
     const command *c = line->command;
     if (line->count < c->fewest_files) exit(REFUSE("a file is missing; the usage is: byway %s %s", c->name, c->usage));
     if (line->count > c->most_files) {
@@ -157,7 +175,8 @@ static void check_line(const command_line *line, const option *options, const bo
                     c->usage));
     }
     for (const option *o = options; o->name; o++) {
-        if (o->is_required && !given[o - options]) exit(REFUSE("%s needs %s %s", c->name, o->name, o->value_name));
+        if (o->is_required && !was_given(line, options, o))
+            exit(REFUSE("%s needs %s %s", c->name, o->name, o->value_name));
         if (o->kind == OPTION_OUTPUT) check_output(line, options, o);
     }
 }
@@ -168,7 +187,7 @@ void read_options(command_line *line, const option *options) {
         print_help(line->command, options);
         exit(DONE);
     }
-    bool given[MOST_OPTIONS] = {false}, only_files = false;
+    bool only_files = false;
     int file_count = 0;
     for (int at = 0; at < line->count; at++) {
         char *word = line->words[at];
@@ -177,9 +196,9 @@ void read_options(command_line *line, const option *options) {
         } else if (!strcmp(word, "--")) {
             only_files = true;
         } else {
-            given[read_option(line, options, &at) - options] = true;
+            line->given |= (uint64_t)1 << (read_option(line, options, &at) - options);
         }
     }
     line->count = file_count;
-    check_line(line, options, given);
+    check_line(line, options);
 }

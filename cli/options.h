@@ -24,7 +24,7 @@ typedef struct point_list {
     size_t count;
 } point_list;
 
-// A table ends with {0}.
+// A table has at most 64, and ends with {0}.
 typedef struct option {
     const char *name, *value_name;
     option_kind kind;
@@ -46,10 +46,18 @@ struct command_line {
     const command *command;
     char **words; // after the command's name; read_options leaves only the files
     int count;
+    uint64_t given; // a bit for each option of the table
 };
 
 // Fills the targets. After printing help or a refusal it ends the process, so call it before taking any resource.
 void read_options(command_line *line, const option *options);
+
+static inline bool was_given(const command_line *line, const option *options, const option *o) {
+    return line->given >> (o - options) & 1;
+}
+
+// The library's messages name settings as C does. This turns each "cell_size" into "--cell-size".
+void name_as_options(char *message, size_t capacity, const option *options);
 
 // Refuses a misuse, and points to the help.
 outcome refuse_usage(const command_line *line, const char *fault);

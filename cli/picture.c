@@ -131,14 +131,8 @@ outcome picture_save(picture *p, const char *source, const char *caption_format,
     return bw_output_commit(p->output, &error) ? refuse_error(&error) : DONE;
 }
 
-outcome picture_of_mesh(const picture_settings *settings, const bw_mesh *mesh, const char *source) {
-    const bw_mesh_info *info = bw_mesh_get_info(mesh);
-    picture *p;
-    outcome result = picture_create(settings, mesh, &p);
-    if (!result) {
-        result = picture_save(p, source, "%u polygon%s, %u island%s, area %.7g", info->polygon_count,
-                              plural(info->polygon_count), info->island_count, plural(info->island_count), info->area);
-    }
-    picture_destroy(p);
-    return result;
+outcome picture_save_mesh(picture *p, const char *source) {
+    const bw_mesh_info *info = bw_mesh_get_info(p ? p->mesh : NULL);
+    return picture_save(p, source, "%u polygon%s, %u island%s, area %.7g", info->polygon_count,
+                        plural(info->polygon_count), info->island_count, plural(info->island_count), info->area);
 }

@@ -35,7 +35,7 @@ void picture_add_step(picture *p, size_t agent, double radius, bw_vec3 position)
 // Draws it all, under the name of `source` and a caption, and commits the file.
 PRINTF_LIKE(3) outcome picture_save(picture *p, const char *source, const char *caption_format, ...);
 
-// All of the above, for a mesh with nothing on it.
-outcome picture_of_mesh(const picture_settings *settings, const bw_mesh *mesh, const char *source);
+// The same, with a caption that describes the mesh.
+outcome picture_save_mesh(picture *p, const char *source);
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef BYWAY_IO_H
 #define BYWAY_IO_H
 
-#include "mesh.h"
+#include "bake.h"
 
 typedef enum bw_format {
     BW_FORMAT_UNKNOWN,
@@ -14,6 +14,8 @@ typedef enum bw_format {
     BW_FORMAT_TXT,   // .txt: pynavmesh's text
     BW_FORMAT_BIN,   // .bin: pynavmesh's binary, which rounds coordinates to floats
     BW_FORMAT_MESH,  // .mesh: the pathfinding benchmarks' versions 2 and 3; read only
+    BW_FORMAT_MAP,   // .map: a Moving AI grid; read only
+    BW_FORMAT_PGM,   // .pgm: a grid as a picture, where white and nearly white are free; read only
 } bw_format;
 
 // The format that a file's extension stands for, in any letter case.
@@ -39,7 +41,7 @@ static inline bw_load_def bw_default_load_def(void) {
     return def;
 }
 
-// Loads a navmesh. Any bytes are safe to load: all that a file states is checked.
+// Loads a navmesh; a grid gives its free cells, 1 wide. Any bytes are safe to load: all that a file states is checked.
 BW_API bw_mesh *bw_mesh_load(const char *path, const bw_load_def *def, bw_error *error);
 BW_API bw_mesh *bw_mesh_load_memory(const void *bytes, size_t size, const bw_load_def *def, bw_error *error);
 
@@ -75,6 +77,11 @@ BW_API bw_geometry *bw_geometry_load(const char *path, const bw_load_def *def, b
 BW_API bw_geometry *bw_geometry_load_memory(const void *bytes, size_t size, const bw_load_def *def, bw_error *error);
 // Only for geometry that was loaded. It does not follow `next`.
 BW_API void bw_geometry_destroy(bw_geometry *geometry);
+
+// Loads a .map or .pgm file for bw_mesh_from_grid. You may set `origin`, `cell_size` and `clearance`.
+BW_API bw_occupancy_grid *bw_grid_load(const char *path, const bw_load_def *def, bw_error *error);
+// Only for a grid that was loaded.
+BW_API void bw_grid_destroy(bw_occupancy_grid *grid);
 
 typedef struct bw_query_file {
     const bw_vec3 *starts, *goals;

@@ -7,11 +7,13 @@
 #include <string.h>
 
 static const bwi_format formats[] = {
-    [BW_FORMAT_BYWAY] = {".byway", false, NULL, bwi_write_byway},
-    [BW_FORMAT_OBJ] = {".obj", true, bwi_read_obj, bwi_write_obj},
-    [BW_FORMAT_TXT] = {".txt", true, bwi_read_txt, bwi_write_txt},
-    [BW_FORMAT_BIN] = {".bin", false, bwi_read_bin, bwi_write_bin},
-    [BW_FORMAT_MESH] = {".mesh", true, bwi_read_benchmark_mesh, NULL},
+    [BW_FORMAT_BYWAY] = {".byway", .write = bwi_write_byway},
+    [BW_FORMAT_OBJ] = {".obj", .is_text = true, .read_faces = bwi_read_obj, .write = bwi_write_obj},
+    [BW_FORMAT_TXT] = {".txt", .is_text = true, .read_faces = bwi_read_txt, .write = bwi_write_txt},
+    [BW_FORMAT_BIN] = {".bin", .read_faces = bwi_read_bin, .write = bwi_write_bin},
+    [BW_FORMAT_MESH] = {".mesh", .is_text = true, .read_faces = bwi_read_benchmark_mesh},
+    [BW_FORMAT_MAP] = {".map", .is_text = true, .read_cells = bwi_read_map},
+    [BW_FORMAT_PGM] = {".pgm", .read_cells = bwi_read_pgm},
 };
 
 bw_format bw_format_of(const char *path) {
@@ -31,6 +33,6 @@ const bwi_format *bwi_choose_format(bw_format stated, const char *path, bw_forma
     bw_format format = bw_format_of(path);
     if (format) return &formats[format];
     bwi_set_file_error(error, BW_ERROR_ARGUMENT, path, 0,
-                       "its extension is none of .byway, .obj, .txt, .bin and .mesh");
+                       "its extension is none of .byway, .obj, .txt, .bin, .mesh, .map and .pgm");
     return NULL;
 }

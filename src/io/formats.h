@@ -13,11 +13,18 @@ typedef struct bwi_faces {
     BWI_ARRAY(bool) walls; // as in bw_mesh_def; empty if the format does not state adjacency
 } bwi_faces;
 
+typedef struct bwi_cells {
+    BWI_ARRAY(uint8_t) cells; // as in bw_occupancy_grid
+    uint32_t columns, rows;
+} bwi_cells;
+
+// A format holds faces, or cells, or, as .byway does, neither.
 typedef struct bwi_format {
     const char *extension;
     bool is_text;
-    bw_status (*read_faces)(const bwi_input *input, bwi_faces *faces); // NULL if it holds something else
-    void (*write)(const bw_mesh *mesh, bwi_writer *writer);            // NULL if it is only read
+    bw_status (*read_faces)(const bwi_input *input, bwi_faces *faces);
+    bw_status (*read_cells)(const bwi_input *input, bwi_cells *grid);
+    void (*write)(const bw_mesh *mesh, bwi_writer *writer); // NULL if it is only read
 } bwi_format;
 
 // The `stated` format, or else that of the path, or without a path `fallback`. NULL, with an error, if there is none.
@@ -27,6 +34,8 @@ bw_status bwi_read_obj(const bwi_input *input, bwi_faces *faces);
 bw_status bwi_read_txt(const bwi_input *input, bwi_faces *faces);
 bw_status bwi_read_bin(const bwi_input *input, bwi_faces *faces);
 bw_status bwi_read_benchmark_mesh(const bwi_input *input, bwi_faces *faces);
+bw_status bwi_read_map(const bwi_input *input, bwi_cells *grid);
+bw_status bwi_read_pgm(const bwi_input *input, bwi_cells *grid);
 bw_mesh *bwi_read_byway(const bwi_input *input);
 
 void bwi_write_obj(const bw_mesh *mesh, bwi_writer *writer);

@@ -1,4 +1,4 @@
-// Loading meshes and geometry: from the caller's options to a format's reader, and from its faces to the result.
+// Loading meshes, geometry and grids: from the caller's options to a format's reader, and from there to the result.
 #include "base/error.h"
 #include "io/encoding.h"
 #include "io/file.h"
@@ -8,7 +8,7 @@ typedef struct load {
     bw_load_def def;
     const bwi_format *format;
     bwi_input input;
-    const bw_buffer *file; // NULL when the caller gave the bytes
+    const bw_buffer *content; // what `input` points into, unless those are the caller's bytes
 } load;
 
 typedef struct owned_geometry {
@@ -16,6 +16,12 @@ typedef struct owned_geometry {
     bw_allocator allocator;
     bwi_faces faces;
 } owned_geometry;
+
+typedef struct owned_grid {
+    bw_occupancy_grid view;
+    bw_allocator allocator;
+    bwi_cells cells;
+} owned_grid;
 
 void bw_init_load_def(bw_load_def *def, size_t size) {
     bw_mesh_def mesh = bw_default_mesh_def();
@@ -31,124 +37,172 @@ static bool read_options(load *job, const bw_load_def *def, bw_error *error) {
     return !bwi_check_allocator(&job->def.allocator, error);
 }
 
+// Takes over `content`, and gives false if it is NULL.
+static bool replace_content(load *job, const bw_buffer *content) {
+    bw_buffer_destroy(job->content);
+    job->content = content;
+    if (!content) return false;
+    job->input.bytes = content->bytes;
+    job->input.size = content->size;
+    return true;
+}
+
+static bool decode_if_text(load *job) {
+    if (!job->format->is_text) return true;
+    const bw_buffer *text;
+    bwi_decode_text(&job->input, &text);
+    return replace_content(job, text);
+}
+
+// After either of these two, destroy `job->content`, whatever they give.
 static bool open_file(load *job, const char *path, const bw_load_def *def, bw_error *error) {
     if (!read_options(job, def, error)) return false;
-    job->format = bwi_choose_format(job->def.format, path, BW_FORMAT_BYWAY, error);
-    job->file = job->format ? bwi_read_file(path, &job->def.allocator, error) : NULL;
-    if (!job->file) return false;
     job->input.name = path;
-    job->input.bytes = job->file->bytes;
-    job->input.size = job->file->size;
-    return true;
+    if (!replace_content(job, bwi_read_file(path, &job->def.allocator, error))) return false;
+    job->format = bwi_choose_format(job->def.format, path, BW_FORMAT_BYWAY, error);
+    return job->format && decode_if_text(job);
 }
 
 static bool open_memory(load *job, bw_buffer given, bw_format fallback, const bw_load_def *def, bw_error *error) {
     if (!read_options(job, def, error)) return false;
-    if (!given.bytes && given.size) return !BWI_FAIL(error, BW_ERROR_ARGUMENT, "`bytes` is NULL");
-    job->format = bwi_choose_format(job->def.format, job->def.name, fallback, error);
+    if (!given.bytes && given.size) {
+        bwi_set_error(error, BW_ERROR_ARGUMENT, "`bytes` is NULL");
+        return false;
+    }
     job->input.name = job->def.name ? job->def.name : "the data";
     job->input.bytes = given.bytes;
     job->input.size = given.size;
-    return job->format;
+    job->format = bwi_choose_format(job->def.format, job->def.name, fallback, error);
+    return job->format && decode_if_text(job);
 }
 
-static void release_faces(const bw_allocator *allocator, const bwi_faces *faces) {
-    bwi_release(allocator, faces->vertices.items);
-    bwi_release(allocator, faces->indices.items);
-    bwi_release(allocator, faces->sizes.items);
-    bwi_release(allocator, faces->lines.items);
-    bwi_release(allocator, faces->walls.items);
-}
-
-static bw_status read_faces(const load *job, bwi_faces *faces) {
-    bwi_input input = job->input;
-    if (!job->format->read_faces) return BWI_REFUSE(&input, 0, "a %s file is not a level", job->format->extension);
-    const bw_buffer *text = NULL;
-    if (job->format->is_text) {
-        bw_status status = bwi_decode_text(&input, &text);
-        if (status) return status;
-        input.bytes = text->bytes;
-        input.size = text->size;
+// Allocates a result, if the format holds what is `wanted`.
+static void *new_result(const load *job, bool holds_it, const char *wanted, size_t size) {
+    const bwi_input *input = &job->input;
+    if (!holds_it) {
+        bwi_set_file_error(input->error, BW_ERROR_ARGUMENT, input->name, 0, "a %s file cannot be loaded as %s",
+                           job->format->extension, wanted);
+        return NULL;
     }
-    bw_status status = job->format->read_faces(&input, faces);
-    bw_buffer_destroy(text);
-    return status;
+    void *result = bwi_allocate_zeroed(&input->allocator, 1, size);
+    if (!result) bwi_out_of_memory(input->error);
+    return result;
 }
 
-static bw_geometry view_faces(const bwi_faces *faces) {
-    return (bw_geometry){.vertices = faces->vertices.items,
-                         .vertex_count = faces->vertices.count,
-                         .indices = faces->indices.items,
-                         .index_count = faces->indices.count,
-                         .face_sizes = faces->sizes.items,
-                         .face_count = faces->sizes.count};
+static owned_geometry *load_geometry(const load *job) {
+    owned_geometry *geometry = new_result(job, job->format->read_faces, "a level", sizeof *geometry);
+    if (!geometry) return NULL;
+    geometry->allocator = job->def.allocator;
+    bwi_faces *faces = &geometry->faces;
+    if (job->format->read_faces(&job->input, faces)) {
+        bw_geometry_destroy(&geometry->view);
+        return NULL;
+    }
+    geometry->view = (bw_geometry){.vertices = faces->vertices.items,
+                                   .vertex_count = faces->vertices.count,
+                                   .indices = faces->indices.items,
+                                   .index_count = faces->indices.count,
+                                   .face_sizes = faces->sizes.items,
+                                   .face_count = faces->sizes.count};
+    return geometry;
 }
 
-static bw_mesh *create_mesh(const load *job, const bwi_faces *faces) {
-    bw_mesh_def def = bw_default_mesh_def();
-    def.allocator = job->def.allocator;
-    def.walls = faces->walls.items;
+static bw_occupancy_grid *load_grid(const load *job) {
+    owned_grid *grid = new_result(job, job->format->read_cells, "a grid", sizeof *grid);
+    if (!grid) return NULL;
+    grid->allocator = job->def.allocator;
+    bwi_cells *cells = &grid->cells;
+    if (job->format->read_cells(&job->input, cells)) {
+        bw_grid_destroy(&grid->view);
+        return NULL;
+    }
+    grid->view = (bw_occupancy_grid){
+        .cells = cells->cells.items, .columns = cells->columns, .rows = cells->rows, .cell_size = 1};
+    return &grid->view;
+}
+
+static bw_mesh *mesh_from_faces(const load *job, bw_mesh_def def) {
+    owned_geometry *geometry = load_geometry(job);
+    if (!geometry) return NULL;
+    const bwi_indices *lines = &geometry->faces.lines;
+    def.walls = geometry->faces.walls.items;
     def.weld = job->def.weld && !def.walls;
-    def.agent_radius = job->def.agent_radius;
-    def.agent_max_climb = job->def.agent_max_climb;
-    bw_geometry geometry = view_faces(faces);
     bw_error cause;
-    bw_mesh *mesh = bw_mesh_create(&geometry, &def, &cause);
-    if (!mesh) bwi_pass_on(&job->input, cause.face < faces->lines.count ? faces->lines.items[cause.face] : 0, &cause);
+    bw_mesh *mesh = bw_mesh_create(&geometry->view, &def, &cause);
+    if (!mesh) bwi_pass_on(&job->input, cause.face < lines->count ? lines->items[cause.face] : 0, &cause);
+    bw_geometry_destroy(&geometry->view);
+    return mesh;
+}
+
+static bw_mesh *mesh_from_cells(const load *job, bw_mesh_def def) {
+    bw_occupancy_grid *grid = load_grid(job);
+    if (!grid) return NULL;
+    bw_error cause;
+    bw_mesh *mesh = bw_mesh_from_grid(grid, &def, &cause);
+    if (!mesh) bwi_pass_on(&job->input, 0, &cause);
+    bw_grid_destroy(grid);
     return mesh;
 }
 
 static bw_mesh *load_mesh(const load *job) {
-    if (!job->format->read_faces) return bwi_read_byway(&job->input);
-    bwi_faces faces = {0};
-    bw_mesh *mesh = read_faces(job, &faces) ? NULL : create_mesh(job, &faces);
-    release_faces(&job->def.allocator, &faces);
-    return mesh;
+    bw_mesh_def def = bw_default_mesh_def();
+    def.allocator = job->def.allocator;
+    def.agent_radius = job->def.agent_radius;
+    def.agent_max_climb = job->def.agent_max_climb;
+    if (job->format->read_faces) return mesh_from_faces(job, def);
+    return job->format->read_cells ? mesh_from_cells(job, def) : bwi_read_byway(&job->input);
 }
 
 bw_mesh *bw_mesh_load(const char *path, const bw_load_def *def, bw_error *error) {
     load job;
     bw_mesh *mesh = open_file(&job, path, def, error) ? load_mesh(&job) : NULL;
-    bw_buffer_destroy(job.file);
+    bw_buffer_destroy(job.content);
     return mesh;
 }
 
 bw_mesh *bw_mesh_load_memory(const void *bytes, size_t size, const bw_load_def *def, bw_error *error) {
     load job;
-    return open_memory(&job, (bw_buffer){bytes, size}, BW_FORMAT_BYWAY, def, error) ? load_mesh(&job) : NULL;
-}
-
-static bw_geometry *load_geometry(const load *job) {
-    owned_geometry *geometry = BWI_NEW_ZEROED(&job->def.allocator, owned_geometry, 1);
-    if (!geometry) {
-        bwi_out_of_memory(job->input.error);
-        return NULL;
-    }
-    geometry->allocator = job->def.allocator;
-    if (read_faces(job, &geometry->faces)) {
-        bw_geometry_destroy(&geometry->view);
-        return NULL;
-    }
-    geometry->view = view_faces(&geometry->faces);
-    return &geometry->view;
+    bw_mesh *mesh = open_memory(&job, (bw_buffer){bytes, size}, BW_FORMAT_BYWAY, def, error) ? load_mesh(&job) : NULL;
+    bw_buffer_destroy(job.content);
+    return mesh;
 }
 
 bw_geometry *bw_geometry_load(const char *path, const bw_load_def *def, bw_error *error) {
     load job;
-    bw_geometry *geometry = open_file(&job, path, def, error) ? load_geometry(&job) : NULL;
-    bw_buffer_destroy(job.file);
-    return geometry;
+    owned_geometry *geometry = open_file(&job, path, def, error) ? load_geometry(&job) : NULL;
+    bw_buffer_destroy(job.content);
+    return (bw_geometry *)geometry;
 }
 
 bw_geometry *bw_geometry_load_memory(const void *bytes, size_t size, const bw_load_def *def, bw_error *error) {
     load job;
-    return open_memory(&job, (bw_buffer){bytes, size}, BW_FORMAT_OBJ, def, error) ? load_geometry(&job) : NULL;
+    bool is_open = open_memory(&job, (bw_buffer){bytes, size}, BW_FORMAT_OBJ, def, error);
+    owned_geometry *geometry = is_open ? load_geometry(&job) : NULL;
+    bw_buffer_destroy(job.content);
+    return (bw_geometry *)geometry;
 }
 
 void bw_geometry_destroy(bw_geometry *geometry) {
     if (!geometry) return;
-    owned_geometry *owned = (owned_geometry *)geometry;
-    bw_allocator allocator = owned->allocator;
-    release_faces(&allocator, &owned->faces);
-    bwi_release(&allocator, owned);
+    owned_geometry owned = *(owned_geometry *)geometry;
+    bwi_release(&owned.allocator, owned.faces.vertices.items);
+    bwi_release(&owned.allocator, owned.faces.indices.items);
+    bwi_release(&owned.allocator, owned.faces.sizes.items);
+    bwi_release(&owned.allocator, owned.faces.lines.items);
+    bwi_release(&owned.allocator, owned.faces.walls.items);
+    bwi_release(&owned.allocator, geometry);
+}
+
+bw_occupancy_grid *bw_grid_load(const char *path, const bw_load_def *def, bw_error *error) {
+    load job;
+    bw_occupancy_grid *grid = open_file(&job, path, def, error) ? load_grid(&job) : NULL;
+    bw_buffer_destroy(job.content);
+    return grid;
+}
+
+void bw_grid_destroy(bw_occupancy_grid *grid) {
+    if (!grid) return;
+    owned_grid owned = *(owned_grid *)grid;
+    bwi_release(&owned.allocator, owned.cells.cells.items);
+    bwi_release(&owned.allocator, grid);
 }

@@ -31,7 +31,7 @@ static bw_status add_query(owned_queries *queries, bw_vec3 start, bw_vec3 goal, 
 static bw_status read_plain_line(bwi_text *text, bool is_first, owned_queries *queries) {
     bwi_begin_list(text);
     size_t numbers, count = count_words(*text, &numbers);
-    bool names_columns = is_first && count == PLAIN_COLUMNS && !numbers;
+    bool names_columns = is_first && count >= PLAIN_COLUMNS && !numbers;
     if (!count || names_columns) {
         bwi_skip_line(text);
         return BW_OK;

@@ -26,13 +26,13 @@ static inline size_t blank_length(const bwi_text *text, const char *at) {
     switch (*at) {
     case ' ':
     case '\t':
+    case '\r':
     case '\v':
     case '\f':
         return 1;
     case '\n':
         return text->ignores_lines;
     case ';':
-    case '"':
         return text->in_list;
     case ',':
         return text->commas_separate;
@@ -64,6 +64,11 @@ bool bwi_has_word(bwi_text *text) {
 bwi_word bwi_next_word(bwi_text *text) {
     bwi_has_word(text);
     const char *begin = text->at, *end = begin;
+    if (text->in_list && *begin == '"') {
+        end += 1 + strcspn(begin + 1, "\"\n");
+        text->at = end + (*end == '"');
+        return (bwi_word){begin + 1, end};
+    }
     while (bwi_is_digit(*end) || (!ends_line(*end) && !blank_length(text, end))) end++;
     text->at = end;
     return (bwi_word){begin, end};
