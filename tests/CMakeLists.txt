@@ -9,3 +9,23 @@ foreach(source ${tests})
     target_link_libraries(${name} PRIVATE byway_test_support)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+if(EXISTS /usr/share/i18n/locales/de_DE)
+    add_custom_command(OUTPUT de_DE/LC_NUMERIC COMMAND localedef -i de_DE -f ISO-8859-1 ./de_DE)
+    add_executable(comma_locale comma_locale.c de_DE/LC_NUMERIC)
+    target_link_libraries(comma_locale PRIVATE byway_test_support)
+    add_test(NAME comma_locale COMMAND comma_locale)
+    # The C library never frees the search path for locales.
+    set_property(TEST comma_locale PROPERTY ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR} ASAN_OPTIONS=detect_leaks=0)
+endif()
+
+find_package(Python3 COMPONENTS Interpreter)
+if(BYWAY_CLI AND Python3_FOUND)
+    file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+    foreach(script ${scripts})
+        get_filename_component(name ${script} NAME_WE)
+        add_test(NAME cli_${name} COMMAND Python3::Interpreter -B -m unittest ${name}
+                 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+        set_property(TEST cli_${name} PROPERTY ENVIRONMENT BYWAY=$<TARGET_FILE:byway_cli>)
+    endforeach()
+endif()
