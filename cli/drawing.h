@@ -20,6 +20,14 @@ typedef struct drawing {
     bool is_oblique;
 } drawing;
 
+static inline size_t stroke_count(const drawing *d) {
+    return d->trail_count + d->path_count;
+}
+
+static inline const stroke *stroke_at(const drawing *d, size_t i) {
+    return i < d->trail_count ? &d->trails[i] : &d->paths[i - d->trail_count];
+}
+
 // Gives false if there is no memory.
 bool draw(const drawing *d, bw_output *output);
 

@@ -13,6 +13,6 @@ typedef struct level_placement {
 // applied. `error` may not be NULL.
 BW_LINKAGE const bw_geometry *level_load(const char *const *paths, size_t count, level_placement placement,
                                          bw_error *error);
-BW_LINKAGE void level_destroy(const bw_geometry *level);
+BW_LINKAGE void level_destroy(const bw_geometry *geometry);
 
 #endif

@@ -32,6 +32,10 @@ void name_as_options(char *message, size_t capacity, const option *options) {
     }
 }
 
+static bool is_flag(const option *o) {
+    return o->kind == OPTION_FLAG || o->kind == OPTION_UNFLAG;
+}
+
 static void print_default(const option *o) {
     if (o->is_required) return;
     if (o->kind == OPTION_NUMBER && !isnan(*(double *)o->target)) printf(" (default %g)", *(double *)o->target);
@@ -42,7 +46,7 @@ static void print_default(const option *o) {
 static void print_help(const command *c, const option *options) {
     printf("%s.\n\nUsage: byway %s %s\n\n%s\n\nOptions:\n", c->summary, c->name, c->usage, c->details);
     for (const option *o = options; o->name; o++) {
-        int width = printf("  %s%s%s", o->name, o->value_name ? " " : "", o->value_name ? o->value_name : "");
+        int width = printf("  %s%s%s", o->name, is_flag(o) ? "" : " ", is_flag(o) ? "" : o->value_name);
         if (width > HELP_COLUMN - 2) {
             putchar('\n');
             width = 0;
@@ -100,10 +104,6 @@ static bool parse_choice(const char *text, const char *choices, int *chosen) {
 // Gives what the value should have been, or NULL if it is fit.
 static const char *store_value(const option *o, const char *text) {
     switch (o->kind) {
-    case OPTION_FLAG:
-    case OPTION_UNFLAG:
-        *(bool *)o->target = o->kind == OPTION_FLAG;
-        return text ? "no value" : NULL;
     case OPTION_NUMBER:
         return parse_number(text, o->target) ? NULL : "a number such as 0.5";
     case OPTION_COUNT:
@@ -138,9 +138,14 @@ static const option *find_option(const command_line *line, const option *options
 static const option *read_option(const command_line *line, const option *options, int *at) {
     const char *word = line->words[*at], *value = strchr(word, '=');
     const option *o = find_option(line, options, strcmp(word, "--output") ? word : "-o");
+    if (is_flag(o)) {
+        if (value) exit(REFUSE("%s takes no value", o->name));
+        *(bool *)o->target = o->kind == OPTION_FLAG;
+        return o;
+    }
     if (value) {
         value++;
-    } else if (o->value_name) {
+    } else {
         value = ++*at < line->count ? line->words[*at] : "--";
         if (!strncmp(value, "--", 2)) exit(REFUSE("%s needs a value: %s", o->name, o->value_name));
     }

@@ -107,6 +107,7 @@ static outcome answer(path_job *job) {
 
     const bw_query_file *queries = bw_query_file_load(job->queries_path, NULL, &error);
     if (!queries) return refuse_error(&error);
+    if (!queries->count) remark("warning: %s holds no queries", job->queries_path);
     outcome result = job->time ? time_all(job, queries) : answer_all(job, queries);
     bw_query_file_destroy(queries);
     return result;

@@ -4,6 +4,8 @@
 
 #include "console.h"
 
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
 typedef struct page_point {
     double x, y;
 } page_point;

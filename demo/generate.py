@@ -66,7 +66,7 @@ def make_level() -> str:
     level.wall(13, UPSTAIRS, [0, 1, 4, GALLERY_DEPTH])
     level.wall(31, UPSTAIRS, [0, 2.5, 5.5, GALLERY_DEPTH])
     level.name("pillars")
-    for x in (17, 22, 27):
+    for x in (17.0, 22.0, 27.0):
         level.pillar(x, 20)
         level.pillar(x, 23.5)
     for x in (19.2, 24.8):

@@ -155,7 +155,8 @@ static void an_output_replaces_its_file_only_on_commit(void) {
         bw_output *output = bw_output_create(link, NULL, NULL);
         bw_output_write(output, "new", 3);
         CHECK(has_draft_here() && strcmp(read_file(target).bytes, "old") == 0);
-        if (commits) CHECK(bw_output_commit(output, NULL) == BW_OK && bw_output_commit(output, NULL) != BW_OK);
+        if (commits) CHECK(bw_output_commit(output, NULL) == BW_OK);
+        if (commits) CHECK(bw_output_commit(output, NULL) == BW_ERROR_ARGUMENT);
         bw_output_destroy(output);
         CHECK(!has_draft_here() && strcmp(read_file(target).bytes, commits ? "new" : "old") == 0);
     }

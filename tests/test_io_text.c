@@ -118,6 +118,7 @@ static void broken_text_is_refused_with_line_and_cause(void) {
         {"a.obj", TRIANGLE, 0, "no faces"},
         {"a.obj", "v 0 \\\n0 0\nv 0 nan 0", 3, "'nan' is not a number"},
         {"a.obj", "v 0 0 1e999", 1, "too large"},
+        {"a.obj", "v 0 0 -1.#IND00", 1, "'-1.#IND00'"},
         {"a.obj", "v 0 0 1.5m", 1, "'1.5m'"},
         {"a.obj", "v 0 0 1,234.5", 1, "'1,234.5'"},
         {"a.obj", "v 0 0 1,234\nv 0.5 0 0", 1, "ambiguous"},
@@ -243,7 +244,8 @@ static void queries_are_read_in_every_spelling(void) {
 }
 
 static void broken_queries_are_refused_by_line(void) {
-    static const char *const texts[] = {"1 2 3 4 5 6\n1 2 3 4 5", "\n1 2 3 4 5 6 7", "#\n1 2 3 4 5 inf",
+    static const char *const texts[] = {"1 2 3 4 5 6\n1 2 3 4 5",   "\n1 2 3 4 5 6 7",
+                                        "#\n1 2 3 4 5 inf",         "\n#DIV/0!,2,3,4,5,6",
                                         "1 2 3 4 5 6\n1,5 2,5 3,5", "version 1\n0 a.map 9 9 1 2 3 4"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         test_context("text %zu", i);

@@ -37,8 +37,8 @@ static bw_status read_plain_line(bwi_text *text, bool is_first, owned_queries *q
         return BW_OK;
     }
     if (count != PLAIN_COLUMNS) {
-        return BWI_REFUSE(text->input, text->line, "a query is 6 numbers, start then goal, but this line has %zu words",
-                          count);
+        return BWI_REFUSE(text->input, text->line, "a query is 6 numbers, start then goal, not %zu word%s", count,
+                          count == 1 ? "" : "s");
     }
     bw_vec3 start, goal;
     bw_status status = bwi_read_point(text, &start);

@@ -43,8 +43,18 @@ static inline size_t blank_length(const bwi_text *text, const char *at) {
     }
 }
 
+// A spreadsheet's "#N/A" and Windows' "1.#INF" are broken numbers, which must not pass for comments.
+static bool starts_comment(const bwi_text *text, const char *at) {
+    static const char *const faults[] = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+    if (*at != '#' || (at > text->input->bytes && at[-1] == '.')) return false;
+    for (size_t i = 0; i < BWI_COUNT_OF(faults); i++) {
+        if (!strncmp(at, faults[i], strlen(faults[i]))) return false;
+    }
+    return true;
+}
+
 static bool ends_line(char c) {
-    return c == '\n' || c == '#' || c == '\0';
+    return c == '\n' || c == '\0';
 }
 
 void bwi_skip_line(bwi_text *text) {
@@ -53,7 +63,7 @@ void bwi_skip_line(bwi_text *text) {
 
 bool bwi_has_word(bwi_text *text) {
     for (;;) {
-        if (*text->at == '#') bwi_skip_line(text);
+        if (starts_comment(text, text->at)) bwi_skip_line(text);
         size_t length = blank_length(text, text->at);
         if (!length) return !ends_line(*text->at);
         text->at += length;
@@ -69,7 +79,7 @@ bwi_word bwi_next_word(bwi_text *text) {
         text->at = end + (*end == '"');
         return (bwi_word){begin + 1, end};
     }
-    while (bwi_is_digit(*end) || (!ends_line(*end) && !blank_length(text, end))) end++;
+    while (bwi_is_digit(*end) || !(ends_line(*end) || blank_length(text, end) || starts_comment(text, end))) end++;
     text->at = end;
     return (bwi_word){begin, end};
 }
