@@ -26,6 +26,7 @@ if(BYWAY_CLI AND Python3_FOUND)
         get_filename_component(name ${script} NAME_WE)
         add_test(NAME cli_${name} COMMAND Python3::Interpreter -B -m unittest ${name}
                  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-        set_property(TEST cli_${name} PROPERTY ENVIRONMENT BYWAY=$<TARGET_FILE:byway_cli>)
+        set_property(TEST cli_${name} PROPERTY ENVIRONMENT BYWAY=$<TARGET_FILE:byway_cli>
+                     LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/cli/leaks.supp)
     endforeach()
 endif()

@@ -132,8 +132,19 @@ static bw_status read_settings(transfer *file, mesh_parts *parts, bw_error *erro
     return bwi_check_mesh_settings(&parts->settings, error);
 }
 
+// A tile cannot check this itself, since it does not know the lattice.
+static bool sources_fit(const bwi_tile *tile, const bwi_lattice *lattice) {
+    for (uint32_t i = 0; tile->sizes.has_sources && i < tile->sizes.vertex_count; i++) {
+        double x = (tile->source_vertices[i].x - lattice->origin_x) / lattice->step - tile->vertices[i].at.x;
+        double z = (tile->source_vertices[i].z - lattice->origin_z) / lattice->step - tile->vertices[i].at.z;
+        if (!(fabs(x) <= 1 && fabs(z) <= 1)) return false;
+    }
+    return true;
+}
+
 static bw_status read_tile(transfer *file, bwi_section section, const bw_allocator *allocator, mesh_parts *parts,
                            bw_error *error) {
+    if (!parts->has_settings) return BWI_FAIL(error, BW_ERROR_DATA, "a tile comes before its MESH section");
     bwi_tile_sizes sizes = move_tile_sizes(file, (bwi_tile_sizes){0});
     if (file->ran_out || tile_bytes(sizes) != file->left) {
         return BWI_FAIL(error, BW_ERROR_DATA, "the counts of tile (%d, %d) do not fit its size", section.x, section.z);
@@ -145,7 +156,8 @@ static bw_status read_tile(transfer *file, bwi_section section, const bw_allocat
     tile->x = section.x;
     tile->z = section.z;
     move_tile_arrays(file, tile);
-    return bwi_check_tile(tile, error);
+    if (sources_fit(tile, &parts->settings.lattice)) return bwi_check_tile(tile, error);
+    return BWI_FAIL(error, BW_ERROR_DATA, "in tile (%d, %d) a vertex is not where its source is", tile->x, tile->z);
 }
 
 static bw_status read_section(const bwi_input *input, bwi_section section, mesh_parts *parts, bw_error *error) {
