@@ -5,8 +5,10 @@
 #include "bake.h"
 #include "base.h"
 #include "crowd.h"
+#include "index.h"
 #include "io.h"
 #include "mesh.h"
 #include "path.h"
+#include "probe.h"
 
 #endif

@@ -68,6 +68,7 @@ typedef struct bw_mesh_info {
     double agent_radius;    // what the mesh is shrunk by; 0 if that is not known
     double agent_height;    // what it was baked for; 0 if it was supplied
     double agent_max_climb; // the height of a step
+    size_t index_bytes;     // what the path index takes; 0 if there is none
 
     // What was repaired in supplied polygons.
     uint32_t welded_vertices;  // merged into another a rounding error away

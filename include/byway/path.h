@@ -11,8 +11,10 @@ typedef struct bw_query bw_query;
 typedef struct bw_query_def {
     size_t size;
     bw_allocator allocator; // Default: the mesh's.
-    // Guide the search by distances to landmarks, which is several times faster on large meshes. The first query that
-    // wants them has the mesh compute them, unless bw_mesh_prepare has. Default: true.
+    bw_tasks tasks;         // For the calls that find many paths at once.
+    bool use_index;         // If the mesh has one. Default: true.
+    // Without an index, guide the search by distances to landmarks, which is several times faster on large meshes. The
+    // first query that wants them has the mesh compute them, unless bw_mesh_prepare has. Default: true.
     bool use_landmarks;
 } bw_query_def;
 
@@ -35,6 +37,7 @@ typedef struct bw_path_def {
     // Each end moves to the nearest point of the mesh, up to this far away in 3D. An end within a step's height of mesh
     // straight under or over it keeps its X and Z. Default: 2.
     double snap_distance;
+    bool want_points;   // Without them there is only the length, which is quicker. Default: true.
     bool want_surface;  // Also fill in `surface_points` and `length_3d`. Default: false.
     bool want_corridor; // Also fill in `corridor`. Default: false.
 } bw_path_def;
@@ -59,6 +62,8 @@ typedef struct bw_path {
     bw_path_status status;
     const bw_error *error; // why it failed; otherwise NULL
 
+    uint32_t goal; // which one it leads to, where there were several
+
     double length;         // in plan view
     const bw_vec3 *points; // the start, the corners and the end: at least two, if there is a path
     uint32_t point_count;
@@ -79,5 +84,25 @@ BW_API const bw_path *bw_find_path(bw_query *query, bw_vec3 start, bw_vec3 goal,
 // begin another.
 BW_API const bw_path *bw_begin_path(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_path_def *def);
 BW_API const bw_path *bw_advance_path(bw_query *query, uint32_t work);
+
+// The shortest of the paths to several goals. Those that are off the mesh are passed over. If none can be reached, the
+// path is the partial one to the goal that is nearest in a straight line.
+BW_API const bw_path *bw_find_path_to_nearest(bw_query *query, bw_vec3 start, const bw_vec3 *goals, uint32_t count,
+                                              const bw_path_def *def);
+
+// Many answers. It is never NULL, and is valid until the query next makes a list.
+typedef struct bw_path_list {
+    const bw_error *error; // NULL unless the whole call failed, when there are no paths
+    const bw_path *const *paths;
+    uint32_t count;
+} bw_path_list;
+
+// The path from each start to the goal with the same number, on all of the query's workers.
+BW_API const bw_path_list *bw_find_paths(bw_query *query, const bw_vec3 *starts, const bw_vec3 *goals, uint32_t count,
+                                         const bw_path_def *def);
+
+// The path from one start to each goal. Without an index, one search serves them all.
+BW_API const bw_path_list *bw_find_paths_from(bw_query *query, bw_vec3 start, const bw_vec3 *goals, uint32_t count,
+                                              const bw_path_def *def);
 
 #endif

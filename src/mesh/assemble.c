@@ -250,6 +250,7 @@ void bw_mesh_destroy(bw_mesh *mesh) {
         bwi_release(&allocator, mesh->aids->landmarks);
         bwi_mutex_destroy(&mesh->aids->lock);
     }
+    bwi_release(&allocator, mesh->index);
     for (uint32_t t = 0; t < mesh->tile_count; t++) bwi_release(&allocator, mesh->tiles[t].data);
     bwi_arena_release(&mesh->arena);
     bwi_release(&allocator, mesh);

@@ -106,6 +106,7 @@ struct bw_mesh {
     bw_polygons polygons;
     bw_mesh_info info;
     bwi_mesh_aids *aids;
+    struct bwi_index *index; // one block; may be NULL
 };
 
 // Checks settings that came from a file.

@@ -5,7 +5,7 @@
 #include "geom/space.h"
 #include "mesh/geometry.h"
 
-static const bw_path_def default_def = {.size = sizeof default_def, .snap_distance = 2};
+static const bw_path_def default_def = {.size = sizeof default_def, .snap_distance = 2, .want_points = true};
 
 static const bw_error no_query_error = {.status = BW_ERROR_ARGUMENT, .face = BW_NONE, .message = "the query is NULL"};
 static const bw_path no_query = {.status = BW_PATH_FAILED, .error = &no_query_error};

@@ -4,7 +4,7 @@
 #include "base/tasks.h"
 #include "path/landmarks.h"
 
-static const bw_query_def default_def = {.size = sizeof default_def, .use_landmarks = true};
+static const bw_query_def default_def = {.size = sizeof default_def, .use_index = true, .use_landmarks = true};
 
 void bw_init_query_def(bw_query_def *def, size_t size) {
     bwi_init_def(def, size, &default_def, sizeof default_def);
