@@ -50,10 +50,22 @@ static bool take_integer(object_reader *r, const char *key, json_int_t *integer)
     return true;
 }
 
+static void take_flag(object_reader *r, const char *key, bool *flag) {
+    json_t *value = take(r, key);
+    if (!value) return;
+    *flag = json_is_true(value);
+    if (!json_is_boolean(value)) refuse_field(r, key, "must be true or false");
+    json_decref(value);
+}
+
+static bool read_point(json_t *value, bw_vec3 *point) {
+    return json_unpack(value, "[FFF!]", &point->x, &point->y, &point->z) == 0;
+}
+
 static bool take_point(object_reader *r, const char *key, bw_vec3 *point) {
     json_t *value = take(r, key);
     if (!value) return false;
-    if (json_unpack(value, "[FFF!]", &point->x, &point->y, &point->z)) refuse_field(r, key, "must be [x, y, z]");
+    if (!read_point(value, point)) refuse_field(r, key, "must be [x, y, z]");
     json_decref(value);
     return true;
 }
@@ -66,13 +78,40 @@ static void warn_of_unknown_field(const object_reader *r, bool *has_warned) {
     *has_warned = true;
 }
 
-static void read_agent(object_reader *r, scene_agent *agent) {
+static void read_stops(object_reader *r, scene_agent *agent) {
+    json_t *list = take(r, "waypoints");
+    size_t count = json_array_size(list);
+    agent->stops = count < UINT32_MAX ? calloc(count + 1, sizeof *agent->stops) : NULL;
+    if (!agent->stops) refuse_field(r, "waypoints", "do not fit in memory");
+    bool is_sound = !list || json_is_array(list);
+    for (size_t i = 0; agent->stops && i < count; i++)
+        is_sound &= read_point(json_array_get(list, i), &agent->stops[i]);
+    if (!is_sound) refuse_field(r, "waypoints", "must be a list of [x, y, z]");
+    if (agent->stops) agent->stop_count = (uint32_t)count + take_point(r, "goal", &agent->stops[count]);
+    if (count && agent->has_group) refuse_field(r, "waypoints", "cannot be given to a member of a group");
+    json_decref(list);
+}
+
+static void read_agent(object_reader *r, scene_agent *agent, size_t agent_count) {
     agent->def = bw_default_agent_def();
+    agent->def.hold_goal = true;
     if (!take_point(r, "position", &agent->position)) refuse_field(r, "position", "is missing");
-    agent->has_goal = take_point(r, "goal", &agent->goal);
     agent->has_group = take_integer(r, "group", &agent->group);
+    read_stops(r, agent);
+    agent->has_quarry = take_integer(r, "chase", &agent->quarry);
+    if (agent->has_quarry && (agent->quarry < 0 || (size_t)agent->quarry >= agent_count)) {
+        refuse_field(r, "chase", "must be the number of another agent, counted from 0");
+    }
+    if (agent->has_quarry && agent->stop_count) refuse_field(r, "chase", "cannot be given with a goal or waypoints");
     take_number(r, "radius", &agent->def.radius);
     take_number(r, "speed", &agent->def.speed);
+    take_number(r, "enter", &agent->def.entry_time);
+    take_flag(r, "leave", &agent->def.leave_on_arrival);
+    take_flag(r, "hold", &agent->def.hold_goal);
+    json_int_t priority = 0;
+    take_integer(r, "priority", &priority);
+    if (llabs(priority) > 100) refuse_field(r, "priority", "must be from -100 to 100");
+    agent->def.priority = r->result ? 0 : (int32_t)priority;
 }
 
 static void read_agents(object_reader *root, scene *s) {
@@ -85,7 +124,7 @@ static void read_agents(object_reader *root, scene *s) {
     for (size_t i = 0; s->agents && i < s->agent_count && !root->result; i++) {
         object_reader r = {.path = s->path, .object = json_array_get(list, i)};
         (void)snprintf(r.prefix, sizeof r.prefix, "agents[%zu].", i);
-        read_agent(&r, &s->agents[i]);
+        read_agent(&r, &s->agents[i], s->agent_count);
         warn_of_unknown_field(&r, &has_warned);
         root->result = r.result;
     }
@@ -149,5 +188,6 @@ outcome scene_load(const char *path, scene *s) {
 
 void scene_release(scene *s) {
     bw_mesh_destroy(s->mesh);
+    for (size_t i = 0; s->agents && i < s->agent_count; i++) free(s->agents[i].stops);
     free(s->agents);
 }

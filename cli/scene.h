@@ -5,9 +5,11 @@
 #include "console.h"
 
 typedef struct scene_agent {
-    bw_vec3 position, goal;
-    bool has_goal, has_group;
-    json_int_t group;
+    bw_vec3 position;
+    bw_vec3 *stops; // the waypoints, then the goal
+    uint32_t stop_count;
+    bool has_group, has_quarry;
+    json_int_t group, quarry;
     bw_agent_def def;
 } scene_agent;
 

@@ -6,6 +6,11 @@
 
 #define TRACE_HEADER "time,agent,x,y,z,vx,vz,state\n"
 
+typedef struct scene_flock {
+    const scene_agent *first;
+    bw_flock_id id;
+} scene_flock;
+
 typedef struct simulation {
     const char *trace_path;
     picture_settings svg;
@@ -16,23 +21,57 @@ typedef struct simulation {
     bw_pool *pool;
     bw_crowd *crowd;
     bw_agent_id *ids; // in the scene's order
+    scene_flock *flocks;
+    size_t flock_count;
     bw_output *trace;
     picture *picture;
     uint64_t steps;
     double seconds;
 } simulation;
 
+static bool is_flock_member(const scene_agent *agent) {
+    return agent->has_group && agent->stop_count;
+}
+
+static bool are_one_flock(const scene_agent *a, const scene_agent *b) {
+    bw_vec3 p = a->stops[0], q = b->stops[0];
+    return a->group == b->group && p.x == q.x && p.y == q.y && p.z == q.z;
+}
+
+static bw_status join_flock(simulation *sim, const scene_agent *agent, bw_agent_id id) {
+    scene_flock *flock = sim->flocks, *end = sim->flocks + sim->flock_count;
+    while (flock < end && !are_one_flock(flock->first, agent)) flock++;
+    if (flock == end) {
+        *flock = (scene_flock){agent, bw_crowd_add_flock(sim->crowd, NULL)};
+        sim->flock_count++;
+        bw_status status =
+            flock->id.generation ? bw_flock_set_goal(sim->crowd, flock->id, agent->stops[0]) : BW_ERROR_MEMORY;
+        if (status) return status;
+    }
+    return bw_flock_join(sim->crowd, flock->id, id);
+}
+
+static bw_status give_order(simulation *sim, const scene_agent *agent, bw_agent_id id) {
+    if (is_flock_member(agent)) return join_flock(sim, agent, id);
+    if (agent->has_quarry) return bw_crowd_chase(sim->crowd, id, sim->ids[agent->quarry]);
+    return agent->stop_count ? bw_crowd_set_waypoints(sim->crowd, id, agent->stops, agent->stop_count) : BW_OK;
+}
+
+static outcome refuse_agent(const simulation *sim, size_t index) {
+    return REFUSE("%s: agents[%zu]: %s", sim->scene.path, index, bw_crowd_last_error(sim->crowd)->message);
+}
+
 static outcome add_agents(simulation *sim) {
     const scene *s = &sim->scene;
     sim->ids = calloc(s->agent_count + 1, sizeof *sim->ids);
-    if (!sim->ids) return REFUSE("out of memory");
+    sim->flocks = calloc(s->agent_count + 1, sizeof *sim->flocks);
+    if (!sim->ids || !sim->flocks) return REFUSE("out of memory");
     for (size_t i = 0; i < s->agent_count; i++) {
-        const scene_agent *agent = &s->agents[i];
-        sim->ids[i] = bw_crowd_add_agent(sim->crowd, agent->position, &agent->def);
-        if (sim->ids[i].generation && !(agent->has_goal && bw_crowd_set_goal(sim->crowd, sim->ids[i], agent->goal))) {
-            continue;
-        }
-        return REFUSE("%s: agents[%zu]: %s", s->path, i, bw_crowd_last_error(sim->crowd)->message);
+        sim->ids[i] = bw_crowd_add_agent(sim->crowd, s->agents[i].position, &s->agents[i].def);
+        if (!sim->ids[i].generation) return refuse_agent(sim, i);
+    }
+    for (size_t i = 0; i < s->agent_count; i++) {
+        if (give_order(sim, &s->agents[i], sim->ids[i])) return refuse_agent(sim, i);
     }
     return DONE;
 }
@@ -93,7 +132,10 @@ static outcome walk(simulation *sim) {
 
 static outcome report(const simulation *sim) {
     size_t count = sim->scene.agent_count, arrived = 0;
-    for (size_t i = 0; i < count; i++) arrived += bw_crowd_agent_state(sim->crowd, sim->ids[i]) == BW_AGENT_ARRIVED;
+    for (size_t i = 0; i < count; i++) {
+        bw_agent_state state = bw_crowd_agent_state(sim->crowd, sim->ids[i]);
+        arrived += state == BW_AGENT_ARRIVED || state == BW_AGENT_LEFT;
+    }
     if (picture_save(sim->picture, sim->scene.path, "%zu of %zu agents arrived in %.4g s", arrived, count,
                      elapsed(sim))) {
         return REFUSED;
@@ -127,6 +169,7 @@ static outcome run_simulate(command_line *line) {
     picture_destroy(sim.picture);
     bw_output_destroy(sim.trace);
     free(sim.ids);
+    free(sim.flocks);
     bw_crowd_destroy(sim.crowd);
     bw_pool_destroy(sim.pool);
     scene_release(&sim.scene);
@@ -140,7 +183,8 @@ const command simulate_command = {
     .details = "It runs until every agent with a goal has arrived, or for `duration`. A scene is a JSON file:\n\n"
                "  {\"mesh\": \"level.byway\", \"dt\": 0.05, \"duration\": 60, \"agents\": [\n"
                "    {\"position\": [0, 0, 0], \"goal\": [9, 0, 4], \"radius\": 0.3, \"speed\": 1.4}]}\n\n"
-               "`mesh` is relative to the scene file. Without it, agents walk on an endless plane.",
+               "`mesh` is relative to the scene file. Without it, agents walk on an endless plane.\n"
+               "An agent may also have `group`, `waypoints`, `chase`, `enter`, `leave`, `hold` and `priority`.",
     .examples = "  byway simulate scene.json --svg trails.svg\n"
                 "  byway simulate scene.json --trace trace.csv --json\n",
     .fewest_files = 1,

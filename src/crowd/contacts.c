@@ -1,0 +1,123 @@
+// Contacts: keeps agents from sinking into each other where avoidance and their inertia fall short.
+//
+// Two neighbours may close the gap between them no faster than within BWI_CONTACT_TIME. Each sweep takes the excess
+// off, half from each, reading one buffer of velocities and writing the other (Jacobi's method). Only the seats that
+// changed, and those they press on, are due in the next sweep.
+#include "crowd/field.h"
+
+#include "base/tasks.h"
+
+#include <string.h>
+
+enum {
+    MOST_SWEEPS = 16
+};
+
+// An excess under this share of the top speed is let pass.
+#define TOLERANCE 0.01F
+
+typedef struct sweep {
+    const bwi_field *field;
+    const bwi_vec *before;
+    bwi_vec *after;
+    atomic_uchar *due, *due_next;
+    float rate; // the inverse of the time in which a gap may close
+    atomic_bool goes_on;
+} sweep;
+
+static void make_due(sweep *s, uint32_t seat) {
+    atomic_store_explicit(&s->due_next[seat], 1, memory_order_relaxed);
+}
+
+// Slides along the walls that would be reached in this step, and slows down if they form a corner.
+static bwi_vec keep_to_walls(const bwi_field *field, uint32_t seat, bwi_vec velocity) {
+    const bwi_intent *intent = bwi_intent_at(field, seat);
+    const bwi_line *lines = field->walls[field->seats[seat].slot].lines;
+    float steps = intent->wall_time / field->dt, share = 1;
+    for (uint32_t i = 0; i < intent->outlook.wall_count; i++) {
+        float excess = lines[i].offset * steps - bwi_vec_dot(lines[i].normal, velocity);
+        if (excess > 0) velocity = bwi_vec_along(velocity, lines[i].normal, excess);
+    }
+    for (uint32_t i = 0; i + 1 < intent->outlook.wall_count; i++) {
+        float away = bwi_vec_dot(lines[i].normal, velocity), least = lines[i].offset * steps;
+        if (away < least - 1e-5F * intent->request.speed) share = BWI_MIN(share, least / away);
+    }
+    return bwi_vec_times(velocity, share);
+}
+
+// The change that a seat's contacts ask of its velocity.
+static bwi_vec push_of_contacts(sweep *s, uint32_t seat, float tolerance) {
+    const bwi_field *field = s->field;
+    const bwi_body *body = &field->bodies[seat];
+    uint32_t count = field->near[seat / BWI_TILE].touch_counts[seat % BWI_TILE];
+    bwi_vec push = {0, 0};
+    float shares = 0;
+    for (uint32_t rank = 0; rank < count; rank++) {
+        uint32_t other_seat = bwi_near_seat(field, seat, rank);
+        const bwi_body *other = &field->bodies[other_seat];
+        bwi_vec offset = bwi_body_offset(field, body, other);
+        float distance = bwi_vec_length(offset), gap = distance - body->radius - other->radius;
+        float closing = bwi_vec_dot(bwi_vec_minus(s->before[seat], s->before[other_seat]), offset);
+        float excess = closing - gap * s->rate * distance; // times the distance, like `closing`
+        if (excess <= tolerance * distance) continue;
+        float share = other->flags & BWI_FIXED ? 1 : 0.5F;
+        push = bwi_vec_along(push, offset, -share * excess / (distance * distance));
+        shares += share;
+        make_due(s, other_seat);
+    }
+    // Many pushes at once would overshoot.
+    return shares > 1 ? bwi_vec_times(push, 1 / shares) : push;
+}
+
+// Returns whether the velocity has changed.
+static bool correct_seat(sweep *s, uint32_t seat) {
+    const bwi_intent *intent = bwi_intent_at(s->field, seat);
+    bwi_vec before = s->before[seat], velocity = before;
+    float tolerance = TOLERANCE * intent->request.speed;
+    bwi_vec push = push_of_contacts(s, seat, tolerance);
+    if (!bwi_vec_is_zero(push)) velocity = bwi_vec_limited(bwi_vec_plus(velocity, push), intent->request.speed);
+    if (intent->outlook.wall_count) velocity = keep_to_walls(s->field, seat, velocity);
+    s->after[seat] = velocity;
+    return velocity.x != before.x || velocity.z != before.z;
+}
+
+static bool sweep_block(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    sweep *s = context;
+    bool goes_on = false;
+    for (uint32_t seat = begin; seat < end; seat++) {
+        if (!atomic_load_explicit(&s->due[seat], memory_order_relaxed)) continue;
+        atomic_store_explicit(&s->due[seat], 0, memory_order_relaxed);
+        if (s->field->bodies[seat].flags & BWI_FIXED || !correct_seat(s, seat)) continue;
+        make_due(s, seat);
+        goes_on = true;
+    }
+    if (goes_on) atomic_store(&s->goes_on, true);
+    return true;
+}
+
+static bool mark_block(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    bwi_field *field = context;
+    memcpy(field->spare_velocities + begin, field->velocities + begin, (end - begin) * sizeof(bwi_vec));
+    for (uint32_t seat = begin; seat < end; seat++) {
+        uint32_t count = field->near[seat / BWI_TILE].touch_counts[seat % BWI_TILE];
+        bool is_due = (count | (field->bodies[seat].flags & BWI_WALLED)) != 0;
+        atomic_store_explicit(&field->due[0][seat], is_due, memory_order_relaxed);
+        atomic_store_explicit(&field->due[1][seat], 0, memory_order_relaxed);
+    }
+    return true;
+}
+
+void bwi_resolve_contacts(bwi_field *field, const bw_tasks *tasks) {
+    bwi_parallel_for(tasks, field->seat_count, 4 * BWI_BLOCK, mark_block, field);
+    float rate = 1 / BWI_MAX(field->dt, BWI_CONTACT_TIME);
+    for (int i = 0; i < MOST_SWEEPS; i++) {
+        bwi_vec *before = field->velocities, *after = field->spare_velocities;
+        sweep s = {field, before, after, field->due[i % 2], field->due[1 - i % 2], rate, false};
+        bwi_parallel_for(tasks, field->seat_count, 4 * BWI_BLOCK, sweep_block, &s);
+        field->velocities = after;
+        field->spare_velocities = before;
+        if (!atomic_load(&s.goes_on)) break;
+    }
+}

@@ -1,0 +1,250 @@
+// Creates crowds, and runs their steps.
+#include "crowd/crowd.h"
+
+#include "base/cpu.h"
+
+#include <string.h>
+
+enum {
+    MOST_PARTS = 100000, // of one step
+    EVENTS_PER_SLOT = 3,
+};
+
+// Avoidance divides by the step, so it treats none as shorter than this.
+#define SHORTEST_STEP 1e-6
+
+static const bw_crowd_def default_def = {
+    .size = sizeof(bw_crowd_def),
+    .longest_step = 0.1,
+    .snap_distance = 2,
+    .planning_work = 50000,
+    .move_agents = true,
+};
+
+void bw_init_crowd_def(bw_crowd_def *def, size_t size) {
+    bwi_init_def(def, size, &default_def, sizeof default_def);
+}
+
+static bw_status read_def(bw_crowd_def *def, const bw_crowd_def *given, bw_error *error) {
+    *def = default_def;
+    bw_status status = bwi_read_def(def, sizeof *def, given, "bw_crowd_def", error);
+    if (!status) status = bwi_check_allocator(&def->allocator, error);
+    if (!status) status = bwi_check_tasks(&def->tasks, error);
+    if (!status) status = bwi_choose_simd(&def->simd, error);
+    if (!status) status = bwi_check_range(def->longest_step, SHORTEST_STEP, BWI_LARGEST, "longest_step", error);
+    if (!status) status = bwi_check_range(def->snap_distance, 0, INFINITY, "snap_distance", error);
+    if (!status) status = bwi_check_range(def->planning_work, 1, UINT32_MAX, "planning_work", error);
+    if (!status) status = bwi_check_range(def->avoidance, BW_AVOID_CROWD, BW_AVOID_PLAIN_ORCA, "avoidance", error);
+    return status;
+}
+
+static bwi_avoid_function *kernel_for(bw_simd simd) {
+#if BWI_X64
+    if (simd == BW_SIMD_AVX2) return bwi_avoid_avx2;
+    if (simd == BW_SIMD_SSE2) return bwi_avoid_sse2;
+#endif
+    (void)simd;
+    return bwi_avoid_scalar;
+}
+
+static bw_status create_workers(bw_crowd *crowd, bw_error *error) {
+    uint32_t count = bwi_worker_count(&crowd->def.tasks);
+    crowd->workers = BWI_NEW_ZEROED(&crowd->def.allocator, bwi_worker, count);
+    if (!crowd->workers) return bwi_out_of_memory(error);
+    if (!crowd->mesh) return BW_OK;
+
+    bw_status status = bw_mesh_prepare(crowd->mesh, &crowd->def.tasks, error);
+    bw_query_def query = bw_default_query_def();
+    query.allocator = crowd->def.allocator;
+    for (uint32_t i = 0; i < count && !status; i++) {
+        crowd->workers[i].query = bw_query_create(crowd->mesh, &query, NULL);
+        if (!crowd->workers[i].query) status = bwi_out_of_memory(error);
+    }
+    return status;
+}
+
+bw_crowd *bw_crowd_create(const bw_mesh *mesh, const bw_crowd_def *def, bw_error *error) {
+    bw_crowd_def ours;
+    if (read_def(&ours, def, error)) return NULL;
+    if (mesh && !ours.allocator.allocate) ours.allocator = mesh->allocator;
+    bw_crowd *crowd = BWI_NEW_ZEROED(&ours.allocator, bw_crowd, 1);
+    if (!crowd) {
+        bwi_out_of_memory(error);
+        return NULL;
+    }
+    crowd->mesh = mesh;
+    crowd->def = ours;
+    crowd->avoid = kernel_for(ours.simd);
+    crowd->field.is_plain = ours.avoidance == BW_AVOID_PLAIN_ORCA;
+    crowd->fence_arena.allocator = ours.allocator;
+    if (!create_workers(crowd, error)) return crowd;
+    bw_crowd_destroy(crowd);
+    return NULL;
+}
+
+void bwi_release_world(const bw_allocator *allocator, bwi_world *world) {
+    for (uint32_t slot = 0; slot < world->agents.count; slot++) {
+        bwi_release(allocator, world->agents.items[slot].journey.corners.items);
+        bwi_release(allocator, world->agents.items[slot].journey.waypoints.items);
+    }
+    for (uint32_t i = 0; i < world->flocks.count; i++) bwi_release_flock(allocator, &world->flocks.items[i]);
+    bwi_release(allocator, world->agents.items);
+    bwi_release(allocator, world->vacant.items);
+    bwi_release(allocator, world->flocks.items);
+    bwi_release(allocator, world->fences.items);
+}
+
+void bw_crowd_destroy(bw_crowd *crowd) {
+    if (!crowd) return;
+    bw_allocator allocator = crowd->def.allocator;
+    for (uint32_t i = 0; crowd->workers && i < bwi_worker_count(&crowd->def.tasks); i++) {
+        bw_query_destroy(crowd->workers[i].query);
+        bwi_release(&allocator, crowd->workers[i].scratch);
+    }
+    bwi_release_world(&allocator, &crowd->world);
+    bwi_arena_release(&crowd->fence_arena);
+    bwi_release(&allocator, crowd->arrays);
+    bwi_release(&allocator, crowd->workers);
+    bwi_release(&allocator, crowd->events.items);
+    bwi_release(&allocator, crowd);
+}
+
+const bw_error *bw_crowd_last_error(const bw_crowd *crowd) {
+    static const bw_error no_crowd = {.status = BW_ERROR_ARGUMENT, .face = BW_NONE, .message = "the crowd is NULL"};
+    return crowd ? &crowd->error : &no_crowd;
+}
+
+// Takes the next array from a block, on a cache line of its own. Without a block it only measures.
+static void *carve(char *block, size_t *used, size_t count, size_t size) {
+    size_t at = *used;
+    *used += (count * size + 63) / 64 * 64;
+    return block ? block + at : NULL;
+}
+
+static size_t carve_arrays(bw_crowd *crowd, char *block, size_t count) {
+    bwi_field *field = &crowd->field;
+    size_t used = 0;
+    field->intents = carve(block, &used, count, sizeof *field->intents);
+    crowd->notes = carve(block, &used, count, sizeof *crowd->notes);
+    crowd->partners = carve(block, &used, count, sizeof *crowd->partners);
+    crowd->keys = carve(block, &used, 2 * count, sizeof *crowd->keys);
+    field->stands = carve(block, &used, count, sizeof *field->stands);
+    field->walls = carve(block, &used, count, sizeof *field->walls);
+    field->seats = carve(block, &used, count, sizeof *field->seats);
+    field->spare_seats = carve(block, &used, count, sizeof *field->spare_seats);
+    field->bodies = carve(block, &used, count, sizeof *field->bodies);
+    field->outlooks = carve(block, &used, count, sizeof *field->outlooks);
+    field->near = carve(block, &used, count / BWI_TILE + 1, sizeof *field->near);
+    field->velocities = carve(block, &used, count, sizeof *field->velocities);
+    field->spare_velocities = carve(block, &used, count, sizeof *field->spare_velocities);
+    for (int i = 0; i < 2; i++) field->due[i] = carve(block, &used, count, sizeof *field->due[i]);
+    field->row_starts = carve(block, &used, count * BWI_CELLS_PER_AGENT + 2, sizeof *field->row_starts);
+    field->column_starts = carve(block, &used, count * BWI_CELLS_PER_AGENT + 2, sizeof *field->column_starts);
+    return used;
+}
+
+static bool grow_arrays(bw_crowd *crowd, uint32_t slot_count) {
+    uint32_t capacity = BWI_MAX(slot_count, crowd->capacity + crowd->capacity / 4 + 16);
+    bw_crowd measured = {0};
+    char *block = bwi_allocate(&crowd->def.allocator, carve_arrays(&measured, NULL, capacity) + 64, 1);
+    if (!block) return false;
+    const uint8_t *notes = crowd->notes;
+    carve_arrays(crowd, block + (64 - (uintptr_t)block % 64), capacity);
+    memset(crowd->field.intents, 0, capacity * sizeof *crowd->field.intents);
+    memset(crowd->notes, 0, capacity);
+    if (notes) memcpy(crowd->notes, notes, crowd->capacity);
+    bwi_release(&crowd->def.allocator, crowd->arrays);
+    crowd->arrays = block;
+    crowd->capacity = capacity;
+    return true;
+}
+
+bool bwi_make_room(bw_crowd *crowd, uint32_t slot_count, uint32_t max_neighbours) {
+    if (slot_count > crowd->capacity && !grow_arrays(crowd, slot_count)) return false;
+    max_neighbours = BWI_MAX(max_neighbours, 1);
+    if (max_neighbours <= crowd->max_neighbours) return true;
+    for (uint32_t i = 0; i < bwi_worker_count(&crowd->def.tasks); i++) {
+        void *scratch = bwi_allocate(&crowd->def.allocator, bwi_avoid_scratch_size(max_neighbours), 1);
+        if (!scratch) return false;
+        bwi_release(&crowd->def.allocator, crowd->workers[i].scratch);
+        crowd->workers[i].scratch = scratch;
+    }
+    crowd->max_neighbours = max_neighbours;
+    return true;
+}
+
+static bool avoid_seats(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    bw_crowd *crowd = context;
+    crowd->avoid(&crowd->field, begin, end, crowd->workers[worker].scratch, crowd->max_neighbours);
+    return true;
+}
+
+static void steer_and_seat(bw_crowd *crowd) {
+    const bw_tasks *tasks = &crowd->def.tasks;
+    bwi_extremes extremes = bwi_no_extremes();
+    for (uint32_t i = 0; i < bwi_worker_count(tasks); i++) crowd->workers[i].extremes = extremes;
+    bwi_parallel_for(tasks, crowd->world.agents.count, BWI_BLOCK, bwi_steer_slots, crowd);
+    for (uint32_t i = 0; i < bwi_worker_count(tasks); i++) bwi_join_extremes(&extremes, &crowd->workers[i].extremes);
+    bwi_seat_agents(&crowd->field, crowd->world.agents.count, &extremes, tasks);
+}
+
+static void step_part(bw_crowd *crowd) {
+    const bw_tasks *tasks = &crowd->def.tasks;
+    steer_and_seat(crowd);
+    bwi_steer_flocks(crowd);
+    bwi_parallel_for(tasks, crowd->field.seat_count, BWI_BLOCK, avoid_seats, crowd);
+    if (!crowd->field.is_plain) {
+        bwi_parallel_for(tasks, crowd->field.seat_count, 4 * BWI_BLOCK, bwi_yield_seats, crowd);
+        bwi_resolve_contacts(&crowd->field, tasks);
+    }
+    crowd->world.time += crowd->dt;
+    bwi_parallel_for(tasks, crowd->world.agents.count, BWI_BLOCK, bwi_move_slots, crowd);
+    bwi_swap_spots(crowd);
+}
+
+static void add_event(bw_crowd *crowd, bw_crowd_event_kind kind, uint32_t slot) {
+    crowd->events.items[crowd->events.count++] = (bw_crowd_event){kind, bwi_id_at(crowd, slot), 0};
+}
+
+static void collect_events(bw_crowd *crowd) {
+    static const bw_crowd_event_kind kinds[EVENTS_PER_SLOT] = {BW_EVENT_NO_PATH, BW_EVENT_STUCK, BW_EVENT_ARRIVED};
+    for (uint32_t slot = 0; slot < crowd->world.agents.count; slot++) {
+        if (!(crowd->notes[slot] & BWI_NOTE_EVENTS)) continue;
+        for (int i = 0; i < EVENTS_PER_SLOT; i++) {
+            if (crowd->notes[slot] & 1 << kinds[i]) add_event(crowd, kinds[i], slot);
+        }
+        crowd->notes[slot] &= (uint8_t)~BWI_NOTE_EVENTS;
+    }
+    for (uint32_t i = 0; i < crowd->world.flocks.count; i++) {
+        bwi_flock *flock = &crowd->world.flocks.items[i];
+        if (!flock->has_goal || flock->has_stopped || !flock->members.count || !bwi_is_flock_idle(crowd, flock))
+            continue;
+        flock->has_stopped = true;
+        add_event(crowd, BW_EVENT_FLOCK_STOPPED, flock->members.items[0]);
+    }
+}
+
+bw_status bw_crowd_step(bw_crowd *crowd, double dt) {
+    if (!crowd) return BW_ERROR_ARGUMENT;
+    double longest = crowd->def.longest_step;
+    if (bwi_check_range(dt, 0, MOST_PARTS * longest, "dt", &crowd->error)) return BW_ERROR_ARGUMENT;
+    size_t most_events = (size_t)crowd->world.agents.count * EVENTS_PER_SLOT + crowd->world.flocks.count;
+    if (!BWI_RESERVE(&crowd->def.allocator, &crowd->events, most_events) || !bwi_index_fences(crowd)) {
+        return bwi_out_of_memory(&crowd->error);
+    }
+    crowd->events.count = 0;
+    if (dt == 0) return BW_OK;
+
+    // The tolerance keeps a step of just `longest_step`, rounded to a float, in one part.
+    uint32_t part_count = crowd->def.move_agents ? (uint32_t)(dt / longest * (1 - 1e-6)) + 1 : 1;
+    crowd->dt = dt / part_count;
+    crowd->field.dt = (float)BWI_MAX(crowd->dt, SHORTEST_STEP);
+    bool has_memory = true;
+    for (uint32_t part = 0; part < part_count; part++) {
+        has_memory &= bwi_marshal_flocks(crowd);
+        has_memory &= bwi_plan(crowd);
+        step_part(crowd);
+    }
+    collect_events(crowd);
+    return has_memory ? BW_OK : bwi_out_of_memory(&crowd->error);
+}

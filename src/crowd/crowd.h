@@ -1,0 +1,308 @@
+// The crowd from inside. A step plans, steers, seats the agents, avoids, gives way, resolves contacts, and moves.
+#ifndef BWI_CROWD_H
+#define BWI_CROWD_H
+
+#include "base/error.h"
+#include "base/tasks.h"
+#include "crowd/field.h"
+#include "mesh/walk.h"
+
+#include <byway/flock.h>
+#include <byway/path.h>
+
+// Coordinates, and sizes, speeds and times, stay under these, so that no product of floats overflows.
+#define BWI_FURTHEST 1e9
+#define BWI_LARGEST 1e6
+
+typedef BWI_ARRAY(bwi_location) bwi_locations;
+
+typedef enum bwi_presence {
+    BWI_VACANT,
+    BWI_TO_ENTER,
+    BWI_PRESENT,
+    BWI_GONE,
+} bwi_presence;
+
+typedef enum bwi_order {
+    BWI_NO_ORDER,
+    BWI_GO,
+    BWI_CHASE,
+    BWI_KEEP_VELOCITY,
+} bwi_order;
+
+typedef enum bwi_need {
+    BWI_NEEDS_NOTHING,
+    BWI_NEEDS_WAY_BACK,   // to its next corner
+    BWI_NEEDS_WAY_ONWARD, // to the point after that
+    BWI_NEEDS_PATH,
+} bwi_need;
+
+// The point that an agent is heading for. A corner is passed on a circle, so that the way is smooth and clear of the
+// wall.
+typedef struct bwi_bend {
+    bw_vec3 at;
+    bwi_vec onward;        // from here to the next point
+    float side, next_side; // 1 where the wall is on the left, -1 on the right, 0 at the path's end
+    float berth;           // the radius of the circle
+    float beyond;          // the length of the path from here
+} bwi_bend;
+
+typedef struct bwi_journey {
+    bwi_bend bend;
+    bwi_indices corners; // vertices, the next one last
+    bwi_need need;
+    float remaining; // the length of the path
+    float slack;     // being this near the end is being there
+    float look_in;   // the time until it next checks that it can see where it is going
+    bool has_path, is_partial;
+    bool is_there;    // it has come to rest at the end
+    bool has_arrived; // it has been there since the order
+    bwi_location end; // the goal, or the nearest that can be reached, or a spot beside it
+    bwi_location goal;
+    bw_vec3 planned_goal;    // where a moving goal was at the last plan
+    bwi_locations waypoints; // those after `goal`, the next one last
+    bw_agent_id quarry;
+} bwi_journey;
+
+// How an agent is getting on with the others.
+typedef struct bwi_temper {
+    bwi_demand demand;
+    uint64_t inherited;    // the claim of one who asks it for room
+    float impatience;      // from 0 to 1; it rises while the agent is held up
+    float thwarted_time;   // for which it has asked in vain
+    float stalled_time;    // since it last came nearer than ever
+    float least_remaining; // at that time
+    float away_time;       // since it was pushed off the spot that it holds
+    uint32_t setbacks;     // each lowers its rank, so that another gets to try
+    bool is_asking;
+} bwi_temper;
+
+typedef struct bwi_agent {
+    bw_vec3 position;
+    bwi_place place;
+    bwi_presence presence;
+    bwi_order order;
+    bool is_stopped, is_resting;
+    bwi_vec velocity, facing, preferred;
+    float zone_room, wall_room; // at least this far from any edge of its zone, and from any wall
+    uint32_t generation;
+    uint32_t flock, spot; // BW_NONE without one
+    uint32_t route;       // of its flock, that it has joined; or BW_NONE
+    bw_agent_def def;
+    bwi_temper temper;
+    bwi_journey journey;
+    bwi_height_hint height_hint;
+} bwi_agent;
+
+// Of the members that are under way together. It is measured afresh in each step.
+typedef struct bwi_pace {
+    uint32_t walker_count;
+    double summed_way, least_speed;
+} bwi_pace;
+
+// A way to a flock's goal, which members that are near each other share.
+typedef struct bwi_shared_route {
+    uint32_t first_corner, corner_count; // in bwi_flock.corners, the last one first
+    bwi_pace pace;
+} bwi_shared_route;
+
+typedef struct bwi_flock {
+    bw_flock_def def;
+    uint32_t generation;
+    bool exists, has_goal, is_laid_out, has_stopped;
+    bwi_location goal;
+    bwi_indices members;
+    bwi_locations spots; // the furthest along the way in first
+    double spread;       // the walking distance of the outermost spot
+    uint32_t taken_spots;
+    bwi_pace pace; // of the members without a route
+    BWI_ARRAY(bwi_shared_route) routes;
+    bwi_indices corners;
+} bwi_flock;
+
+// A wall of the endless plane, with the open ground on its left.
+typedef struct bwi_fence {
+    bwi_stand from, to;
+} bwi_fence;
+
+// All that is saved.
+typedef struct bwi_world {
+    BWI_ARRAY(bwi_agent) agents; // by slot, which is the index of an id
+    bwi_indices vacant;
+    BWI_ARRAY(bwi_flock) flocks;
+    BWI_ARRAY(bwi_fence) fences;
+    double time;
+    uint32_t next_to_plan; // the slot at which planning goes on
+} bwi_world;
+
+typedef struct bwi_worker {
+    bw_query *query;
+    void *scratch;
+    bwi_extremes extremes;
+} bwi_worker;
+
+// The bits of a slot's note. The first three are events of this step.
+enum {
+    BWI_NOTE_ARRIVED = 1 << BW_EVENT_ARRIVED,
+    BWI_NOTE_NO_PATH = 1 << BW_EVENT_NO_PATH,
+    BWI_NOTE_STUCK = 1 << BW_EVENT_STUCK,
+    BWI_NOTE_EVENTS = BWI_NOTE_ARRIVED | BWI_NOTE_NO_PATH | BWI_NOTE_STUCK,
+    BWI_NOTE_ACTIVE = 8,
+    BWI_NOTE_TO_PLAN = 16,
+};
+
+struct bw_crowd {
+    const bw_mesh *mesh; // NULL on the endless plane
+    bw_crowd_def def;
+    bwi_world world;
+
+    bwi_field field;
+    double dt;          // of the part of a step that is under way
+    void *arrays;       // holds the arrays of the field, and the next three
+    uint8_t *notes;     // by slot, so that a scan need not touch the agents
+    uint32_t *partners; // by slot: the member that it would like to swap spots with
+    uint64_t *keys;     // two for each slot, for sorting
+    uint32_t capacity;  // of those arrays
+
+    bwi_worker *workers;
+    uint32_t max_neighbours; // that the workers' scratch is enough for
+    bwi_avoid_function *avoid;
+
+    bwi_arena fence_arena;
+    bwi_lattice fence_lattice;
+    bwi_grid fence_grid;
+    uint32_t indexed_fences;
+
+    BWI_ARRAY(bw_crowd_event) events;
+    bw_error error;
+};
+
+// ---- crowd.c
+
+// Makes the step's arrays enough for so many slots and neighbours. Returns false when there is no memory.
+bool bwi_make_room(bw_crowd *crowd, uint32_t slot_count, uint32_t max_neighbours);
+void bwi_release_world(const bw_allocator *allocator, bwi_world *world);
+
+// ---- agents.c
+
+// Fails for a NULL crowd, and for an id that names no agent.
+bw_status bwi_find_agent(bw_crowd *crowd, bw_agent_id id, bwi_agent **agent);
+// NULL for those.
+const bwi_agent *bwi_agent_of(const bw_crowd *crowd, bw_agent_id id);
+bw_status bwi_check_range(double value, double low, double high, const char *name, bw_error *error);
+bw_status bwi_check_agent_def(const bw_agent_def *def, bw_error *error);
+bw_status bwi_check_point(bw_vec3 point, double limit, const char *name, bw_error *error);
+// Checks a position or a goal, and puts it on the mesh.
+bw_status bwi_locate(bw_crowd *crowd, bw_vec3 position, const char *name, bwi_location *location);
+bw_agent_state bwi_state_of(const bwi_agent *agent);
+// Brings the slot's note up to date after any change to its agent.
+void bwi_update_note(bw_crowd *crowd, const bwi_agent *agent);
+
+static inline uint32_t bwi_slot_of(const bw_crowd *crowd, const bwi_agent *agent) {
+    return (uint32_t)(agent - crowd->world.agents.items);
+}
+
+static inline bw_agent_id bwi_id_at(const bw_crowd *crowd, uint32_t slot) {
+    return (bw_agent_id){slot, crowd->world.agents.items[slot].generation};
+}
+
+static inline bool bwi_has_destination(const bwi_agent *agent) {
+    return agent->order == BWI_GO || agent->order == BWI_CHASE;
+}
+
+// Whether it is on its way along a path.
+static inline bool bwi_is_travelling(const bwi_agent *agent) {
+    return agent->journey.has_path && !agent->journey.is_there && !agent->is_stopped;
+}
+
+// A length that suits the agent in any units, even without a radius.
+static inline float bwi_size_of(const bwi_agent *agent) {
+    return (float)BWI_MAX(agent->def.radius, 0.05 * agent->def.speed);
+}
+
+static inline double bwi_plan_distance(bw_vec3 a, bw_vec3 b) {
+    return bwi_length(b.x - a.x, b.z - a.z);
+}
+
+// ---- orders.c
+
+// Replaces the order with one that has no goal yet.
+void bwi_begin_order(bw_crowd *crowd, bwi_agent *agent, bwi_order order);
+// Drops the path, and asks for one to `goal`.
+void bwi_set_out(const bw_crowd *crowd, bwi_agent *agent, bwi_location goal);
+// Moves the goal of an agent that is under way, and keeps its path if that still serves.
+void bwi_move_goal(const bw_crowd *crowd, bwi_agent *agent, bwi_location goal);
+
+// ---- ground.c
+
+// The lattice point at an offset from `from`, or the nearest within the lattice's reach.
+bwi_point bwi_point_near(const bw_mesh *mesh, bw_vec3 from, bwi_vec offset);
+bwi_place bwi_corner_place(const bw_mesh *mesh, uint32_t vertex);
+bwi_location bwi_location_at(const bw_mesh *mesh, bwi_place place);
+// Whether a straight walk leads there, floor and all. On the endless plane it always does.
+bool bwi_can_see(const bw_mesh *mesh, bwi_place from, bwi_place to);
+// Moves an agent over the ground, sliding along walls. Returns false if one was in the way.
+bool bwi_walk_agent(const bw_mesh *mesh, bwi_agent *agent, bw_vec3 to);
+// Half of the difference in height up to which two such agents are on one floor.
+float bwi_half_height(const bw_mesh *mesh, const bwi_agent *agent);
+
+// ---- plan.c
+
+// Gives paths to those who need one, within the budget. Returns false if there was no memory for one.
+bool bwi_plan(bw_crowd *crowd);
+// The same for one slot, whatever the budget.
+bool bwi_plan_now(bw_crowd *crowd, uint32_t slot);
+
+// ---- follow.c
+
+// Works out the bend, and what remains, after the corners or the end have changed.
+void bwi_take_bearings(const bw_crowd *crowd, bwi_agent *agent);
+// The velocity that the agent would take if it were alone.
+bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent);
+// After a move: passes corners and waypoints, and notices when the way is lost.
+void bwi_follow(const bw_crowd *crowd, bwi_agent *agent);
+// Whether it stands at the end of its last path.
+bool bwi_is_at_end(const bw_crowd *crowd, const bwi_agent *agent);
+
+// ---- walls.c
+
+// Writes the lines that keep the agent off the walls for `time`, nearest first, and returns how many there are.
+uint32_t bwi_find_walls(const bw_crowd *crowd, bwi_agent *agent, float time, bwi_walls *walls);
+
+// ---- fences.c
+
+// Brings the grid of fences up to date. Returns false when there is no memory.
+bool bwi_index_fences(bw_crowd *crowd);
+bwi_point bwi_fence_point(const bw_crowd *crowd, double x, double z);
+
+// ---- steer.c, yield.c and move.c: stages of the step. The context is the crowd.
+
+bwi_loop_body bwi_steer_slots, bwi_yield_seats, bwi_move_slots;
+// After a move: how impatient the agent is, and whether it still gives way.
+void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, float dt);
+bwi_extremes bwi_no_extremes(void);
+void bwi_join_extremes(bwi_extremes *all, const bwi_extremes *part);
+
+// ---- flock.c, flocking.c and spots.c
+
+static inline bwi_agent *bwi_member(const bw_crowd *crowd, const bwi_flock *flock, uint32_t index) {
+    return &crowd->world.agents.items[flock->members.items[index]];
+}
+
+bw_status bwi_check_flock_def(const bw_flock_def *def, bw_error *error);
+void bwi_leave_flock(bw_crowd *crowd, bwi_agent *agent);
+void bwi_release_flock(const bw_allocator *allocator, bwi_flock *flock);
+bool bwi_is_flock_idle(const bw_crowd *crowd, const bwi_flock *flock);
+// Lays out spots, hands them out, and measures the flocks. Returns false when there is no memory.
+bool bwi_marshal_flocks(bw_crowd *crowd);
+// Blends cohesion, separation and alignment into the seated members' wishes, and finds partners to swap with.
+void bwi_steer_flocks(bw_crowd *crowd);
+void bwi_swap_spots(bw_crowd *crowd);
+// Fills in the flock's spots and spread, for travel in the direction `way_in`.
+bool bwi_lay_out_spots(const bw_crowd *crowd, bwi_flock *flock, bwi_vec way_in);
+bw_flock_state bwi_member_state(const bwi_flock *flock, const bwi_agent *agent);
+bool bwi_is_on_radar(const bw_crowd *crowd, const bwi_agent *agent, const bwi_agent *other);
+double bwi_radar_range(const bwi_flock *flock, const bwi_agent *agent);
+double bwi_waypoint_radius(const bwi_flock *flock, const bwi_agent *agent);
+
+#endif

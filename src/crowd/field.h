@@ -1,0 +1,200 @@
+// The field: all that the agents know of each other during one step, in compact records.
+//
+// Steering fills in an intent for each slot. The agents that are present are then sorted into rows, and a position in
+// that order is a *seat*. Avoidance, contacts and giving way work seat by seat. Each reads only what an earlier stage
+// wrote, so seats can be done in any order, on any thread and in any lane.
+#ifndef BWI_FIELD_H
+#define BWI_FIELD_H
+
+#include "base/compiler.h"
+#include "base/thread.h"
+#include "crowd/vec.h"
+
+#include <byway/crowd.h>
+
+enum {
+    BWI_MOST_WALLS = 8,  // that limit one agent's velocity
+    BWI_MOST_NEAR = 12,  // neighbours that are kept for contacts and giving way
+    BWI_TILE = 8,        // seats whose near neighbours are stored together; a multiple of every WIDE_LANES
+    BWI_BLOCK = 256,     // slots or seats that a worker takes at once; a multiple of BWI_TILE
+    BWI_MOST_HANDS = 63, // that a claim can pass through; its lowest bits count them down
+};
+
+// Contacts may close their gap in this time, at the soonest.
+#define BWI_CONTACT_TIME 0.1F
+// An agent asks for room from those whose gap to it is under this share of their summed radii.
+#define BWI_ASKING_GAP 0.5F
+// Agents that overlap by less than this share of their summed radii may rest so.
+#define BWI_RESTING_OVERLAP 0.004F
+
+enum {
+    BWI_FIXED = 1,  // it will not change its velocity for others: it rests, or the host moves it
+    BWI_ASKING = 2, // it asks those in its way for room
+    BWI_WALLED = 4, // it has walls near
+};
+
+// What others see of an agent. This and the next two are records for wide_load_records.
+typedef struct bwi_body {
+    int32_t x, z; // in quanta
+    bwi_vec velocity;
+    bwi_vec heading; // its wish, as a share of its top speed
+    float radius;
+    uint32_t flags;
+} bwi_body;
+
+// Whom it looks for.
+typedef struct bwi_outlook {
+    float y, half_height; // two agents are on one floor if these ranges overlap
+    uint32_t layers, mask;
+    float reach;
+    uint32_t max_neighbours;
+    uint32_t wall_count;
+    float last_reach; // that was enough in the step before; it speeds the search up, and never changes the result
+} bwi_outlook;
+
+// How it chooses its velocity.
+typedef struct bwi_request {
+    bwi_vec wish;
+    float speed, inverse_horizon;
+    float margin;       // the gap that it likes to keep
+    float veer;         // the tangent of the angle that it turns aside by for an oncoming agent
+    float blend;        // the share of a change of velocity that it makes in this step
+    float change_limit; // and the most that this may be
+} bwi_request;
+
+// What another agent asks of this one: a velocity of at least `speed` along `direction`.
+typedef struct bwi_demand {
+    bwi_vec direction;
+    float speed;
+    float weight; // from 0 to 1, by how near the other is
+} bwi_demand;
+
+enum {
+    BWI_OVERLAPS = 1,      // it has sunk into another
+    BWI_HINDERED = 2,      // one of a lower rank, who wants to go elsewhere, is in its way
+    BWI_BESIDE_SHARER = 4, // one who has settled for the same goal is in its way
+    BWI_IS_ASKED = 8,      // for room, by one with a better claim than its rank
+};
+
+typedef struct bwi_intent {
+    bwi_body body;
+    bwi_outlook outlook;
+    bwi_request request;
+    uint64_t rank;  // its own right of way
+    uint64_t claim; // the right of way that it acts with: its rank, or one that it has inherited
+    uint32_t seat;
+    float wall_time; // how far ahead its walls were judged
+    uint8_t findings;
+    atomic_bool poked; // it rests, and another needs it to move
+} bwi_intent;
+
+// The velocities v with normal . v >= offset.
+typedef struct bwi_line {
+    bwi_vec normal;
+    float offset;
+} bwi_line;
+
+typedef struct bwi_walls {
+    bwi_line lines[BWI_MOST_WALLS];
+} bwi_walls;
+
+// Where a slot's agent stands. X is NaN if nobody is there.
+typedef struct bwi_stand {
+    double x, z;
+} bwi_stand;
+
+typedef struct bwi_seat {
+    int32_t x, z; // in quanta
+    uint32_t slot;
+} bwi_seat;
+
+// The nearest neighbours of BWI_TILE seats, nearest first.
+typedef struct bwi_near_tile {
+    uint32_t touch_counts[BWI_TILE]; // how many may be touched in this step
+    uint32_t ask_counts[BWI_TILE];   // how many may ask, be asked, or overlap
+    uint32_t seats[BWI_MOST_NEAR][BWI_TILE];
+} bwi_near_tile;
+
+// Extremes over the agents that are present, which come out the same in any order.
+typedef struct bwi_extremes {
+    double low_x, low_z, high_x, high_z;
+    float low_y, high_y, least_half_height;
+    float least_radius, largest_radius, largest_reach;
+    uint32_t common_layers; // the bits that every agent has in both its layers and its mask
+    uint32_t count;
+} bwi_extremes;
+
+typedef struct bwi_field {
+    // By slot.
+    bwi_stand *stands;
+    bwi_intent *intents;
+    bwi_walls *walls;
+
+    // By seat.
+    bwi_seat *seats, *spare_seats;
+    bwi_body *bodies;
+    bwi_outlook *outlooks; // only if `is_mixed`
+    bwi_near_tile *near;
+    bwi_vec *velocities, *spare_velocities;
+    atomic_uchar *due[2]; // whether an even or an odd sweep of contacts has to look at it
+    uint32_t seat_count;
+
+    // Row r has the seats from row_starts[r] up to row_starts[r + 1], in order of x >> column_shift.
+    uint32_t *row_starts, *column_starts;
+    uint32_t row_count, column_shift;
+    double rows_per_quantum;
+    float quantum; // a power of two
+
+    float dt, largest_radius;
+    bool is_plain; // BW_AVOID_PLAIN_ORCA
+    bool is_mixed; // floors, layers or sizes have a say in who is a neighbour
+} bwi_field;
+
+// There are at most this many rows, and columns, for each agent.
+#define BWI_CELLS_PER_AGENT 4
+
+// Sorts the stands of `slot_count` slots into seats, and copies each intent's body there.
+void bwi_seat_agents(bwi_field *field, uint32_t slot_count, const bwi_extremes *extremes, const bw_tasks *tasks);
+
+// A box in quanta. It may reach past the agents.
+typedef struct bwi_window {
+    double low_x, low_z, high_x, high_z;
+} bwi_window;
+
+typedef struct bwi_seat_range {
+    uint32_t begin, end;
+} bwi_seat_range;
+
+static inline uint32_t bwi_row_at(const bwi_field *field, double z) {
+    double row = BWI_MAX(z * field->rows_per_quantum, 0.0), last = field->row_count - 1;
+    return (uint32_t)BWI_MIN(row, last);
+}
+
+// The seats of one row in the columns that the window touches.
+bwi_seat_range bwi_row_seats(const bwi_field *field, uint32_t row, const bwi_window *window);
+
+static inline bwi_vec bwi_body_offset(const bwi_field *field, const bwi_body *from, const bwi_body *to) {
+    return (bwi_vec){(float)(to->x - from->x) * field->quantum, (float)(to->z - from->z) * field->quantum};
+}
+
+static inline bwi_intent *bwi_intent_at(const bwi_field *field, uint32_t seat) {
+    return &field->intents[field->seats[seat].slot];
+}
+
+static inline uint32_t bwi_near_seat(const bwi_field *field, uint32_t seat, uint32_t rank) {
+    return field->near[seat / BWI_TILE].seats[rank][seat % BWI_TILE];
+}
+
+// The bytes of scratch memory that a worker needs for avoidance, if no agent has more than `max_neighbours`.
+static inline size_t bwi_avoid_scratch_size(uint32_t max_neighbours) {
+    return (size_t)(BWI_MAX(max_neighbours, 16) + BWI_MOST_WALLS) * 12 * BWI_TILE * sizeof(float) + 64;
+}
+
+// Chooses the velocities of one block of seats, and lists their near neighbours.
+typedef void bwi_avoid_function(bwi_field *field, uint32_t begin, uint32_t end, void *scratch, uint32_t max_neighbours);
+bwi_avoid_function bwi_avoid_scalar, bwi_avoid_sse2, bwi_avoid_avx2;
+
+// Corrects the chosen velocities, so that nobody walks into another or into a wall.
+void bwi_resolve_contacts(bwi_field *field, const bw_tasks *tasks);
+
+#endif

@@ -1,0 +1,159 @@
+// Follows a path: round each corner on a small circle, and into the end slowly enough to stop there.
+#include "crowd/crowd.h"
+
+// Seconds between checks that the next point is in sight. Losing it matters most beside a wall.
+#define LOOK_INTERVAL 1.5F
+#define HURRY_BESIDE_WALLS 3
+
+static bwi_vec direction_of(bwi_point offset) {
+    return bwi_vec_unit((bwi_vec){(float)offset.x, (float)offset.z});
+}
+
+// Points into the solid wedge between a corner's two walls.
+static bwi_vec into_wedge(const bwi_vertex *vertex) {
+    return bwi_vec_plus(direction_of(vertex->ahead), direction_of(vertex->behind));
+}
+
+// Half of the room beside the corner, straight out from each of its walls, up to `wanted`.
+static float berth_at(const bw_mesh *mesh, uint32_t corner, float wanted) {
+    const bwi_vertex *vertex = &mesh->vertices[corner];
+    bwi_vec outwards[2] = {bwi_vec_times(bwi_vec_left(direction_of(vertex->ahead)), 2 * wanted),
+                           bwi_vec_times(bwi_vec_left(direction_of(vertex->behind)), -2 * wanted)};
+    double share = 1;
+    for (int i = 0; i < 2; i++) {
+        bwi_point to = bwi_point_near(mesh, bwi_vertex_position(mesh, corner), outwards[i]);
+        bwi_walk walk = bwi_walk_to(mesh, bwi_corner_place(mesh, corner), to);
+        share = BWI_MIN(share, walk.fraction);
+    }
+    return wanted * (float)BWI_MAX(share, 0.02);
+}
+
+static void measure_remaining(bwi_agent *agent) {
+    const bwi_bend *bend = &agent->journey.bend;
+    agent->journey.remaining = bwi_vec_length(bwi_vec_between(agent->position, bend->at)) + bend->beyond;
+}
+
+static void approach_corner(const bw_mesh *mesh, bwi_agent *agent) {
+    bwi_journey *journey = &agent->journey;
+    bwi_bend *bend = &journey->bend;
+    const uint32_t *corners = journey->corners.items;
+    uint32_t last = journey->corners.count - 1;
+    bend->at = bwi_vertex_position(mesh, corners[last]);
+    bend->onward =
+        bwi_vec_between(bend->at, last ? bwi_vertex_position(mesh, corners[last - 1]) : journey->end.position);
+
+    bwi_vec in = bwi_vec_unit(bwi_vec_between(agent->position, bend->at)), out = bwi_vec_unit(bend->onward);
+    bend->side = bwi_vec_cross(bwi_vec_plus(in, out), into_wedge(&mesh->vertices[corners[last]])) >= 0 ? 1 : -1;
+    if (last) bend->next_side = bwi_vec_cross(out, into_wedge(&mesh->vertices[corners[last - 1]])) >= 0 ? 1 : -1;
+    bend->berth = berth_at(mesh, corners[last], bwi_size_of(agent));
+
+    double steps = 0;
+    bwi_point after = journey->end.place.at;
+    for (uint32_t i = 0; i <= last; i++) {
+        steps += bwi_distance(after, mesh->vertices[corners[i]].at);
+        after = mesh->vertices[corners[i]].at;
+    }
+    bend->beyond = (float)(steps * mesh->settings.lattice.step);
+}
+
+void bwi_take_bearings(const bw_crowd *crowd, bwi_agent *agent) {
+    agent->journey.bend = (bwi_bend){.at = agent->journey.end.position};
+    if (agent->journey.corners.count) approach_corner(crowd->mesh, agent);
+    measure_remaining(agent);
+}
+
+// The direction that touches a circle round a point at `offset`, or runs round the point from within the circle. The
+// radius is positive to leave the point on the left.
+static bwi_vec past(bwi_vec offset, float radius) {
+    float distance = bwi_vec_length(offset);
+    if (distance == 0) return offset;
+    float inverse = 1 / distance, sine = BWI_CLAMP(radius * inverse, -1.0F, 1.0F);
+    return bwi_vec_turned(bwi_vec_times(offset, inverse), sqrtf(1 - sine * sine), -sine);
+}
+
+bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent) {
+    const bwi_journey *journey = &agent->journey;
+    if (agent->order == BWI_KEEP_VELOCITY && !agent->is_stopped) return agent->preferred;
+    if (!bwi_is_travelling(agent)) return (bwi_vec){0, 0};
+
+    float speed = (float)agent->def.speed;
+    if (!journey->waypoints.count && !agent->def.leave_on_arrival) {
+        // Any sooner, and inertia would carry it past the end.
+        float braking_time = crowd->field.is_plain ? 0 : 2 * (float)agent->def.acceleration_time;
+        float left = BWI_MAX(journey->remaining - journey->slack, 0.0F);
+        speed = BWI_MIN(speed, left / (braking_time + crowd->field.dt));
+    }
+    bwi_vec offset = bwi_vec_between(agent->position, journey->bend.at);
+    if (bwi_vec_is_zero(offset)) offset = journey->bend.onward;
+    return bwi_vec_times(past(offset, journey->bend.side * journey->bend.berth), speed);
+}
+
+bool bwi_is_at_end(const bw_crowd *crowd, const bwi_agent *agent) {
+    const bwi_journey *journey = &agent->journey;
+    double tolerance = 0.1 * agent->def.radius + 0.02 * agent->def.speed;
+    if (agent->def.leave_on_arrival || journey->waypoints.count) {
+        // In a throng not all can pass through one point, so the longer it waits, the less near it has to come.
+        tolerance = bwi_size_of(agent) * (1 + agent->temper.stalled_time) + agent->def.speed * crowd->field.dt;
+        if (journey->waypoints.count) tolerance += agent->def.speed * agent->def.acceleration_time;
+    }
+    if (crowd->mesh) tolerance += 2 * crowd->mesh->settings.lattice.step;
+    return journey->has_path && journey->remaining <= journey->slack + tolerance;
+}
+
+// The next point of the path, or one that is `skipped` points further.
+static bwi_place point_ahead(const bw_mesh *mesh, const bwi_journey *journey, uint32_t skipped) {
+    uint32_t count = journey->corners.count - skipped;
+    return count ? bwi_corner_place(mesh, journey->corners.items[count - 1]) : journey->end.place;
+}
+
+// Whether the corner no longer stands between the agent and the point after it.
+static bool is_round_corner(const bw_crowd *crowd, const bwi_agent *agent) {
+    const bwi_bend *bend = &agent->journey.bend;
+    bwi_vec offset = bwi_vec_between(agent->position, bend->at);
+    if (bend->side * bwi_vec_cross(bend->onward, offset) < 0) return false;
+    if (bwi_vec_dot(bend->onward, offset) <= 0) return true;
+    if (agent->flock != BW_NONE &&
+        bwi_vec_length(offset) <= bwi_waypoint_radius(&crowd->world.flocks.items[agent->flock], agent)) {
+        return true;
+    }
+    bwi_vec next = past(bwi_vec_plus(offset, bend->onward), bend->next_side * bend->berth);
+    return bend->side * bwi_vec_cross(past(offset, bend->side * bend->berth), next) <= 0;
+}
+
+static void pass_corners(const bw_crowd *crowd, bwi_agent *agent) {
+    bwi_journey *journey = &agent->journey;
+    while (journey->corners.count && is_round_corner(crowd, agent)) {
+        if (!bwi_can_see(crowd->mesh, agent->place, point_ahead(crowd->mesh, journey, 1))) {
+            // Something else is in the way. The corner may still be needed, so do not ask again at once.
+            if (journey->look_in < 0.8F * LOOK_INTERVAL) journey->need = BWI_NEEDS_WAY_ONWARD;
+            break;
+        }
+        journey->corners.count--;
+        bwi_take_bearings(crowd, agent);
+    }
+}
+
+static void look_ahead(const bw_crowd *crowd, bwi_agent *agent) {
+    bwi_journey *journey = &agent->journey;
+    bool is_beside_wall = crowd->field.intents[bwi_slot_of(crowd, agent)].outlook.wall_count > 0;
+    journey->look_in -= crowd->field.dt * (is_beside_wall ? HURRY_BESIDE_WALLS : 1);
+    if (journey->need) return;
+    pass_corners(crowd, agent);
+    if (journey->look_in > 0 && !journey->need) return;
+
+    // Intervals that differ from slot to slot spread the work over the steps.
+    journey->look_in = LOOK_INTERVAL * (1 + (float)(bwi_slot_of(crowd, agent) % 16) / 32);
+    if (journey->need || bwi_can_see(crowd->mesh, agent->place, point_ahead(crowd->mesh, journey, 0))) return;
+    // A member keeps to its flock's side of the obstacle.
+    journey->need = agent->route != BW_NONE ? BWI_NEEDS_WAY_BACK : BWI_NEEDS_WAY_ONWARD;
+}
+
+void bwi_follow(const bw_crowd *crowd, bwi_agent *agent) {
+    bwi_journey *journey = &agent->journey;
+    measure_remaining(agent);
+    if (!bwi_is_travelling(agent)) return;
+    if (crowd->mesh) look_ahead(crowd, agent);
+    if (journey->waypoints.count && bwi_is_at_end(crowd, agent)) {
+        bwi_set_out(crowd, agent, journey->waypoints.items[--journey->waypoints.count]);
+    }
+}

@@ -1,0 +1,67 @@
+// What agents need to know of the ground under them.
+#include "crowd/crowd.h"
+
+static bwi_point point_within_reach(const bwi_lattice *lattice, double x, double z) {
+    double reach = BWI_LATTICE_REACH, scale = 1 / lattice->step;
+    x = (x - lattice->origin_x) * scale;
+    z = (z - lattice->origin_z) * scale;
+    return (bwi_point){bwi_round(BWI_CLAMP(x, -reach, reach)), bwi_round(BWI_CLAMP(z, -reach, reach))};
+}
+
+bwi_point bwi_point_near(const bw_mesh *mesh, bw_vec3 from, bwi_vec offset) {
+    return point_within_reach(&mesh->settings.lattice, from.x + offset.x, from.z + offset.z);
+}
+
+bwi_point bwi_fence_point(const bw_crowd *crowd, double x, double z) {
+    return point_within_reach(&crowd->fence_lattice, x, z);
+}
+
+bwi_place bwi_corner_place(const bw_mesh *mesh, uint32_t vertex) {
+    return (bwi_place){mesh->vertices[vertex].at, mesh->edges[mesh->vertices[vertex].edge].zone};
+}
+
+bwi_location bwi_location_at(const bw_mesh *mesh, bwi_place place) {
+    bwi_height_hint hint = {0};
+    double y = bwi_height(mesh, place, &hint);
+    return (bwi_location){place, bwi_to_world(&mesh->settings.lattice, place.at.x, y, place.at.z), true};
+}
+
+bool bwi_can_see(const bw_mesh *mesh, bwi_place from, bwi_place to) {
+    if (!mesh) return true;
+    bwi_walk walk = bwi_walk_to(mesh, from, to.at);
+    if (walk.wall != BW_NONE) return false;
+    if (walk.zone == to.zone) return true;
+    for (bwi_around around = bwi_around_first(mesh, to); around.zone != BW_NONE; bwi_around_next(mesh, &around)) {
+        if (around.zone == walk.zone) return true;
+    }
+    return false;
+}
+
+bool bwi_walk_agent(const bw_mesh *mesh, bwi_agent *agent, bw_vec3 to) {
+    float distance = bwi_vec_length(bwi_vec_between(agent->position, to));
+    agent->zone_room -= distance;
+    agent->wall_room -= distance;
+    agent->position = to;
+    if (!mesh) return true;
+
+    const bwi_lattice *lattice = &mesh->settings.lattice;
+    bwi_point target = point_within_reach(lattice, to.x, to.z);
+    bool is_free = true;
+    if (agent->zone_room > 0) {
+        agent->place.at = target;
+    } else {
+        agent->place = bwi_slide(mesh, agent->place, target);
+        is_free = bwi_same(agent->place.at, target);
+        if (!is_free) agent->position = bwi_to_world(lattice, agent->place.at.x, 0, agent->place.at.z);
+    }
+    const bwi_zone *zone = &mesh->zones[agent->place.zone];
+    agent->position.y = zone->is_level ? zone->y : bwi_height(mesh, agent->place, &agent->height_hint);
+    return is_free;
+}
+
+// Two that touch may stand a step and a steep slope apart in height. The floors of a baked mesh have headroom.
+float bwi_half_height(const bw_mesh *mesh, const bwi_agent *agent) {
+    if (!mesh) return (float)(2 * BWI_FURTHEST);
+    double half = 0.5 * mesh->settings.agent_max_climb + agent->def.radius, headroom = mesh->settings.agent_height;
+    return (float)(headroom > 0 ? BWI_MIN(half, 0.48 * headroom) : half);
+}

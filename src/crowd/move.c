@@ -1,0 +1,128 @@
+// The last stage of a step: each agent moves, turns, and takes stock of its journey.
+#include "crowd/crowd.h"
+
+// Seconds without coming nearer, after which an agent is stuck, or settles beside one who has taken its goal.
+#define STUCK_TIME 5
+#define SETTLING_TIME 1
+
+// Shares of the top speed: under the first it may come to rest, and under the second its facing holds still.
+#define RESTING_SPEED 0.1F
+#define TURNING_SPEED 0.2F
+
+static void advance(const bw_crowd *crowd, bwi_agent *agent) {
+    bw_vec3 from = agent->position, to = from;
+    to.x += agent->velocity.x * crowd->dt;
+    to.z += agent->velocity.z * crowd->dt;
+    to.x = BWI_CLAMP(to.x, -BWI_FURTHEST, BWI_FURTHEST);
+    to.z = BWI_CLAMP(to.z, -BWI_FURTHEST, BWI_FURTHEST);
+    if (bwi_walk_agent(crowd->mesh, agent, to)) return;
+    bwi_vec slid = bwi_vec_times(bwi_vec_between(from, agent->position), 1 / crowd->field.dt);
+    agent->velocity = bwi_vec_limited(slid, bwi_vec_length(agent->velocity));
+}
+
+static void turn(bwi_agent *agent, float dt) {
+    float speed = bwi_vec_length(agent->velocity);
+    if (speed <= TURNING_SPEED * agent->def.speed) return;
+    bwi_vec wanted = bwi_vec_times(agent->velocity, 1 / speed);
+    // Taking half the angle for its tangent gives a cosine and sine without trigonometry, and never too wide a turn.
+    float half = (float)BWI_MIN(0.5 * agent->def.turn_rate * dt, BWI_LARGEST), squared = half * half;
+    if (bwi_vec_dot(agent->facing, wanted) * (1 + squared) >= 1 - squared) {
+        agent->facing = wanted;
+        return;
+    }
+    float side = bwi_vec_cross(agent->facing, wanted) >= 0 ? 2 : -2;
+    agent->facing = bwi_vec_unit(bwi_vec_turned(agent->facing, 1 - squared, side * half));
+}
+
+static bool holds_spot(const bwi_agent *agent) {
+    return agent->def.hold_goal || agent->order == BWI_CHASE || agent->flock != BW_NONE;
+}
+
+static void arrive(bwi_agent *agent, uint8_t *note) {
+    bwi_journey *journey = &agent->journey;
+    if (!journey->has_arrived && !journey->is_partial) *note |= BWI_NOTE_ARRIVED;
+    journey->is_there = journey->has_arrived = true;
+    agent->temper = (bwi_temper){0};
+    if (!agent->def.leave_on_arrival || journey->is_partial) return;
+    agent->presence = BWI_GONE;
+    agent->velocity = (bwi_vec){0, 0};
+}
+
+static void watch_progress(bwi_agent *agent, float dt, uint8_t *note) {
+    bwi_temper *temper = &agent->temper;
+    temper->away_time += dt;
+    if (agent->journey.remaining < temper->least_remaining - bwi_size_of(agent)) {
+        temper->least_remaining = agent->journey.remaining;
+        temper->stalled_time = 0;
+        temper->setbacks = 0;
+        return;
+    }
+    bool was_stuck = temper->stalled_time >= STUCK_TIME;
+    temper->stalled_time += dt;
+    if (!was_stuck && temper->stalled_time >= STUCK_TIME && agent->order == BWI_GO) *note |= BWI_NOTE_STUCK;
+}
+
+// Where the goal is taken, the place beside those who have taken it will do.
+static void settle_here(const bw_crowd *crowd, bwi_agent *agent) {
+    agent->journey.end = (bwi_location){.place = agent->place, .position = agent->position};
+    agent->journey.corners.count = 0;
+    agent->journey.need = BWI_NEEDS_NOTHING;
+    bwi_take_bearings(crowd, agent);
+}
+
+static void take_stock(const bw_crowd *crowd, bwi_agent *agent, const bwi_intent *intent, uint8_t *note) {
+    bwi_journey *journey = &agent->journey;
+    bwi_follow(crowd, agent);
+    bool is_plain = crowd->field.is_plain;
+    if (journey->is_there) {
+        if (!holds_spot(agent) || (is_plain ? bwi_is_at_end(crowd, agent) : agent->is_resting)) return;
+        journey->is_there = false;
+        agent->temper.least_remaining = journey->remaining;
+    }
+    if (!bwi_is_travelling(agent)) return;
+    watch_progress(agent, crowd->field.dt, note);
+    if (intent->findings & BWI_BESIDE_SHARER && agent->temper.stalled_time > SETTLING_TIME) settle_here(crowd, agent);
+    bool needs_rest = !is_plain && !agent->def.host_moved && !(agent->def.leave_on_arrival && !journey->is_partial);
+    if (bwi_is_at_end(crowd, agent) && (agent->is_resting || !needs_rest)) arrive(agent, note);
+}
+
+// An agent that wants nothing and troubles nobody stops dead, and costs next to nothing until it is poked.
+static void rest_if_content(const bw_crowd *crowd, bwi_agent *agent, const bwi_intent *intent) {
+    if (intent->findings & BWI_OVERLAPS || agent->temper.demand.weight > 0 || agent->def.host_moved) return;
+    float slow = RESTING_SPEED * intent->request.speed;
+    if (bwi_vec_dot(agent->velocity, agent->velocity) > slow * slow) return;
+    if (bwi_is_travelling(agent) ? !bwi_is_at_end(crowd, agent) : !bwi_vec_is_zero(intent->request.wish)) return;
+    agent->is_resting = true;
+    agent->velocity = (bwi_vec){0, 0};
+}
+
+static void move(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
+    const bwi_field *field = &crowd->field;
+    const bwi_intent *intent = &field->intents[slot];
+    if (agent->is_resting) {
+        agent->is_resting = !atomic_load_explicit(&intent->poked, memory_order_relaxed);
+    } else {
+        agent->velocity = field->velocities[intent->seat];
+        if (crowd->def.move_agents && !agent->def.host_moved) advance(crowd, agent);
+        turn(agent, field->dt);
+    }
+    if (!field->is_plain) bwi_update_temper(agent, intent, field->dt);
+    if (agent->journey.has_path) take_stock(crowd, agent, intent, &crowd->notes[slot]);
+    if (!field->is_plain && !(intent->body.flags & BWI_FIXED && agent->def.speed > 0))
+        rest_if_content(crowd, agent, intent);
+}
+
+bool bwi_move_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    bw_crowd *crowd = context;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        bwi_agent *agent = &crowd->world.agents.items[slot];
+        if (agent->presence == BWI_PRESENT) {
+            move(crowd, agent, slot);
+        } else if (agent->presence == BWI_TO_ENTER && crowd->world.time >= agent->def.entry_time - 1e-3 * crowd->dt) {
+            agent->presence = BWI_PRESENT;
+        }
+        bwi_update_note(crowd, agent);
+    }
+    return true;
+}

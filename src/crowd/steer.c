@@ -1,0 +1,171 @@
+// The first stage of a step: each agent makes up its mind, alone, and writes its intent.
+#include "crowd/crowd.h"
+
+#include "base/sort.h"
+
+// The gap that a patient walker keeps, as a share of its radius.
+#define MARGIN 0.15F
+// The tangent of the angle by which it turns aside for an oncoming agent.
+#define VEER 0.4F
+// The share of its horizon that is left to one who has lost patience.
+#define IMPATIENT_HORIZON 0.3F
+// The time in which a velocity follows the chosen one, as a share of the acceleration time.
+#define LAG 0.6F
+
+bwi_extremes bwi_no_extremes(void) {
+    return (bwi_extremes){
+        .low_x = INFINITY,
+        .low_z = INFINITY,
+        .high_x = -INFINITY,
+        .high_z = -INFINITY,
+        .low_y = INFINITY,
+        .high_y = -INFINITY,
+        .least_half_height = INFINITY,
+        .least_radius = INFINITY,
+        .common_layers = UINT32_MAX,
+    };
+}
+
+void bwi_join_extremes(bwi_extremes *all, const bwi_extremes *part) {
+    all->low_x = BWI_MIN(all->low_x, part->low_x);
+    all->low_z = BWI_MIN(all->low_z, part->low_z);
+    all->high_x = BWI_MAX(all->high_x, part->high_x);
+    all->high_z = BWI_MAX(all->high_z, part->high_z);
+    all->low_y = BWI_MIN(all->low_y, part->low_y);
+    all->high_y = BWI_MAX(all->high_y, part->high_y);
+    all->least_half_height = BWI_MIN(all->least_half_height, part->least_half_height);
+    all->least_radius = BWI_MIN(all->least_radius, part->least_radius);
+    all->largest_radius = BWI_MAX(all->largest_radius, part->largest_radius);
+    all->largest_reach = BWI_MAX(all->largest_reach, part->largest_reach);
+    all->common_layers &= part->common_layers;
+    all->count += part->count;
+}
+
+static void add_to_extremes(bwi_extremes *all, bwi_stand stand, const bwi_intent *intent) {
+    const bwi_outlook *outlook = &intent->outlook;
+    float radius = intent->body.radius;
+    bwi_join_extremes(all,
+                      &(bwi_extremes){stand.x, stand.z, stand.x, stand.z, outlook->y, outlook->y, outlook->half_height,
+                                      radius, radius, outlook->reach, outlook->layers & outlook->mask, 1});
+}
+
+// Right of way goes by priority; then to travellers, before those who walk back to their spot, before the idle; then by
+// fewer setbacks; then to the traveller nearest its end, who only gains by winning, or the one longest off its spot.
+static uint64_t rank_of(const bwi_agent *agent, uint32_t slot) {
+    const bwi_journey *journey = &agent->journey;
+    uint64_t standing = 0, urgency = 0;
+    if (agent->def.host_moved) {
+        standing = 3;
+    } else if (agent->order == BWI_KEEP_VELOCITY && !agent->is_stopped && !bwi_vec_is_zero(agent->preferred)) {
+        standing = 2;
+    } else if (bwi_is_travelling(agent)) {
+        standing = journey->has_arrived ? 1 : 2;
+        urgency = journey->has_arrived ? bwi_float_rank(agent->temper.away_time) : ~bwi_float_rank(journey->remaining);
+    }
+    uint64_t rank = (uint64_t)(agent->def.priority + 101) << 2 | standing;
+    rank = rank << 2 | (3 - agent->temper.setbacks % 4);
+    rank = rank << 20 | urgency >> 12;
+    rank = rank << 26 | (~slot & 0x3FFFFFFU);
+    return rank << 6 | BWI_MOST_HANDS;
+}
+
+static bwi_vec giving_way(bwi_vec wish, const bwi_demand *demand) {
+    float lack = demand->speed - bwi_vec_dot(wish, demand->direction);
+    return lack > 0 ? bwi_vec_along(wish, demand->direction, lack * demand->weight) : wish;
+}
+
+// One who has asked in vain for a while tries to walk round, on the other side after each setback.
+static bwi_vec working_round(bwi_vec wish, const bwi_temper *temper) {
+    float sine = 0.9F * bwi_saturate(temper->thwarted_time - 0.5F);
+    return sine > 0 ? bwi_vec_turned(wish, sqrtf(1 - sine * sine), temper->setbacks % 2 ? -sine : sine) : wish;
+}
+
+static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_intent *intent) {
+    const bwi_temper *temper = &agent->temper;
+    bwi_request *request = &intent->request;
+    intent->rank = rank_of(agent, slot);
+    intent->claim = BWI_MAX(intent->rank, temper->inherited);
+    intent->findings = 0;
+    atomic_store_explicit(&intent->poked, false, memory_order_relaxed);
+
+    bool is_giving_way = temper->demand.weight > 0;
+    request->wish = working_round(request->wish, temper);
+    if (is_giving_way) request->wish = giving_way(request->wish, &temper->demand);
+    request->wish = bwi_vec_limited(request->wish, request->speed);
+    if (request->speed > 0) intent->body.heading = bwi_vec_times(request->wish, 1 / request->speed);
+    if (temper->is_asking || is_giving_way || agent->def.host_moved) intent->body.flags |= BWI_ASKING;
+
+    float impatience = BWI_MAX(temper->impatience, temper->demand.weight);
+    float eagerness = bwi_vec_dot(intent->body.heading, intent->body.heading);
+    request->margin = MARGIN * intent->body.radius * eagerness * (1 - impatience);
+    request->inverse_horizon /= 1 - (1 - IMPATIENT_HORIZON) * impatience;
+    request->veer = VEER;
+
+    float time = (float)agent->def.acceleration_time;
+    request->blend = dt / (dt + LAG * time);
+    if (time > 0) request->change_limit = BWI_MAX(request->speed, bwi_vec_length(agent->velocity)) * dt / time;
+}
+
+static void write_outlook(const bw_crowd *crowd, const bwi_agent *agent, bwi_outlook *outlook) {
+    const bw_agent_def *def = &agent->def;
+    outlook->y = (float)agent->position.y;
+    outlook->half_height = bwi_half_height(crowd->mesh, agent);
+    outlook->layers = def->layers;
+    outlook->mask = def->mask;
+    double suitable = 2 * (def->radius + def->speed * def->time_horizon);
+    outlook->reach = (float)(def->neighbour_distance > 0 ? def->neighbour_distance : suitable);
+    outlook->max_neighbours = agent->is_resting ? 0 : def->max_neighbours;
+}
+
+static void keep_after_quarry(bw_crowd *crowd, bwi_agent *agent) {
+    const bwi_agent *quarry = bwi_agent_of(crowd, agent->journey.quarry);
+    if (!quarry || quarry->presence == BWI_GONE) {
+        bwi_begin_order(crowd, agent, BWI_NO_ORDER);
+        return;
+    }
+    agent->journey.slack = (float)(1.5 * (agent->def.radius + quarry->def.radius));
+    if (bwi_plan_distance(agent->journey.goal.position, quarry->position) < 0.1 * bwi_size_of(agent)) return;
+    bwi_move_goal(crowd, agent, (bwi_location){.place = quarry->place, .position = quarry->position});
+}
+
+static void steer(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
+    bwi_field *field = &crowd->field;
+    bwi_intent *intent = &field->intents[slot];
+    if (agent->order == BWI_CHASE) keep_after_quarry(crowd, agent);
+    bool is_hosted = agent->def.host_moved;
+    bwi_vec wish = is_hosted ? agent->velocity : bwi_wish_of(crowd, agent);
+    if (agent->is_resting && !bwi_vec_is_zero(wish) && bwi_is_at_end(crowd, agent)) wish = (bwi_vec){0, 0};
+    agent->is_resting &= bwi_vec_is_zero(wish);
+    bool is_fixed = is_hosted || agent->is_resting || (agent->def.speed == 0 && !field->is_plain);
+
+    write_outlook(crowd, agent, &intent->outlook);
+    intent->wall_time = BWI_MAX((float)agent->def.wall_horizon, field->dt);
+    intent->outlook.wall_count = is_fixed ? 0 : bwi_find_walls(crowd, agent, intent->wall_time, &field->walls[slot]);
+    uint32_t flags = (is_fixed ? BWI_FIXED : 0) | (intent->outlook.wall_count ? BWI_WALLED : 0);
+    intent->body = (bwi_body){.velocity = agent->velocity, .radius = (float)agent->def.radius, .flags = flags};
+    intent->request = (bwi_request){
+        .wish = wish,
+        .speed = (float)agent->def.speed,
+        .inverse_horizon = 1 / (float)agent->def.time_horizon,
+        .blend = 1,
+        .change_limit = (float)BWI_FURTHEST,
+    };
+    if (!field->is_plain) add_manners(agent, slot, field->dt, intent);
+    if (is_hosted) intent->request.blend = 0;
+}
+
+bool bwi_steer_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    bw_crowd *crowd = context;
+    bwi_extremes extremes = bwi_no_extremes();
+    for (uint32_t slot = begin; slot < end; slot++) {
+        bwi_agent *agent = &crowd->world.agents.items[slot];
+        bool is_present = agent->presence == BWI_PRESENT;
+        bwi_stand stand = crowd->field.stands[slot] =
+            (bwi_stand){is_present ? agent->position.x : NAN, agent->position.z};
+        if (!is_present) continue;
+        steer(crowd, agent, slot);
+        add_to_extremes(&extremes, stand, &crowd->field.intents[slot]);
+    }
+    bwi_join_extremes(&crowd->workers[worker].extremes, &extremes);
+    return true;
+}

@@ -1,0 +1,173 @@
+// Turns the walls near an agent into lines that limit its velocity.
+//
+// On a mesh they are found by spreading from the agent's zone, so those of other floors never count, and the agent is a
+// point, because the mesh is already shrunk. On the endless plane they are fences, and it keeps its radius from them.
+#include "crowd/crowd.h"
+
+// Limits on what is looked at. Beyond them an agent steers less early, but it still cannot leave the mesh.
+enum {
+    MOST_SEGMENTS = 32,
+    MOST_ZONES = 64,
+};
+
+// Relative to the agent.
+typedef struct segment {
+    bwi_vec a, b;
+    bwi_vec away; // a unit vector, from its nearest point
+    float distance;
+} segment;
+
+typedef struct survey {
+    double range;
+    double room;                     // no wall is nearer than this
+    segment segments[MOST_SEGMENTS]; // nearest first
+    uint32_t count;
+} survey;
+
+// The point of a segment that is nearest to the origin.
+static bwi_stand nearest_point(bwi_stand a, bwi_stand b) {
+    double x = b.x - a.x, z = b.z - a.z, along = -(a.x * x + a.z * z) / (x * x + z * z);
+    along = BWI_MAX(along, 0.0);
+    along = BWI_MIN(along, 1.0);
+    return (bwi_stand){a.x + x * along, a.z + z * along};
+}
+
+static void add_segment(survey *s, bwi_stand a, bwi_stand b, double distance) {
+    segment added = {{(float)a.x, (float)a.z}, {(float)b.x, (float)b.z}, .distance = (float)distance};
+    bwi_vec along = bwi_vec_minus(added.b, added.a);
+    bool is_before = bwi_vec_dot(added.a, along) >= 0, is_after = bwi_vec_dot(added.b, along) <= 0;
+    // At an end that the agent stands on there is no direction, and the line limits nothing.
+    added.away =
+        bwi_vec_unit(is_before || is_after ? bwi_vec_times(is_before ? added.a : added.b, -1) : bwi_vec_left(along));
+    if (bwi_vec_is_zero(added.away)) return;
+
+    if (s->count == MOST_SEGMENTS && added.distance >= s->segments[MOST_SEGMENTS - 1].distance) return;
+    s->count += s->count < MOST_SEGMENTS;
+    uint32_t at = s->count - 1;
+    for (; at > 0 && s->segments[at - 1].distance > added.distance; at--) s->segments[at] = s->segments[at - 1];
+    s->segments[at] = added;
+}
+
+static bwi_stand seen_from(bwi_point from, bwi_point point, double step) {
+    return (bwi_stand){(point.x - from.x) * step, (point.z - from.z) * step};
+}
+
+static bool is_listed(const uint32_t *zones, uint32_t count, uint32_t zone) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (zones[i] == zone) return true;
+    }
+    return false;
+}
+
+static void survey_mesh(const bw_mesh *mesh, bwi_agent *agent, survey *s) {
+    double step = mesh->settings.lattice.step, zone_room = INFINITY, room = INFINITY;
+    bwi_point at = agent->place.at;
+    uint32_t zones[MOST_ZONES], zone_count = 1;
+    zones[0] = agent->place.zone;
+    for (uint32_t i = 0; i < zone_count; i++) {
+        const bwi_zone *zone = &mesh->zones[zones[i]];
+        for (const bwi_edge *edge = mesh->edges + zone->first_edge, *end = edge + zone->edge_count; edge < end;
+             edge++) {
+            bwi_point to = mesh->edges[edge->next].from;
+            bwi_stand a = seen_from(at, edge->from, step), b = seen_from(at, to, step), nearest = nearest_point(a, b);
+            double squared = nearest.x * nearest.x + nearest.z * nearest.z;
+            if (i == 0) zone_room = BWI_MIN(zone_room, squared);
+            bool is_in_range = squared < s->range * s->range;
+            if (!is_in_range || edge->twin == BW_NONE) room = BWI_MIN(room, squared);
+            if (!is_in_range || bwi_side(edge->from, to, at) < 0) continue;
+            if (edge->twin == BW_NONE) {
+                add_segment(s, a, b, sqrt(squared));
+            } else if (zone_count < MOST_ZONES && !is_listed(zones, zone_count, mesh->edges[edge->twin].zone)) {
+                zones[zone_count++] = mesh->edges[edge->twin].zone;
+            }
+        }
+    }
+    // The lattice point may be up to a step from the true position, both now and later.
+    agent->zone_room = (float)(0.999 * sqrt(zone_room) - 2 * step);
+    s->room = zone_count < MOST_ZONES ? sqrt(room) : 0;
+}
+
+static void survey_fences(const bw_crowd *crowd, bw_vec3 at, survey *s) {
+    double look = s->room = 3 * s->range;
+    bwi_box box = {bwi_fence_point(crowd, at.x - look, at.z - look), bwi_fence_point(crowd, at.x + look, at.z + look)};
+    bwi_box cells;
+    if (!bwi_grid_cells(&crowd->fence_grid, box, &cells)) return;
+    for (int32_t row = cells.low.z; row <= cells.high.z; row++) {
+        bwi_item_range items = bwi_grid_row(&crowd->fence_grid, row, cells.low.x, cells.high.x);
+        for (const uint32_t *item = items.begin; item < items.end; item++) {
+            const bwi_fence *fence = &crowd->world.fences.items[*item];
+            bwi_stand a = {fence->from.x - at.x, fence->from.z - at.z}, b = {fence->to.x - at.x, fence->to.z - at.z};
+            bwi_stand nearest = nearest_point(a, b);
+            double distance = bwi_length(nearest.x, nearest.z);
+            s->room = BWI_MIN(s->room, distance);
+            if (distance >= s->range || a.x * b.z < a.z * b.x) continue;
+            bool is_known = false; // from another cell
+            for (const segment *known = s->segments; known < s->segments + s->count; known++) {
+                is_known |= known->a.x == (float)a.x && known->a.z == (float)a.z && known->b.x == (float)b.x &&
+                            known->b.z == (float)b.z;
+            }
+            if (!is_known) add_segment(s, a, b, distance);
+        }
+    }
+}
+
+// The line with this normal that keeps an agent of this radius off the segment for `time`.
+static bwi_line line_clear_of(const segment *wall, bwi_vec normal, float radius, float time) {
+    float furthest = BWI_MAX(bwi_vec_dot(wall->a, normal), bwi_vec_dot(wall->b, normal));
+    return (bwi_line){normal, (furthest + radius) / time};
+}
+
+// ORCA's line: of those that allow standing still, the one that leaves most room for the present velocity. Its normal
+// points from an end or from the side, or is that of a tangent from the agent.
+static bwi_line roomiest_line(const segment *wall, bwi_line best, bwi_vec velocity, float radius, float time) {
+    bwi_vec normals[7] = {bwi_vec_unit(bwi_vec_left(bwi_vec_minus(wall->b, wall->a)))};
+    for (int i = 0; i < 2; i++) {
+        bwi_vec end = i ? wall->b : wall->a, back = bwi_vec_times(bwi_vec_unit(end), -1);
+        float cosine = bwi_saturate(radius / bwi_vec_length(end)), sine = sqrtf(1 - cosine * cosine);
+        normals[3 * i + 1] = bwi_vec_unit(bwi_vec_along(velocity, end, -1 / time));
+        normals[3 * i + 2] = bwi_vec_turned(back, cosine, sine);
+        normals[3 * i + 3] = bwi_vec_turned(back, cosine, -sine);
+    }
+    for (size_t i = 0; i < BWI_COUNT_OF(normals); i++) {
+        bwi_line line = line_clear_of(wall, normals[i], radius, time);
+        if (bwi_vec_is_zero(line.normal) || line.offset * time > 1e-4F * wall->distance) continue;
+        line.offset = BWI_MIN(line.offset, 0.0F);
+        if (bwi_vec_dot(line.normal, velocity) - line.offset > bwi_vec_dot(best.normal, velocity) - best.offset)
+            best = line;
+    }
+    return best;
+}
+
+// Whether a line that the agent already has keeps it off the segment too.
+static bool is_covered(const segment *wall, const bwi_walls *walls, uint32_t count, float radius, float time) {
+    for (const bwi_line *line = walls->lines; line < walls->lines + count; line++) {
+        float needed = line_clear_of(wall, line->normal, radius, time).offset;
+        if (needed <= line->offset + 1e-4F * wall->distance / time) return true;
+    }
+    return false;
+}
+
+uint32_t bwi_find_walls(const bw_crowd *crowd, bwi_agent *agent, float time, bwi_walls *walls) {
+    if (!crowd->mesh && !crowd->world.fences.count) return 0;
+    float radius = crowd->mesh ? 0 : (float)agent->def.radius;
+    survey s;
+    s.range = agent->def.speed * time + radius;
+    s.count = 0;
+    if (agent->wall_room >= s.range) return 0;
+    if (crowd->mesh) {
+        survey_mesh(crowd->mesh, agent, &s);
+    } else {
+        survey_fences(crowd, agent->position, &s);
+    }
+    agent->wall_room = (float)s.room;
+
+    uint32_t count = 0;
+    for (const segment *wall = s.segments; wall < s.segments + s.count && count < BWI_MOST_WALLS; wall++) {
+        if (is_covered(wall, walls, count, radius, time)) continue;
+        float gap = BWI_MAX(wall->distance - radius, 0.0F);
+        bwi_line line = {wall->away, -gap / time};
+        if (crowd->field.is_plain && gap > 0) line = roomiest_line(wall, line, agent->velocity, radius, time);
+        walls->lines[count++] = line;
+    }
+    return count;
+}
