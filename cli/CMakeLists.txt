@@ -13,5 +13,3 @@ list(FILTER sources EXCLUDE REGEX "/level[a-z_]*\\.c$")
 add_executable(byway_cli ${sources})
 target_link_libraries(byway_cli PRIVATE byway_level PkgConfig::JANSSON m)
 set_target_properties(byway_cli PROPERTIES OUTPUT_NAME byway RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# Until the library defines all that its headers declare.
-target_link_options(byway_cli PRIVATE -no-pie LINKER:--unresolved-symbols=ignore-in-object-files)

@@ -10,7 +10,8 @@
 #define TOP_BAND 32
 
 // Round the compass, so that a trail's colour tells where it went.
-static const colour heading_colours[] = {{24, 110, 220}, {0, 150, 110}, {235, 115, 10}, {160, 60, 200}, {24, 110, 220}};
+static const colour heading_colours[] = {{24, 110, 220}, {0, 145, 175},  {0, 150, 130}, {20, 145, 70}, {240, 100, 0},
+                                         {165, 50, 190}, {125, 65, 210}, {80, 85, 220}, {24, 110, 220}};
 
 typedef struct band_range {
     int low, high;

@@ -94,8 +94,8 @@ static void draw_axes(const layout *l) {
     page_point z = {30 * page->right.z, 30 * page->down.z};
     svg_print(page, "<path fill=\"none\" stroke=\"" FAINT_INK "\" d=\"M%.1f %.1fl%.1f %.1fl%.1f %.1fm0 -4v8\"/>\n",
               at.x + z.x, at.y + z.y, -z.x, -z.y, x.x, x.y);
-    svg_print(page, "<text class=\"note\" x=\"%.1f\" y=\"%.1f\">%g along X</text>\n", at.x + x.x + 8, at.y + x.y + 4,
-              length);
+    svg_print(page, "<text class=\"note\" x=\"%.1f\" y=\"%.1f\">%g units along X</text>\n", at.x + x.x + 8,
+              at.y + x.y + 4, length);
     svg_print(page, "<text class=\"note\" x=\"%.1f\" y=\"%.1f\">Z</text>\n", at.x + 1.5 * z.x - 4, at.y + z.y + 15);
 }
 

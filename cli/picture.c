@@ -9,8 +9,10 @@
 
 // A mesh whose heights differ by less than this part of its width is shown as a plan.
 #define FLAT_ENOUGH 0.02
-// A trail drops a point that lies this part of the agent's radius, or less, from the line through its neighbours.
+// In radii of the agent: a trail drops a point this near the line through its neighbours. That line is kept short, or
+// the drops would add up on a slow curve.
 #define STRAIGHT_ENOUGH 0.02
+#define LONGEST_LINE 8
 
 typedef struct stroke_list {
     stroke *items;
@@ -86,10 +88,11 @@ static double distance(bw_vec3 a, bw_vec3 b) {
     return hypot(b.y - a.y, hypot(b.x - a.x, b.z - a.z));
 }
 
-// Whether going from `a` straight to `c` passes within about `tolerance` of `b`, judged by the length of the detour.
-static bool is_on_the_way(bw_vec3 a, bw_vec3 b, bw_vec3 c, double tolerance) {
+// Whether `b` can be left out between `a` and `c`, judged by the length of the detour.
+static bool is_on_the_way(bw_vec3 a, bw_vec3 b, bw_vec3 c, double radius) {
     double direct = distance(a, c), detour = distance(a, b) + distance(b, c) - direct;
-    return detour * direct <= 2 * tolerance * tolerance && detour <= tolerance;
+    double tolerance = STRAIGHT_ENOUGH * radius;
+    return direct <= LONGEST_LINE * radius && detour <= tolerance && detour * direct <= 2 * tolerance * tolerance;
 }
 
 void picture_add_step(picture *p, size_t agent, double radius, bw_vec3 position) {
@@ -97,9 +100,7 @@ void picture_add_step(picture *p, size_t agent, double radius, bw_vec3 position)
     if (!s) return;
     s->radius = radius;
     size_t count = s->count;
-    if (count > 1 && is_on_the_way(s->points[count - 2], s->points[count - 1], position, STRAIGHT_ENOUGH * radius)) {
-        s->count--;
-    }
+    if (count > 1 && is_on_the_way(s->points[count - 2], s->points[count - 1], position, radius)) s->count--;
     add_point(p, s, position);
 }
 

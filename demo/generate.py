@@ -82,9 +82,9 @@ def block(x: float, y: float, z: float) -> list[Point]:
 def make_scene() -> str:
     journeys = [
         (block(1.5, 0, 20.5), block(37.5, 0, 21)),
-        (block(33, 0, 17.5), block(19.8, UPSTAIRS, 13.8)),
+        (block(37.5, 0, 16.8), block(19.8, UPSTAIRS, 13.8)),
         (block(24.5, UPSTAIRS, 1.5), block(6.5, 0, 21.5)),
-        (block(15.5, 0, 8.5), block(1.5, UPSTAIRS, 1)),
+        (block(13.8, 0, 13), block(1.5, UPSTAIRS, 1)),
     ]
     agents = [
         json.dumps({"position": start, "goal": goal, "speed": round(1.3 + 0.05 * (i % 5), 2)})
