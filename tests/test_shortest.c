@@ -39,27 +39,60 @@ static void check_surface(const bw_polygons *maze, const bw_mesh *mesh, const bw
     CHECK(path->corridor_count > 0);
 }
 
+// One mesh for each way to find a path: the online search, the index, and the index in its compact form.
+typedef struct engines {
+    bw_mesh *meshes[3];
+    bw_query *queries[3];
+} engines;
+
+static engines create_engines(const bw_polygons *maze, const double *transform) {
+    bw_geometry geometry = geometry_of(maze);
+    geometry.transform = transform;
+    bw_mesh_def def = bw_default_mesh_def();
+    def.weld = false;
+    def.walls = maze->walls;
+    engines e;
+    bw_index_def index = bw_default_index_def();
+    for (int k = 0; k < 3; k++) {
+        e.meshes[k] = bw_mesh_create(&geometry, &def, NULL);
+        CHECK(e.meshes[k]);
+        if (k == 2) index.memory_budget = bw_mesh_get_info(e.meshes[1])->index_bytes - 1;
+        // Without corners, there is nothing to make more compact.
+        if (k > 0)
+            CHECK(bw_mesh_build_index(e.meshes[k], &index, NULL) == BW_OK || (k == 2 && index.memory_budget < 4096));
+        e.queries[k] = bw_query_create(e.meshes[k], NULL, NULL);
+    }
+    return e;
+}
+
+static void destroy_engines(engines e) {
+    for (int k = 0; k < 3; k++) {
+        bw_query_destroy(e.queries[k]);
+        bw_mesh_destroy(e.meshes[k]);
+    }
+}
+
 static void check_maze(uint64_t seed, maze_style style, uint32_t query_count) {
     const bw_polygons *maze = maze_create(&seed, style);
     plan *oracle = plan_create(maze, MAZE_UNIT);
-    bw_mesh *mesh = mesh_of(maze, NULL, NULL);
-    bw_query *query = bw_query_create(mesh, NULL, NULL);
+    engines e = create_engines(maze, NULL);
     bw_path_def def = bw_default_path_def();
     def.want_surface = def.want_corridor = true;
     for (uint32_t i = 0; i < query_count; i++) {
         bw_vec3 from, to;
-        plan_place start = plan_random_place(oracle, &seed, true, &from),
-                   goal = plan_random_place(oracle, &seed, true, &to);
+        plan_place start = plan_random_place(oracle, &seed, true, &from);
+        plan_place goal = plan_random_place(oracle, &seed, true, &to);
         double shortest = plan_distance(oracle, start, goal);
-        const bw_path *path = bw_find_path(query, from, to, &def);
-        CHECK(path->status == (isinf(shortest) ? BW_PATH_PARTIAL : BW_PATH_COMPLETE));
-        if (path->status == BW_PATH_PARTIAL) continue;
-        CHECK_NEAR(path->length, shortest, 1e-9);
-        CHECK(plan_is_walkable(oracle, start, path->points, path->point_count, goal));
-        check_surface(maze, mesh, path);
+        for (int k = 0; k < 3; k++) {
+            const bw_path *path = bw_find_path(e.queries[k], from, to, &def);
+            CHECK(path->status == (isinf(shortest) ? BW_PATH_PARTIAL : BW_PATH_COMPLETE));
+            if (path->status == BW_PATH_PARTIAL) continue;
+            CHECK_NEAR(path->length, shortest, 1e-9);
+            CHECK(plan_is_walkable(oracle, start, path->points, path->point_count, goal));
+            check_surface(maze, e.meshes[k], path);
+        }
     }
-    bw_query_destroy(query);
-    bw_mesh_destroy(mesh);
+    destroy_engines(e);
 }
 
 static void small_meshes(void) {
@@ -93,13 +126,7 @@ static void near_ties(void) {
         plan *oracle = plan_create(maze, MAZE_UNIT);
         double angle = random_between(&random, 0, 7), scale = random_between(&random, 0.5, 3);
         double c = scale * cos(angle), s = scale * sin(angle), t[12] = {c, 0, s, 1000.1, 0, 1, 0, 0, -s, 0, c, -3.3};
-        bw_geometry geometry = geometry_of(maze);
-        geometry.transform = t;
-        bw_mesh_def def = bw_default_mesh_def();
-        def.weld = false;
-        def.walls = maze->walls;
-        bw_mesh *mesh = bw_mesh_create(&geometry, &def, NULL);
-        bw_query *query = bw_query_create(mesh, NULL, NULL);
+        engines e = create_engines(maze, t);
         for (int i = 0; i < 20; i++) {
             bw_vec3 ends[2];
             plan_place start = plan_random_place(oracle, &random, style.thin_walls == 0, &ends[0]);
@@ -109,12 +136,13 @@ static void near_ties(void) {
                 bw_vec3 p = ends[k];
                 ends[k] = (bw_vec3){t[0] * p.x + t[2] * p.z + t[3], p.y, t[8] * p.x + t[10] * p.z + t[11]};
             }
-            const bw_path *path = bw_find_path(query, ends[0], ends[1], NULL);
-            CHECK(path->status == (isinf(shortest) ? BW_PATH_PARTIAL : BW_PATH_COMPLETE));
-            if (!isinf(shortest)) CHECK_NEAR(path->length, shortest * scale, 1e-5);
+            for (int k = 0; k < 3; k++) {
+                const bw_path *path = bw_find_path(e.queries[k], ends[0], ends[1], NULL);
+                CHECK(path->status == (isinf(shortest) ? BW_PATH_PARTIAL : BW_PATH_COMPLETE));
+                if (!isinf(shortest)) CHECK_NEAR(path->length, shortest * scale, 1e-5);
+            }
         }
-        bw_query_destroy(query);
-        bw_mesh_destroy(mesh);
+        destroy_engines(e);
     }
 }
 

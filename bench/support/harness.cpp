@@ -94,10 +94,11 @@ size_t heap::in_use() {
 }
 
 size_t heap::peak_of(const std::function<void()> &work) {
+    static int depth;
     const size_t before = peak = held.load();
-    hook_peers(true);
+    if (depth++ == 0) hook_peers(true);
     work();
-    hook_peers(false);
+    if (--depth == 0) hook_peers(false);
     return peak - before;
 }
 

@@ -66,13 +66,15 @@ static uint32_t find_member(const bw_mesh *mesh, bwi_place place) {
     return mesh->members[zone->first_member];
 }
 
+bwi_height_hint bwi_find_ground(const bw_mesh *mesh, bwi_place place) {
+    uint32_t polygon = find_member(mesh, place);
+    return (bwi_height_hint){polygon, find_triangle(mesh->tiles[mesh->zones[place.zone].tile].data, polygon, place.at)};
+}
+
 double bwi_height(const bw_mesh *mesh, bwi_place place, bwi_height_hint *hint) {
     const bwi_zone *zone = &mesh->zones[place.zone];
     if (zone->is_level) return zone->y;
     const bwi_placed_tile *placed = &mesh->tiles[zone->tile];
-    if (!hint_holds(placed, place, *hint)) {
-        hint->polygon = find_member(mesh, place);
-        hint->triangle = find_triangle(placed->data, hint->polygon, place.at);
-    }
+    if (!hint_holds(placed, place, *hint)) *hint = bwi_find_ground(mesh, place);
     return height_on(placed->data, hint->polygon, hint->triangle, place.at);
 }

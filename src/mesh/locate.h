@@ -47,10 +47,20 @@ void bwi_around_next(const bw_mesh *mesh, bwi_around *around);
 // A lattice point of the zone close to (x, z), which is in steps and may lie a little outside.
 bwi_point bwi_point_in_zone(const bw_mesh *mesh, uint32_t zone, double x, double z);
 
+// The same for a position in the world.
+static inline bwi_place bwi_place_in_zone(const bw_mesh *mesh, uint32_t zone, bw_vec3 position) {
+    const bwi_lattice *lattice = &mesh->settings.lattice;
+    double x = (position.x - lattice->origin_x) / lattice->step, z = (position.z - lattice->origin_z) / lattice->step;
+    return (bwi_place){bwi_point_in_zone(mesh, zone, x, z), zone};
+}
+
 // Where the last height was found, which makes the next one nearby quick. Start from all zero.
 typedef struct bwi_height_hint {
     uint32_t polygon, triangle;
 } bwi_height_hint;
+
+// The polygon of its zone's tile that a place is on, and the triangle of that; BW_NONE if it has none with area.
+bwi_height_hint bwi_find_ground(const bw_mesh *mesh, bwi_place place);
 
 // The height of the surface at a place. It does not depend on the hint.
 double bwi_height(const bw_mesh *mesh, bwi_place place, bwi_height_hint *hint);

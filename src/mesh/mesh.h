@@ -142,6 +142,11 @@ static inline bw_vec3 bwi_tile_position(const bw_mesh *mesh, const bwi_tile *til
     return (bw_vec3){tile->source_vertices[vertex].x, spot.y, tile->source_vertices[vertex].z};
 }
 
+// A corner of `polygons`, back on the lattice.
+static inline bwi_point bwi_exported_corner(const bw_mesh *mesh, uint32_t corner) {
+    return bwi_to_lattice(&mesh->settings.lattice, mesh->polygons.vertices[mesh->polygons.indices[corner]]);
+}
+
 static inline bw_vec3 bwi_vertex_position(const bw_mesh *mesh, uint32_t vertex) {
     return mesh->polygons.vertices[mesh->exported_vertices[vertex]];
 }

@@ -69,8 +69,7 @@ static void try_growing_boxes(nearest_search *search) {
 
 bool bwi_nearest(const bw_mesh *mesh, bw_vec3 position, double reach, uint32_t island, bwi_location *found) {
     if (mesh->zone_count == 0) return false;
-    const bwi_lattice *lattice = &mesh->settings.lattice;
-    reach += lattice->step;
+    reach += mesh->settings.lattice.step;
     nearest_search search = {mesh, position, island, reach * reach, position, BW_NONE};
     if (island != BW_NONE && mesh->island_starts[island + 1] - mesh->island_starts[island] < SMALL_ISLAND) {
         try_island(&search);
@@ -78,8 +77,6 @@ bool bwi_nearest(const bw_mesh *mesh, bw_vec3 position, double reach, uint32_t i
         try_growing_boxes(&search);
     }
     if (search.zone == BW_NONE) return false;
-    bwi_point at = bwi_point_in_zone(mesh, search.zone, (search.best.x - lattice->origin_x) / lattice->step,
-                                     (search.best.z - lattice->origin_z) / lattice->step);
-    *found = (bwi_location){{at, search.zone}, search.best, true};
+    *found = (bwi_location){bwi_place_in_zone(mesh, search.zone, search.best), search.best, true};
     return true;
 }

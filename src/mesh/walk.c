@@ -63,6 +63,14 @@ bool bwi_walk_on(const bw_mesh *mesh, bwi_walk *walk) {
     return false;
 }
 
+bool bwi_walk_arrives(const bw_mesh *mesh, bwi_walk walk, uint32_t zone) {
+    while (bwi_walk_on(mesh, &walk)) continue;
+    if (walk.wall != BW_NONE || walk.zone == zone) return walk.wall == BW_NONE;
+    bwi_around around = bwi_around_first(mesh, (bwi_place){walk.to, zone});
+    while (around.zone != BW_NONE && around.zone != walk.zone) bwi_around_next(mesh, &around);
+    return around.zone != BW_NONE;
+}
+
 static int64_t squared_distance(bwi_point a, bwi_point b) {
     return bwi_dot(bwi_minus(b, a), bwi_minus(b, a));
 }

@@ -30,6 +30,9 @@ static inline bwi_walk bwi_walk_to(const bw_mesh *mesh, bwi_place from, bwi_poin
     return walk;
 }
 
+// Does the rest of the walk, and says whether it arrives on the floor where `zone` holds its end.
+bool bwi_walk_arrives(const bw_mesh *mesh, bwi_walk walk, uint32_t zone);
+
 // Moves towards `to`, sliding along the walls that are met. The result is always on the mesh.
 bwi_place bwi_slide(const bw_mesh *mesh, bwi_place from, bwi_point to);
 

@@ -7,161 +7,169 @@
 
 static const bw_path_def default_def = {.size = sizeof default_def, .snap_distance = 2, .want_points = true};
 
-static const bw_error no_query_error = {.status = BW_ERROR_ARGUMENT, .face = BW_NONE, .message = "the query is NULL"};
-static const bw_path no_query = {.status = BW_PATH_FAILED, .error = &no_query_error};
-
 void bw_init_path_def(bw_path_def *def, size_t size) {
     bwi_init_def(def, size, &default_def, sizeof default_def);
 }
 
-static const bw_path *end_with(bw_query *query, bw_path_status status) {
-    query->path = (bw_path){.status = status, .error = status == BW_PATH_FAILED ? &query->error : NULL};
-    return &query->path;
+const bw_path *bwi_end_path(bw_query *query, bw_path_status status) {
+    static const bw_error no_query = BWI_NO_QUERY;
+    static const bw_path no_path = {.status = BW_PATH_FAILED, .error = &no_query};
+    if (!query) return &no_path;
+    query->pathing.path = (bw_path){.status = status, .error = status == BW_PATH_FAILED ? &query->pathing.error : NULL};
+    return &query->pathing.path;
 }
 
-static const bw_path *run_out_of_memory(bw_query *query) {
-    bwi_out_of_memory(&query->error);
-    return end_with(query, BW_PATH_FAILED);
+const bw_path *bwi_path_out_of_memory(bw_query *query) {
+    bwi_out_of_memory(&query->pathing.error);
+    return bwi_end_path(query, BW_PATH_FAILED);
 }
 
-static bw_status read_request(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_path_def *def) {
-    query->def = default_def;
-    bw_status status = bwi_read_def(&query->def, sizeof query->def, def, "bw_path_def", &query->error);
-    if (!status) status = bwi_check_distance(query->def.snap_distance, "snap_distance", &query->error);
-    if (!status) status = bwi_check_position(start, "start", &query->error);
-    return status ? status : bwi_check_position(goal, "goal", &query->error);
+static bool list_sides(bw_query *query, const bwi_location *end, bwi_places *sides) {
+    if (bwi_list_sides(query->mesh, end, &query->def.allocator, sides)) return true;
+    bwi_path_out_of_memory(query);
+    return false;
 }
 
-static uint32_t pair_count(const bw_query *query) {
-    return query->start_sides.count * query->goal_sides.count;
+static bool place_end(bw_query *query, bw_vec3 position, const char *name, bwi_location *end, bwi_places *sides) {
+    if (bwi_check_position(position, name, &query->pathing.error)) {
+        bwi_end_path(query, BW_PATH_FAILED);
+        return false;
+    }
+    if (bwi_snap(query->mesh, position, query->pathing.def.snap_distance, end)) return list_sides(query, end, sides);
+    bwi_end_path(query, BW_PATH_OFF_MESH);
+    return false;
 }
 
-static bwi_place start_of(const bw_query *query, uint32_t pair) {
-    return query->start_sides.items[pair ? pair % query->start_sides.count : 0];
+bool bwi_place_start(bw_query *query, bw_vec3 start, const bw_path_def *def) {
+    bwi_pathing *p = &query->pathing;
+    p->def = default_def;
+    if (def && (bwi_read_def(&p->def, sizeof p->def, def, "bw_path_def", &p->error) ||
+                bwi_check_distance(p->def.snap_distance, "snap_distance", &p->error))) {
+        bwi_end_path(query, BW_PATH_FAILED);
+        return false;
+    }
+    return place_end(query, start, "start", &p->start, &p->start_sides);
 }
 
-static bwi_place goal_of(const bw_query *query, uint32_t pair) {
-    return query->goal_sides.items[pair ? pair / query->start_sides.count : 0];
+static bwi_place start_of(const bwi_pathing *p, uint32_t pair) {
+    return p->start_sides.items[pair ? pair % p->start_sides.count : 0];
 }
 
-static uint32_t island_of(const bw_query *query, bwi_place place) {
-    return query->mesh->zones[place.zone].island;
+static bwi_place goal_of(const bwi_pathing *p, uint32_t pair) {
+    return p->goal_sides.items[pair ? pair / p->start_sides.count : 0];
 }
 
-// Begins the search for the first pair of sides from `pair` on that are on one island, if there is one.
-static bool begin_pair(bw_query *query, uint32_t pair) {
-    for (query->pair = pair; query->pair < pair_count(query); query->pair++) {
-        bwi_place start = start_of(query, query->pair), goal = goal_of(query, query->pair);
-        if (island_of(query, start) != island_of(query, goal)) continue;
-        bwi_route_begin(query, start, goal);
-        return true;
+// Goes on to the first pair of sides from `pair` on that are on one island, if there is one.
+static bool find_pair(bw_query *query, uint32_t pair) {
+    bwi_pathing *p = &query->pathing;
+    const bwi_zone *zones = query->mesh->zones;
+    for (p->pair = pair; p->pair < p->start_sides.count * p->goal_sides.count; p->pair++) {
+        if (zones[start_of(p, p->pair).zone].island == zones[goal_of(p, p->pair).zone].island) return true;
     }
     return false;
 }
 
-// Moves the goal to the point nearest to it that can be reached.
-static void settle_for_nearest(bw_query *query) {
-    bw_vec3 wanted = query->goal.position;
-    query->goal = query->start;
-    for (uint32_t i = 0; i < query->start_sides.count; i++) {
-        double reach = sqrt(bwi_squared_distance3(query->goal.position, wanted));
-        bwi_nearest(query->mesh, wanted, reach, island_of(query, query->start_sides.items[i]), &query->goal);
+bool bwi_place_goal(bw_query *query, bw_vec3 goal) {
+    bwi_pathing *p = &query->pathing;
+    if (!place_end(query, goal, "goal", &p->goal, &p->goal_sides)) return false;
+    p->best_length = INFINITY;
+    p->is_partial = !find_pair(query, 0);
+    if (!p->is_partial) return true;
+
+    bw_vec3 wanted = p->goal.position;
+    p->goal = p->start;
+    for (uint32_t i = 0; i < p->start_sides.count; i++) {
+        double reach = sqrt(bwi_squared_distance3(p->goal.position, wanted));
+        bwi_nearest(query->mesh, wanted, reach, query->mesh->zones[p->start_sides.items[i].zone].island, &p->goal);
     }
+    if (!list_sides(query, &p->goal, &p->goal_sides)) return false;
+    find_pair(query, 0);
+    return true;
+}
+
+static void begin_route(bw_query *query) {
+    bwi_route_begin(query, start_of(&query->pathing, query->pathing.pair),
+                    goal_of(&query->pathing, query->pathing.pair));
 }
 
 const bw_path *bw_begin_path(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_path_def *def) {
-    if (!query) return &no_query;
-    if (read_request(query, start, goal, def)) return end_with(query, BW_PATH_FAILED);
-    const bw_mesh *mesh = query->mesh;
-    if (!bwi_snap(mesh, start, query->def.snap_distance, &query->start) ||
-        !bwi_snap(mesh, goal, query->def.snap_distance, &query->goal)) {
-        return end_with(query, BW_PATH_OFF_MESH);
-    }
-    if (!bwi_list_sides(mesh, &query->start, &query->allocator, &query->start_sides) ||
-        !bwi_list_sides(mesh, &query->goal, &query->allocator, &query->goal_sides)) {
-        return run_out_of_memory(query);
-    }
-    query->best_length = INFINITY;
-    query->is_partial = !begin_pair(query, 0);
-    if (query->is_partial) {
-        settle_for_nearest(query);
-        if (!bwi_list_sides(mesh, &query->goal, &query->allocator, &query->goal_sides)) return run_out_of_memory(query);
-        begin_pair(query, 0);
-    }
-    return end_with(query, BW_PATH_IN_PROGRESS);
+    if (!query) return bwi_end_path(query, BW_PATH_FAILED);
+    if (!bwi_place_start(query, start, def) || !bwi_place_goal(query, goal)) return &query->pathing.path;
+    begin_route(query);
+    return bwi_end_path(query, BW_PATH_IN_PROGRESS);
 }
 
-static bool write_points(bw_query *query, bwi_route route, const bwi_location ends[2]) {
-    const bw_mesh *mesh = query->mesh;
-    query->points.count = 0;
-    if (!BWI_RESERVE(&query->allocator, &query->points, (size_t)route.corner_count + 2)) return false;
-    bw_vec3 *first = query->points.items, *last = first;
+static bool write_points(bw_query *query) {
+    bwi_pathing *p = &query->pathing;
+    const bwi_indices *corners = &p->best_corners;
+    bwi_drop_grazed_corners(query->mesh, p->start.place.at, p->goal.place.at, &p->best_corners);
+    p->points.count = 0;
+    if (!BWI_RESERVE(&query->def.allocator, &p->points, (size_t)corners->count + 2)) return false;
+    bw_vec3 *points = p->points.items;
+    points[0] = p->start.position;
+    for (uint32_t i = 0; i < corners->count; i++) points[i + 1] = bwi_vertex_position(query->mesh, corners->items[i]);
+    points[corners->count + 1] = p->goal.position;
     double length = 0;
-    *first = ends[0].position;
-    for (uint32_t i = 0; i <= route.corner_count; i++, last++) {
-        last[1] = i < route.corner_count ? bwi_vertex_position(mesh, route.corners[i]) : ends[1].position;
-        length += bwi_plan_distance(last[0], last[1]);
-    }
-    query->path.points = first;
-    query->path.point_count = route.corner_count + 2;
-    query->path.length = length;
+    for (uint32_t i = 0; i <= corners->count; i++) length += bwi_plan_distance(points[i], points[i + 1]);
+    p->path.points = points;
+    p->path.point_count = corners->count + 2;
+    p->path.length = length;
     return true;
 }
 
-static bool write_surface(bw_query *query, bwi_route route, const bwi_location ends[2]) {
-    bw_path *path = &query->path;
-    const bwi_surface *surface = &query->surface;
-    if (!bwi_lay_route(query->mesh, &query->allocator, ends, route, &query->def, &query->surface)) return false;
-    if (query->def.want_corridor) {
-        path->corridor = surface->corridor.items;
-        path->corridor_count = surface->corridor.count;
+static bool write_surface(bw_query *query) {
+    bwi_pathing *p = &query->pathing;
+    bwi_location ends[2] = {p->start, p->goal};
+    ends[0].place = start_of(p, p->best_pair);
+    ends[1].place = goal_of(p, p->best_pair);
+    bwi_route route = {p->best_corners.items, p->best_corners.count, p->best_length};
+    if (!bwi_lay_route(query->mesh, &query->def.allocator, ends, route, &p->def, &p->surface)) return false;
+    if (p->def.want_corridor) {
+        p->path.corridor = p->surface.corridor.items;
+        p->path.corridor_count = p->surface.corridor.count;
     }
-    if (!query->def.want_surface) return true;
-    path->surface_points = surface->points.items;
-    path->surface_point_count = surface->points.count;
-    for (uint32_t i = 1; i < surface->points.count; i++) {
-        path->length_3d += sqrt(bwi_squared_distance3(path->surface_points[i - 1], path->surface_points[i]));
+    if (!p->def.want_surface) return true;
+    const bw_vec3 *points = p->path.surface_points = p->surface.points.items;
+    p->path.surface_point_count = p->surface.points.count;
+    for (uint32_t i = 1; i < p->surface.points.count; i++) {
+        p->path.length_3d += sqrt(bwi_squared_distance3(points[i - 1], points[i]));
     }
     return true;
 }
 
-static const bw_path *write_path(bw_query *query) {
-    if (query->best_length == INFINITY) { // only on ground that winds twice round a vertex without a wall
-        bwi_set_error(&query->error, BW_ERROR_DATA, "the mesh overlaps itself between the start and the goal");
-        return end_with(query, BW_PATH_FAILED);
+const bw_path *bwi_write_path(bw_query *query) {
+    bwi_pathing *p = &query->pathing;
+    if (p->best_length == INFINITY) { // only on ground that winds twice round a vertex without a wall
+        bwi_set_error(&p->error, BW_ERROR_DATA, "the mesh overlaps itself between the start and the goal");
+        return bwi_end_path(query, BW_PATH_FAILED);
     }
-    bwi_location ends[2] = {query->start, query->goal};
-    ends[0].place = start_of(query, query->best_pair);
-    ends[1].place = goal_of(query, query->best_pair);
-    bwi_route route = {query->best_corners.items, query->best_corners.count, query->best_length};
-    query->path.status = query->is_partial ? BW_PATH_PARTIAL : BW_PATH_COMPLETE;
-    bool wants_more = query->def.want_surface || query->def.want_corridor;
-    bool written = write_points(query, route, ends) && (!wants_more || write_surface(query, route, ends));
-    return written ? &query->path : run_out_of_memory(query);
-}
-
-static bool keep_corners(bw_query *query, bwi_route route) {
-    if (!BWI_RESERVE(&query->allocator, &query->best_corners, route.corner_count)) return false;
-    for (uint32_t i = 0; i < route.corner_count; i++) query->best_corners.items[i] = route.corners[i];
-    query->best_corners.count = route.corner_count;
-    return true;
+    bwi_end_path(query, p->is_partial ? BW_PATH_PARTIAL : BW_PATH_COMPLETE);
+    p->path.length = p->best_length * query->mesh->settings.lattice.step;
+    if ((p->def.want_surface || p->def.want_corridor) && !write_surface(query)) return bwi_path_out_of_memory(query);
+    return !p->def.want_points || write_points(query) ? &p->path : bwi_path_out_of_memory(query);
 }
 
 const bw_path *bw_advance_path(bw_query *query, uint32_t work) {
-    if (!query) return &no_query;
-    if (query->path.status != BW_PATH_IN_PROGRESS) return &query->path;
-    do {
-        bwi_route route;
-        bwi_route_status status = bwi_route_advance(query, &work, &route);
-        if (status == BWI_ROUTE_SEARCHING) return &query->path;
-        if (status == BWI_ROUTE_NO_MEMORY) return run_out_of_memory(query);
-        if (status == BWI_ROUTE_FOUND && route.length < query->best_length) {
-            if (!keep_corners(query, route)) return run_out_of_memory(query);
-            query->best_length = route.length;
-            query->best_pair = query->pair;
+    if (!query) return bwi_end_path(query, BW_PATH_FAILED);
+    bwi_pathing *p = &query->pathing;
+    while (p->path.status == BW_PATH_IN_PROGRESS) {
+        // A later pair must not overwrite the best route before it has proved better.
+        bwi_indices *corners = p->best_length == INFINITY ? &p->best_corners : &query->routing.corners;
+        double length;
+        bwi_route_status status = bwi_route_find(query, &work, bwi_wants_corners(&p->def) ? corners : NULL, &length);
+        if (status == BWI_ROUTE_SEARCHING) break;
+        if (status == BWI_ROUTE_NO_MEMORY) return bwi_path_out_of_memory(query);
+        if (status == BWI_ROUTE_FOUND && length < p->best_length) {
+            bwi_indices found = *corners;
+            *corners = p->best_corners;
+            p->best_corners = found;
+            p->best_length = length;
+            p->best_pair = p->pair;
         }
-    } while (begin_pair(query, query->pair + 1));
-    return write_path(query);
+        if (!find_pair(query, p->pair + 1)) return bwi_write_path(query);
+        begin_route(query);
+    }
+    return &p->path;
 }
 
 const bw_path *bw_find_path(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_path_def *def) {

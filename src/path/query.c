@@ -1,3 +1,4 @@
+// The life of a query.
 #include "path/query.h"
 
 #include "base/error.h"
@@ -16,7 +17,18 @@ static bw_status read_def(const bw_mesh *mesh, const bw_query_def *given, bw_que
     bw_status status = bwi_read_def(def, sizeof *def, given, "bw_query_def", error);
     if (!status) status = bwi_check_allocator(&def->allocator, error);
     if (!def->allocator.allocate) def->allocator = mesh->allocator;
-    return status;
+    return status ? status : bwi_check_tasks(&def->tasks, error);
+}
+
+static bool equip(bw_query *query) {
+    const bw_query_def *def = &query->def;
+    query->probing.scratch.allocator = def->allocator;
+    bwi_set_error(&query->pathing.error, BW_ERROR_ARGUMENT, "no search has been begun");
+    bwi_end_path(query, BW_PATH_FAILED);
+    if (!bwi_search_init(&query->routing.search, query->mesh, &def->allocator)) return false;
+    if (!def->use_landmarks || (def->use_index && query->mesh->index)) return true;
+    query->routing.search.landmarks = bwi_landmarks_of(query->mesh, &def->tasks);
+    return query->routing.search.landmarks;
 }
 
 bw_query *bw_query_create(const bw_mesh *mesh, const bw_query_def *given, bw_error *error) {
@@ -25,27 +37,60 @@ bw_query *bw_query_create(const bw_mesh *mesh, const bw_query_def *given, bw_err
     bw_query *query = BWI_NEW_ZEROED(&def.allocator, bw_query, 1);
     if (query) {
         query->mesh = mesh;
-        query->allocator = def.allocator;
-        query->path = (bw_path){.status = BW_PATH_FAILED, .error = &query->error};
-        bwi_set_error(&query->error, BW_ERROR_ARGUMENT, "no search has been begun");
-        if (bwi_search_init(&query->search, mesh, &def.allocator)) {
-            query->search.landmarks = def.use_landmarks ? bwi_landmarks_of(mesh, NULL) : NULL;
-            if (query->search.landmarks || !def.use_landmarks) return query;
-        }
+        query->def = def;
+        if (equip(query)) return query;
     }
     bw_query_destroy(query);
     bwi_out_of_memory(error);
     return NULL;
 }
 
-void bw_query_destroy(bw_query *query) {
+// All but the helpers, which have none of their own.
+static void release(bw_query *query) {
     if (!query) return;
-    bw_allocator allocator = query->allocator;
-    bwi_search_release(&query->search);
-    bwi_surface_release(&query->surface, &allocator);
-    void *blocks[] = {query->corners.items,      query->start_sides.items, query->goal_sides.items,
-                      query->best_corners.items, query->points.items,      query};
+    bw_allocator allocator = query->def.allocator;
+    bwi_pathing *pathing = &query->pathing;
+    bwi_probing *probing = &query->probing;
+    bwi_search_release(&query->routing.search);
+    bwi_lookup_release(&query->routing.lookup, &allocator);
+    bwi_surface_release(&pathing->surface, &allocator);
+    bwi_arena_release(&probing->scratch);
+    void *blocks[] = {query->routing.corners.items,
+                      pathing->start_sides.items,
+                      pathing->goal_sides.items,
+                      pathing->best_corners.items,
+                      pathing->points.items,
+                      query->batching.helpers,
+                      probing->heap.items,
+                      probing->zones.items,
+                      probing->is_listed,
+                      probing->areas,
+                      probing->polygons.items,
+                      probing->loop_words,
+                      probing->sides[0].items,
+                      probing->sides[1].items,
+                      query};
     for (size_t i = 0; i < BWI_COUNT_OF(blocks); i++) bwi_release(&allocator, blocks[i]);
+}
+
+void bw_query_destroy(bw_query *query) {
+    for (uint32_t i = 0; query && query->batching.helpers && i < bwi_worker_count(&query->def.tasks); i++) {
+        release(query->batching.helpers[i].query);
+        bwi_arena_release(&query->batching.helpers[i].kept);
+    }
+    release(query);
+}
+
+bool bwi_hire_helpers(bw_query *query, uint32_t count) {
+    bwi_helper **helpers = &query->batching.helpers;
+    if (!*helpers) *helpers = BWI_NEW_ZEROED(&query->def.allocator, bwi_helper, bwi_worker_count(&query->def.tasks));
+    for (uint32_t i = 0; *helpers && i < count; i++) {
+        bwi_helper *helper = &(*helpers)[i];
+        if (!helper->query) helper->query = bw_query_create(query->mesh, &query->def, NULL);
+        if (!helper->query) return false;
+        helper->kept.allocator = query->def.allocator;
+    }
+    return *helpers;
 }
 
 bw_status bw_mesh_prepare(const bw_mesh *mesh, const bw_tasks *tasks, bw_error *error) {

@@ -1,33 +1,100 @@
-// A query from inside: the scratch memory of one thread, and the path that it is working on.
+// A query from inside: the scratch memory of one thread, and the answers that it holds.
 #ifndef BWI_QUERY_H
 #define BWI_QUERY_H
 
+#include "path/index/lookup.h"
 #include "path/route.h"
 #include "path/search.h"
 #include "path/surface.h"
 
-struct bw_query {
-    const bw_mesh *mesh;
-    bw_allocator allocator;
-    bw_error error;
+#include <byway/probe.h>
 
-    // The route between two places.
+// The route between two places.
+typedef struct bwi_routing {
+    bwi_place ends[2];
+    double limit;      // the search need not find a longer route, in steps
+    bool is_searching; // rather than about to try the index
     bwi_search search;
-    bwi_place route_start, route_goal;
+    bwi_lookup lookup;
     bwi_indices corners;
+} bwi_routing;
 
-    // The path between two positions. Where pieces of ground touch an end has several sides, and each pair is tried.
+// The path between two positions. Where pieces of ground touch an end has several sides, and each pair is tried.
+typedef struct bwi_pathing {
     bw_path_def def;
     bwi_location start, goal;
     bool is_partial;
     bwi_places start_sides, goal_sides;
     uint32_t pair, best_pair;
-    double best_length;
+    double best_length; // in steps
     bwi_indices best_corners;
-
     bwi_points3 points;
     bwi_surface surface;
     bw_path path;
+    bw_error error;
+} bwi_pathing;
+
+// Many paths. Each worker has a query of its own, and keeps what that finds in its arena.
+typedef struct bwi_helper {
+    bw_query *query;
+    bwi_arena kept;
+} bwi_helper;
+
+typedef struct bwi_batching {
+    bwi_helper *helpers;
+    bw_path_list list;
+    bw_error error;
+} bwi_batching;
+
+typedef struct bwi_probing {
+    bwi_arena scratch;
+    bwi_heap heap;
+    bwi_places sides[2];
+    bwi_indices zones; // near a place
+    bool *is_listed;   // for each zone; all false between calls
+    double *areas;     // for each zone, of it and those before
+    bwi_indices polygons;
+    uint32_t *loop_words;
+    bw_hit hit;
+    bw_polygon_list list;
+    bw_loops loops;
+    bw_error hit_error, list_error, loops_error;
+} bwi_probing;
+
+struct bw_query {
+    const bw_mesh *mesh;
+    bw_query_def def;
+    bwi_routing routing;
+    bwi_pathing pathing;
+    bwi_batching batching;
+    bwi_probing probing;
 };
+
+// What the results for a NULL query point to.
+#define BWI_NO_QUERY                                                                                                   \
+    { .status = BW_ERROR_ARGUMENT, .face = BW_NONE, .message = "the query is NULL" }
+
+// Makes the first `count` helpers, if they are not there yet. Returns false when there is no memory.
+bool bwi_hire_helpers(bw_query *query, uint32_t count);
+
+// As bwi_route_advance, but the corners include those that the route only grazes, which say on which side of a wall
+// without thickness it runs. With NULL `corners` there is only the length.
+bwi_route_status bwi_route_find(bw_query *query, uint32_t *work, bwi_indices *corners, double *length);
+
+// Removes those from a route's corners.
+void bwi_drop_grazed_corners(const bw_mesh *mesh, bwi_point start, bwi_point goal, bwi_indices *corners);
+
+// The stages of a path. The first two return false when they have ended it instead, as off the mesh or failed.
+bool bwi_place_start(bw_query *query, bw_vec3 start, const bw_path_def *def);
+bool bwi_place_goal(bw_query *query, bw_vec3 goal);
+// Writes out the best route that was found.
+const bw_path *bwi_write_path(bw_query *query);
+// Ends the path without one.
+const bw_path *bwi_end_path(bw_query *query, bw_path_status status);
+const bw_path *bwi_path_out_of_memory(bw_query *query);
+
+static inline bool bwi_wants_corners(const bw_path_def *def) {
+    return def->want_points || def->want_surface || def->want_corridor;
+}
 
 #endif

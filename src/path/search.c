@@ -37,9 +37,9 @@ void bwi_search_clear(bwi_search *search) {
     search->stops_at_first = search->is_aimed = search->failed = false;
 }
 
-void bwi_search_add_target(bwi_search *search, bwi_place place) {
+void bwi_search_add_target(bwi_search *search, bwi_place place, uint32_t label) {
     uint32_t target = search->targets.count;
-    search->failed |= !BWI_PUSH(&search->allocator, &search->targets, (bwi_target){place.at, INFINITY, BW_NONE});
+    search->failed |= !BWI_PUSH(&search->allocator, &search->targets, (bwi_target){place.at, INFINITY, BW_NONE, label});
     search->targets_left++;
     bwi_around around = bwi_around_first(search->mesh, place);
     for (; around.zone != BW_NONE && !search->failed; bwi_around_next(search->mesh, &around)) {
@@ -50,7 +50,7 @@ void bwi_search_add_target(bwi_search *search, bwi_place place) {
 }
 
 void bwi_search_aim(bwi_search *search, bwi_place goal) {
-    bwi_search_add_target(search, goal);
+    bwi_search_add_target(search, goal, 0);
     search->is_aimed = search->stops_at_first = true;
     search->goal = goal.at;
     search->goal_order = search->mesh->zones[goal.zone].order;

@@ -24,8 +24,9 @@ typedef struct bwi_window {
 
 typedef struct bwi_target {
     bwi_point at;
-    double length; // of the best path so far; infinite until there is one
-    uint32_t root; // its last
+    double length;  // of the best path so far; infinite until there is one
+    uint32_t root;  // its last
+    uint32_t label; // the caller's own
 } bwi_target;
 
 typedef struct bwi_target_link {
@@ -65,7 +66,7 @@ void bwi_search_release(bwi_search *search);
 
 // A search is set up by clearing it, adding any targets, and then giving it one start or more.
 void bwi_search_clear(bwi_search *search);
-void bwi_search_add_target(bwi_search *search, bwi_place place);
+void bwi_search_add_target(bwi_search *search, bwi_place place, uint32_t label);
 // Adds the one and only target.
 void bwi_search_aim(bwi_search *search, bwi_place goal);
 void bwi_search_start(bwi_search *search, bwi_place start);

@@ -36,12 +36,10 @@ static void keep_if_crossed(layer *l, bwi_stretch stretch) {
 
 static void clip_exported(layer *l, uint32_t polygon) {
     const bw_polygons *polygons = &l->mesh->polygons;
-    const bwi_lattice *lattice = &l->mesh->settings.lattice;
     bwi_stretch stretch = {l->enter, l->leave, polygon, 0};
     uint32_t first = polygons->starts[polygon], end = polygons->starts[polygon + 1];
     for (uint32_t c = first, previous = end - 1; c < end; previous = c++) {
-        clip(l, bwi_to_lattice(lattice, polygons->vertices[polygons->indices[c]]),
-             bwi_to_lattice(lattice, polygons->vertices[polygons->indices[previous]]), &stretch);
+        clip(l, bwi_exported_corner(l->mesh, c), bwi_exported_corner(l->mesh, previous), &stretch);
     }
     keep_if_crossed(l, stretch);
 }
@@ -138,23 +136,16 @@ static void list_slopes(layer *l, const bwi_zone *zone) {
     }
 }
 
-static bool arrives(const layer *l, bwi_walk walk) {
-    while (bwi_walk_on(l->mesh, &walk)) continue;
-    bwi_around around = bwi_around_first(l->mesh, l->to.place);
-    while (around.zone != BW_NONE && around.zone != walk.zone) bwi_around_next(l->mesh, &around);
-    return walk.wall == BW_NONE && around.zone != BW_NONE;
-}
-
 // From a pole, or past one, a straight line can lead to several floors. This finds the walk that leads to the right
 // one.
 static bwi_walk find_walk(const layer *l) {
     bwi_walk walk = bwi_walk_begin(l->from.place, l->to.place.at);
-    if (arrives(l, walk)) return walk;
+    if (bwi_walk_arrives(l->mesh, walk, l->to.place.zone)) return walk;
     for (bwi_around a = bwi_around_first(l->mesh, l->from.place); a.zone != BW_NONE; bwi_around_next(l->mesh, &a)) {
         walk.zone = a.zone;
         for (int side = 0; side < 2; side++) {
             walk.keeps_left = side;
-            if (arrives(l, walk)) return walk;
+            if (bwi_walk_arrives(l->mesh, walk, l->to.place.zone)) return walk;
         }
     }
     return walk;

@@ -1,0 +1,181 @@
+// Shortest paths on one thread, from locating the ends to the finished points.
+//
+//     bench_paths NAME scenario MESH SCEN [BUDGET_MB]
+//     bench_paths NAME level LEVEL SCALE PAIRS
+#include "support/detour_mesh.h"
+#include "support/harness.h"
+#include "support/path_workload.h"
+
+#include <DetourNavMeshQuery.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace {
+
+using bench::PathWorkload;
+
+// Finds a path and gives its length, or infinity if it is not complete.
+using Finder = std::function<double(bw_vec3, bw_vec3)>;
+
+struct Engine {
+    std::string name;
+    bool is_exact;
+    std::function<Finder(const bw_allocator &)> create;
+};
+
+Finder detour_finder(const bw_mesh *source) {
+    const std::shared_ptr<dtNavMesh> mesh = bench::to_detour(source);
+    const int polygons = std::as_const(*mesh).getTile(0)->header->polyCount;
+    const std::shared_ptr<dtNavMeshQuery> query(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
+    if (dtStatusFailed(query->init(mesh.get(), std::min(2 * polygons + 16, 65535)))) bench::fail("Detour has no query");
+    const auto reach = static_cast<float>(std::max(bw_mesh_get_info(source)->agent_height, 2.0));
+    std::vector<dtPolyRef> corridor(static_cast<size_t>(polygons));
+    std::vector<float> points(3 * corridor.size() + 6);
+    return [mesh, query, polygons, reach, corridor, points](bw_vec3 start, bw_vec3 goal) mutable {
+        const dtQueryFilter filter;
+        const float extents[] = {reach / 20, reach, reach / 20}; // the ends are over the mesh, so a narrow box will do
+        float ends[2][3];
+        dtPolyRef refs[2] = {};
+        for (int i = 0; i < 2; i++) {
+            const bw_vec3 end = i == 0 ? start : goal;
+            const float at[] = {static_cast<float>(end.x), static_cast<float>(end.y), static_cast<float>(end.z)};
+            query->findNearestPoly(at, extents, &filter, &refs[i], ends[i]);
+        }
+        int count = 0, point_count = 0;
+        query->findPath(refs[0], refs[1], ends[0], ends[1], &filter, corridor.data(), &count, polygons);
+        if (count == 0 || corridor[static_cast<size_t>(count - 1)] != refs[1]) return HUGE_VAL;
+        query->findStraightPath(ends[0], ends[1], corridor.data(), count, points.data(), nullptr, nullptr, &point_count,
+                                polygons + 2);
+        double length = 0;
+        for (const float *p = points.data(); point_count-- > 1; p += 3) {
+            length += std::sqrt((p[3] - p[0]) * (p[3] - p[0]) + (p[5] - p[2]) * (p[5] - p[2]));
+        }
+        return length;
+    };
+}
+
+// A budget of 0 means no index.
+Finder byway_finder(const std::shared_ptr<bw_mesh> &mesh, size_t budget) {
+    bw_error error;
+    bw_index_def def = bw_default_index_def();
+    def.memory_budget = budget;
+    if (budget > 0 && bw_mesh_build_index(mesh.get(), &def, &error) != BW_OK) bench::fail(error.message);
+    const auto query = bench::own(bw_query_create(mesh.get(), nullptr, &error), bw_query_destroy, error);
+    return [mesh, query](bw_vec3 start, bw_vec3 goal) {
+        const bw_path *path = bw_find_path(query.get(), start, goal, nullptr);
+        return path->status == BW_PATH_COMPLETE ? path->length : HUGE_VAL;
+    };
+}
+
+std::vector<double> find_all(const Finder &find, const PathWorkload &workload) {
+    std::vector<double> lengths(workload.starts.size());
+    std::transform(workload.starts.begin(), workload.starts.end(), workload.goals.begin(), lengths.begin(),
+                   std::ref(find));
+    return lengths;
+}
+
+// An engine that is not exact is valid as long as it finds nearly all paths, and next to none that is too short.
+void judge(const Engine &engine, const std::vector<double> &lengths, const PathWorkload &workload, bench::Row &row) {
+    double too_long = 0, wrong = 0, excess = 0;
+    const auto count = static_cast<double>(lengths.size());
+    for (size_t i = 0; i < lengths.size(); i++) {
+        const double shortest = workload.lengths[i],
+                     slack = engine.is_exact ? 1e-5 + 1e-6 * shortest : 1e-3 + 1e-4 * shortest;
+        if (std::isinf(lengths[i]) || lengths[i] < shortest - slack) {
+            wrong++;
+        } else if (lengths[i] > shortest + slack) {
+            too_long++;
+            excess += lengths[i] / shortest - 1;
+        }
+    }
+    row.valid = engine.is_exact ? too_long + wrong == 0 : wrong <= count / 100;
+    row.quality.emplace_back("too long %", 100 * too_long / count);
+    if (too_long > 0) row.quality.emplace_back("mean excess %", 100 * excess / count);
+    if (wrong > 0) row.quality.emplace_back("failed %", 100 * wrong / count);
+}
+
+std::vector<double> race_on(const std::vector<Finder> &finders, const PathWorkload &workload) {
+    std::vector<std::function<void()>> passes;
+    passes.reserve(finders.size());
+    for (const Finder &find : finders) passes.emplace_back([&] { find_all(find, workload); });
+    std::vector<double> seconds = bench::race(passes, 1);
+    for (double &pass : seconds) pass /= static_cast<double>(workload.starts.size());
+    return seconds;
+}
+
+double slow_percentile(const Finder &find, const PathWorkload &workload) {
+    std::vector<double> times;
+    for (size_t i = 0; i < workload.starts.size(); i++) {
+        times.push_back(bench::seconds_of([&] { find(workload.starts[i], workload.goals[i]); }));
+    }
+    std::sort(times.begin(), times.end());
+    return times[times.size() * 99 / 100];
+}
+
+// Each of a sample of the queries comes after writing to more memory than the caches hold.
+double with_cold_caches(const Finder &find, const PathWorkload &workload) {
+    constexpr size_t samples = 100;
+    static std::vector<uint64_t> ballast((128 << 20) / sizeof(uint64_t));
+    double total = 0;
+    for (size_t k = 0; k < samples; k++) {
+        const size_t i = (2 * k + 1) * workload.starts.size() / (2 * samples);
+        for (uint64_t &word : ballast) word++;
+        total += bench::seconds_of([&] { find(workload.starts[i], workload.goals[i]); });
+    }
+    return total / samples;
+}
+
+void compare(const std::string &name, const std::vector<Engine> &engines, const PathWorkload &workload,
+             bool in_detail) {
+    std::vector<Finder> finders;
+    finders.reserve(engines.size());
+    for (const Engine &engine : engines) finders.push_back(engine.create({}));
+    const std::vector<double> seconds = race_on(finders, workload);
+    for (size_t e = 0; e < engines.size(); e++) {
+        bench::Row row = {name, engines[e].name, seconds[e], 0, true, {}};
+        bench::heap::peak_of([&] { // building is not counted: that has a table of its own
+            const size_t before = bench::heap::in_use();
+            const Finder find = engines[e].create(bench::heap::allocator());
+            const size_t ready = bench::heap::in_use() - before;
+            row.peak_bytes =
+                ready + bench::heap::peak_of([&] { judge(engines[e], find_all(find, workload), workload, row); });
+        });
+        row.quality.emplace_back("99th percentile µs", 1e6 * slow_percentile(finders[e], workload));
+        bench::print(row);
+    }
+    if (!in_detail) return;
+    const std::vector<double> short_seconds = race_on(finders, bench::short_paths_of(workload));
+    for (size_t e = 0; e < engines.size(); e++) {
+        bench::print({name + ", shortest tenth", engines[e].name, short_seconds[e], 0, true, {}});
+    }
+    for (size_t e = 0; e < engines.size(); e++) {
+        bench::print({name + ", cold caches", engines[e].name, with_cold_caches(finders[e], workload), 0, true, {}});
+    }
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    const std::vector<std::string> args(argv + 1, argv + argc);
+    const bool is_scenario = args.size() >= 4 && args[1] == "scenario";
+    if (!is_scenario && (args.size() != 5 || args[1] != "level"))
+        bench::fail("see the top of bench/paths.cpp for usage");
+    const PathWorkload workload = is_scenario ? bench::scenario_workload(args[2], args[3])
+                                              : bench::level_workload(args[2], std::stod(args[3]), std::stoul(args[4]));
+    const auto byway = [&](const std::string &name, size_t budget) {
+        return Engine{name, true, [&workload, budget](const bw_allocator &allocator) {
+                          return byway_finder(workload.open(allocator), budget);
+                      }};
+    };
+    std::vector<Engine> engines = {
+        {"Detour", false, [&](const bw_allocator &) { return detour_finder(workload.open().get()); }},
+        byway("Byway", 0),
+        byway("Byway, index", bw_default_index_def().memory_budget),
+    };
+    if (is_scenario && args.size() == 5) {
+        engines.push_back(byway("Byway, index in " + args[4] + " MB", std::stoul(args[4]) * 1000000));
+    }
+    compare(args[0], engines, workload, is_scenario);
+}

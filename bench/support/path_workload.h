@@ -1,0 +1,30 @@
+// A mesh and pairs of points to find paths between.
+#pragma once
+
+#include <byway/byway.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+struct PathWorkload {
+    std::string mesh_bytes; // a .byway file, so that each engine can have a copy of its own
+    std::vector<bw_vec3> starts, goals;
+    std::vector<double> lengths; // the shortest ones
+
+    std::shared_ptr<bw_mesh> open(const bw_allocator &allocator = {}) const;
+};
+
+// A mesh file with the queries and the published lengths of a .scen file.
+PathWorkload scenario_workload(const std::string &mesh, const std::string &scenario);
+
+// A level, baked with the default settings times `scale`, and seeded random pairs that are connected. Their lengths are
+// found by brute force.
+PathWorkload level_workload(const std::string &level, double scale, size_t count);
+
+// The queries whose paths are the shortest tenth.
+PathWorkload short_paths_of(const PathWorkload &all);
+
+} // namespace bench

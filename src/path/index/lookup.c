@@ -1,0 +1,208 @@
+#include "path/index/lookup.h"
+
+#include "base/compiler.h"
+#include "mesh/walk.h"
+
+#include <string.h>
+
+// A hub's record holds, from the top: the round, counted down so that later ones are smaller; the distance from the
+// start; and the number of the start's sighting.
+#define DISTANCE_BITS 32
+#define ROUND_SHIFT (BWI_INDEX_BITS + DISTANCE_BITS)
+#define FIRST_ROUND ((1U << (64 - ROUND_SHIFT)) - 2)
+
+// Bearings are rounded, here in floats and in the cones, so this near a border nothing is sure.
+#define BEARING_SLACK 2U
+
+typedef struct meeting {
+    uint64_t distance;
+    uint32_t hub;
+    uint32_t sightings[2];
+} meeting;
+
+void bwi_lookup_release(bwi_lookup *lookup, const bw_allocator *allocator) {
+    bwi_release(allocator, lookup->ends[0].items);
+    bwi_release(allocator, lookup->ends[1].items);
+    bwi_release(allocator, lookup->hubs.items);
+}
+
+BWI_INLINE uint32_t rough_bearing(bwi_point direction) {
+    float x = (float)direction.x, z = (float)direction.z;
+    int32_t share = (int32_t)(x * 16384 / (fabsf(x) + fabsf(z) + 1e-9F)), is_below = -(direction.z < 0);
+    return (uint32_t)(((16384 - share) ^ is_below) - is_below) & 0xFFFF;
+}
+
+// Lists the cones that hold the point. For now a sighting has the cone's number and the bearing in it.
+static uint32_t filter_cones(const bwi_index *index, uint32_t zone, bwi_point at, bwi_sighting *found) {
+    uint32_t count = 0;
+    for (uint32_t c = index->cone_starts[zone], end = index->cone_starts[zone + 1]; c < end; c++) {
+        bwi_index_cone cone = index->cones[c];
+        uint32_t bearing = rough_bearing(bwi_minus(at, index->corners[cone.wing / 2].at));
+        found[count].wing = c;
+        found[count].last_sweep = bearing;
+        count += ((bearing - cone.bearings + BEARING_SLACK) & 0xFFFF) <= (cone.bearings >> 16) + 2 * BEARING_SLACK;
+    }
+    return count;
+}
+
+static void complete_sighting(const bwi_index *index, bwi_point at, double scale, bwi_sighting *s) {
+    bwi_index_cone cone = index->cones[s->wing];
+    const bwi_index_corner *corner = &index->corners[cone.wing / 2];
+    uint32_t bearing = s->last_sweep, width = cone.bearings >> 16, into = (bearing - cone.bearings) & 0xFFFF;
+    bool is_pole = corner->first_entry[0] == corner->first_entry[1];
+    s->wing = cone.wing ^ !is_pole;
+    uint32_t straight_on = bearing + 0x8000 + (s->wing & 1 ? 2 * BEARING_SLACK : 0 - 2 * BEARING_SLACK);
+    uint32_t sweep = is_pole ? BWI_LARGEST_SWEEP : bwi_sweep(s->wing, corner->wall_bearings, straight_on);
+    s->last_sweep = BWI_MIN(sweep, BWI_LARGEST_SWEEP) << BWI_INDEX_BITS | BWI_INDEX_MASK;
+    s->first_entry = corner->first_entry[s->wing & 1];
+    s->distance = (uint32_t)(bwi_distance(at, corner->at) * scale + 0.5);
+    s->is_doubtful = (into <= BEARING_SLACK) | (into + BEARING_SLACK >= width) | (s->distance == 0);
+    BWI_PREFETCH(&index->entries[s->first_entry]);
+    BWI_PREFETCH(&index->entries[s->first_entry + 8]);
+}
+
+static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *allocator, bwi_place place,
+                                       bwi_sightings *seen) {
+    const bwi_index *index = mesh->index;
+    bwi_around around = bwi_around_first(mesh, place);
+    if (around.is_on_vertex && mesh->vertices[mesh->edges[around.edge].vertex].kind == BWI_POLE) return BWI_ROUTE_NONE;
+    for (seen->count = 0; around.zone != BW_NONE; bwi_around_next(mesh, &around)) {
+        size_t most = (size_t)seen->count + index->cone_starts[around.zone + 1] - index->cone_starts[around.zone];
+        if (!BWI_RESERVE(allocator, seen, most + 1)) return BWI_ROUTE_NO_MEMORY;
+        seen->count += filter_cones(index, around.zone, place.at, seen->items + seen->count);
+    }
+    double scale = 1 / index->unit;
+    for (uint32_t i = 0; i < seen->count; i++) complete_sighting(index, place.at, scale, &seen->items[i]);
+    return seen->count <= BWI_INDEX_MASK ? BWI_ROUTE_FOUND : BWI_ROUTE_NONE;
+}
+
+static uint64_t begin_round(bwi_lookup *lookup) {
+    if (lookup->round == 0) {
+        memset(lookup->hubs.items, 0xFF, lookup->hubs.capacity * sizeof *lookup->hubs.items);
+        lookup->round = FIRST_ROUND;
+    }
+    return (uint64_t)--lookup->round << ROUND_SHIFT;
+}
+
+// Spreads the start's labels over the hubs, and meets them with the goal's.
+static meeting join(const bwi_index *index, bwi_lookup *lookup) {
+    uint64_t *hubs = lookup->hubs.items, round = begin_round(lookup);
+    for (uint32_t i = 0; i < lookup->ends[0].count; i++) {
+        bwi_sighting s = lookup->ends[0].items[i];
+        uint64_t base = round | (uint64_t)s.distance << BWI_INDEX_BITS | i;
+        const bwi_index_entry *entry = &index->entries[s.first_entry];
+        do {
+            uint64_t *hub = &hubs[entry->hub_and_sweep & BWI_INDEX_MASK];
+            uint64_t record = base + ((uint64_t)entry->distance << BWI_INDEX_BITS);
+            *hub = BWI_MIN(*hub, record);
+        } while ((++entry)->hub_and_sweep <= s.last_sweep);
+    }
+    // What an earlier round left comes out larger than any real sum.
+    meeting best = {.distance = (uint64_t)1 << DISTANCE_BITS, .hub = BW_NONE};
+    uint64_t best_record = UINT64_MAX;
+    for (uint32_t i = 0; i < lookup->ends[1].count; i++) {
+        bwi_sighting s = lookup->ends[1].items[i];
+        uint64_t base = s.distance - (round >> BWI_INDEX_BITS), least = UINT64_MAX;
+        const bwi_index_entry *entry = &index->entries[s.first_entry];
+        do {
+            uint32_t hub = entry->hub_and_sweep & BWI_INDEX_MASK;
+            uint64_t record = ((hubs[hub] >> BWI_INDEX_BITS) + base + entry->distance) << BWI_INDEX_BITS | hub;
+            least = BWI_MIN(least, record);
+        } while ((++entry)->hub_and_sweep <= s.last_sweep);
+        best.sightings[1] = least < best_record ? i : best.sightings[1];
+        best_record = BWI_MIN(best_record, least);
+    }
+    if (best_record >> BWI_INDEX_BITS >= best.distance) return best;
+    best.distance = best_record >> BWI_INDEX_BITS;
+    best.hub = best_record & BWI_INDEX_MASK;
+    best.sightings[0] = hubs[best.hub] & BWI_INDEX_MASK;
+    return best;
+}
+
+// Whether the corner is really in sight. If not, it is struck off.
+static bool confirm(const bw_mesh *mesh, bwi_place end, bwi_sightings *seen, uint32_t number) {
+    if (!seen->items[number].is_doubtful) return true;
+    const bwi_vertex *corner = &mesh->vertices[seen->items[number].wing / 2];
+    if (bwi_walk_arrives(mesh, bwi_walk_begin(end, corner->at), mesh->edges[corner->edge].zone)) return true;
+    seen->items[number] = seen->items[--seen->count];
+    return false;
+}
+
+// The entry for the hub in the label that begins at `first`; BW_NONE only in a damaged index.
+static uint32_t find_entry(const bwi_index *index, uint32_t first, uint32_t hub) {
+    uint32_t entry = first;
+    do {
+        if ((index->entries[entry].hub_and_sweep & BWI_INDEX_MASK) == hub) return entry;
+    } while (index->entries[++entry].hub_and_sweep >> BWI_INDEX_BITS <= BWI_LARGEST_SWEEP);
+    return BW_NONE;
+}
+
+static bool follow_trail(const bwi_index *index, const bw_allocator *allocator, uint32_t at, bwi_indices *corners) {
+    for (;;) {
+        uint32_t cell = index->trails[at++];
+        if (cell & BWI_TRAIL_JUMP) {
+            at = cell & ~BWI_TRAIL_JUMP;
+        } else if (!BWI_PUSH(allocator, corners, cell & BWI_INDEX_MASK)) {
+            return false;
+        } else if (cell & BWI_TRAIL_END) {
+            return true;
+        }
+    }
+}
+
+// Adds the vertices from the sighted corner to the hub.
+static bwi_route_status go_to_hub(const bwi_index *index, const bw_allocator *allocator, uint32_t wing, uint32_t hub,
+                                  bwi_indices *corners) {
+    for (uint32_t steps = 0; steps < index->sizes.hub_count; steps++) {
+        uint32_t first = index->corners[wing / 2].first_entry[wing & 1], entry = find_entry(index, first, hub);
+        if (entry == BW_NONE) break;
+        if (index->sizes.trail_count) {
+            return follow_trail(index, allocator, index->ways[entry], corners) ? BWI_ROUTE_FOUND : BWI_ROUTE_NO_MEMORY;
+        }
+        if (!BWI_PUSH(allocator, corners, wing / 2)) return BWI_ROUTE_NO_MEMORY;
+        if (entry == first) return BWI_ROUTE_FOUND;
+        wing = index->ways[entry];
+    }
+    return BWI_ROUTE_NONE;
+}
+
+static bwi_route_status list_corners(const bwi_index *index, const bw_allocator *allocator, const bwi_lookup *lookup,
+                                     meeting m, bwi_indices *corners) {
+    bwi_route_status status = go_to_hub(index, allocator, lookup->ends[0].items[m.sightings[0]].wing, m.hub, corners);
+    if (status != BWI_ROUTE_FOUND) return status;
+    uint32_t first = --corners->count; // the hub comes again
+    status = go_to_hub(index, allocator, lookup->ends[1].items[m.sightings[1]].wing, m.hub, corners);
+    for (uint32_t end = corners->count; first + 1 < end; first++, end--) {
+        uint32_t vertex = corners->items[first];
+        corners->items[first] = corners->items[end - 1];
+        corners->items[end - 1] = vertex;
+    }
+    return status;
+}
+
+bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup,
+                             const bwi_place ends[2], bwi_indices *corners, double *length) {
+    const bwi_index *index = mesh->index;
+    for (int i = 0; i < 2; i++) BWI_PREFETCH(&index->cones[index->cone_starts[ends[i].zone]]);
+    if (corners) corners->count = 0;
+    if (bwi_walk_arrives(mesh, bwi_walk_begin(ends[0], ends[1].at), ends[1].zone)) {
+        *length = bwi_distance(ends[0].at, ends[1].at);
+        return BWI_ROUTE_FOUND;
+    }
+    if (lookup->hubs.capacity <= index->sizes.hub_count) {
+        if (!BWI_RESERVE(allocator, &lookup->hubs, index->sizes.hub_count + 1)) return BWI_ROUTE_NO_MEMORY;
+        lookup->round = 0;
+    }
+    for (int i = 0; i < 2; i++) {
+        bwi_route_status status = list_sightings(mesh, allocator, ends[i], &lookup->ends[i]);
+        if (status != BWI_ROUTE_FOUND) return status;
+    }
+    meeting m;
+    do {
+        m = join(index, lookup);
+        if (m.hub == BW_NONE) return BWI_ROUTE_NONE;
+    } while (!confirm(mesh, ends[0], &lookup->ends[0], m.sightings[0]) ||
+             !confirm(mesh, ends[1], &lookup->ends[1], m.sightings[1]));
+    *length = (double)m.distance * index->unit;
+    return corners ? list_corners(index, allocator, lookup, m, corners) : BWI_ROUTE_FOUND;
+}

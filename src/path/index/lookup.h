@@ -1,0 +1,33 @@
+// Finding a route in the index.
+#ifndef BWI_INDEX_LOOKUP_H
+#define BWI_INDEX_LOOKUP_H
+
+#include "path/index/index.h"
+#include "path/route.h"
+
+// A corner that an end of the path sees.
+typedef struct bwi_sighting {
+    uint32_t wing;       // by which a path from that end leaves it
+    uint32_t distance;   // from that end, in the index's units
+    uint32_t last_sweep; // in the place that it has in an entry, with all lower bits set
+    uint32_t first_entry;
+    bool is_doubtful; // so near the border of a cone that only a walk can tell
+} bwi_sighting;
+
+typedef BWI_ARRAY(bwi_sighting) bwi_sightings;
+
+// Scratch memory. All zero is ready for use.
+typedef struct bwi_lookup {
+    bwi_sightings ends[2];
+    BWI_ARRAY(uint64_t) hubs; // for each: the round in which the start last reached it, how far it is, and by what
+    uint32_t round;
+} bwi_lookup;
+
+void bwi_lookup_release(bwi_lookup *lookup, const bw_allocator *allocator);
+
+// Finds the length in steps and, unless `corners` is NULL, the vertices passed. BWI_ROUTE_NONE means that the index
+// cannot tell, as for an end on a pole.
+bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup,
+                             const bwi_place ends[2], bwi_indices *corners, double *length);
+
+#endif

@@ -1,0 +1,171 @@
+// Random points, spread evenly in plan view.
+#include "path/probe/probe.h"
+
+#include "mesh/geometry.h"
+
+// In steps.
+typedef struct plan_point {
+    double x, z;
+} plan_point;
+
+// A convex piece of a zone.
+typedef struct piece {
+    plan_point *ring;
+    uint32_t count;
+} piece;
+
+// From 0 up to 1 (SplitMix64).
+static double next_random(uint64_t *seed) {
+    return (double)(bwi_mix(*seed += 0x9E3779B97F4A7C15U) >> 11) / (double)(1ULL << 53);
+}
+
+// Picks a number by its share of `totals`, in which each counts itself and those before.
+static uint32_t pick(const double *totals, uint32_t count, uint64_t *seed) {
+    double wanted = next_random(seed) * totals[count - 1];
+    uint32_t low = 0;
+    for (; count > 1; count -= count / 2) {
+        if (totals[low + count / 2 - 1] <= wanted) low += count / 2;
+    }
+    return low;
+}
+
+// Twice the area of the triangle of the fan that ends at corner `i`.
+static double fan_area(piece p, uint32_t i) {
+    plan_point a = p.ring[0], b = p.ring[i - 1], c = p.ring[i];
+    return fabs((b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x));
+}
+
+static double area_of(piece p) {
+    double area = 0;
+    for (uint32_t i = 2; i < p.count; i++) area += fan_area(p, i);
+    return area;
+}
+
+static plan_point point_in(piece p, uint64_t *seed) {
+    double rest = next_random(seed) * area_of(p);
+    uint32_t i = 2;
+    for (; i + 1 < p.count && rest >= fan_area(p, i); i++) rest -= fan_area(p, i);
+    double u = next_random(seed), v = next_random(seed);
+    if (u + v > 1) {
+        u = 1 - u;
+        v = 1 - v;
+    }
+    plan_point a = p.ring[0], b = p.ring[i - 1], c = p.ring[i];
+    return (plan_point){a.x + u * (b.x - a.x) + v * (c.x - a.x), a.z + u * (b.z - a.z) + v * (c.z - a.z)};
+}
+
+// The ring is NULL when there is no memory.
+static piece whole_zone(bw_query *query, uint32_t z) {
+    const bwi_zone *zone = &query->mesh->zones[z];
+    piece p = {BWI_TAKE(&query->probing.scratch, plan_point, zone->edge_count), zone->edge_count};
+    for (uint32_t i = 0; p.ring && i < p.count; i++) {
+        bwi_point at = query->mesh->edges[zone->first_edge + i].from;
+        p.ring[i] = (plan_point){at.x, at.z};
+    }
+    return p;
+}
+
+static bool add_up_areas(bw_query *query) {
+    double *areas = BWI_NEW(&query->def.allocator, double, query->mesh->zone_count), total = 0;
+    for (uint32_t z = 0; areas && z < query->mesh->zone_count; z++) {
+        bwi_arena_reset(&query->probing.scratch);
+        piece p = whole_zone(query, z);
+        if (!p.ring) {
+            bwi_release(&query->def.allocator, areas);
+            return false;
+        }
+        areas[z] = total += area_of(p);
+    }
+    query->probing.areas = areas;
+    return areas;
+}
+
+static bool has_seed(bw_query *query, const uint64_t *seed) {
+    if (query && !seed) bwi_set_error(&query->probing.hit_error, BW_ERROR_ARGUMENT, "the seed is NULL");
+    return query && seed;
+}
+
+const bw_hit *bw_random_point(bw_query *query, uint64_t *seed) {
+    if (!has_seed(query, seed)) return bwi_miss(query, BW_HIT_FAILED);
+    if (query->mesh->zone_count == 0) return bwi_miss(query, BW_HIT_NONE);
+    if (!query->probing.areas && !add_up_areas(query)) return bwi_hit_out_of_memory(query);
+    uint32_t zone = pick(query->probing.areas, query->mesh->zone_count, seed);
+    bwi_arena_reset(&query->probing.scratch);
+    piece p = whole_zone(query, zone);
+    if (!p.ring) return bwi_hit_out_of_memory(query);
+    plan_point at = point_in(p, seed);
+    bwi_location found = bwi_ground_in_zone(query->mesh, zone, at.x, at.z);
+    return bwi_hit_at(query, BW_HIT_FOUND, found.place, found.position, 0);
+}
+
+// The part of a piece that is at most `radius` from `centre` in the given direction.
+static piece cut(bwi_arena *arena, piece p, bwi_point centre, plan_point direction, double radius) {
+    piece kept = {p.ring ? BWI_TAKE(arena, plan_point, 2 * (size_t)p.count) : NULL, 0};
+    for (uint32_t i = 0, j = p.count - 1; kept.ring && i < p.count; j = i++) {
+        plan_point a = p.ring[j], b = p.ring[i];
+        double a_over = (a.x - centre.x) * direction.x + (a.z - centre.z) * direction.z - radius;
+        double b_over = (b.x - centre.x) * direction.x + (b.z - centre.z) * direction.z - radius;
+        if ((a_over > 0) != (b_over > 0)) {
+            double share = a_over / (a_over - b_over);
+            kept.ring[kept.count++] = (plan_point){a.x + (b.x - a.x) * share, a.z + (b.z - a.z) * share};
+        }
+        if (b_over <= 0) kept.ring[kept.count++] = b;
+    }
+    return kept;
+}
+
+// The walking distance in steps, or infinity if it is over `radius`. Returns false when there is no memory.
+static bool measure(bw_query *helper, bwi_place from, bwi_place to, double radius, double *length) {
+    *length = INFINITY;
+    if (bwi_distance(from.at, to.at) > radius) return true;
+    bwi_route_begin(helper, from, to);
+    helper->routing.limit = radius;
+    bwi_route_status status = BWI_ROUTE_SEARCHING;
+    while (status == BWI_ROUTE_SEARCHING) status = bwi_route_find(helper, &(uint32_t){UINT32_MAX}, NULL, length);
+    return status != BWI_ROUTE_NO_MEMORY;
+}
+
+// Draws from the listed zones' parts in the square round the centre, until a point is near enough on foot.
+static const bw_hit *draw_near(bw_query *query, const bwi_location *from, double radius, uint64_t *seed) {
+    static const plan_point sides[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    bwi_arena *scratch = &query->probing.scratch;
+    const bwi_indices *zones = &query->probing.zones;
+    bwi_arena_reset(scratch);
+    piece *pieces = BWI_TAKE(scratch, piece, zones->count);
+    double *totals = BWI_TAKE(scratch, double, zones->count), total = 0;
+    for (uint32_t i = 0; i < zones->count && !scratch->failed; i++) {
+        pieces[i] = whole_zone(query, zones->items[i]);
+        for (int k = 0; k < 4; k++) pieces[i] = cut(scratch, pieces[i], from->place.at, sides[k], radius);
+        totals[i] = total += area_of(pieces[i]);
+    }
+    if (scratch->failed) return bwi_hit_out_of_memory(query);
+    while (radius >= 2 && total > 0) {
+        uint32_t i = pick(totals, zones->count, seed);
+        if (pieces[i].count < 3) continue;
+        plan_point at = point_in(pieces[i], seed);
+        bwi_location found = bwi_ground_in_zone(query->mesh, zones->items[i], at.x, at.z);
+        double length;
+        if (!measure(query->batching.helpers[0].query, from->place, found.place, radius, &length)) {
+            return bwi_hit_out_of_memory(query);
+        }
+        if (length == INFINITY || length > radius) continue;
+        return bwi_hit_at(query, BW_HIT_FOUND, found.place, found.position,
+                          length * query->mesh->settings.lattice.step);
+    }
+    return bwi_hit_at(query, BW_HIT_FOUND, from->place, from->position, 0);
+}
+
+const bw_hit *bw_random_point_near(bw_query *query, bw_vec3 centre, double walking_distance, uint64_t *seed,
+                                   const bw_probe_def *def) {
+    if (!has_seed(query, seed) || bwi_check_distance(walking_distance, "walking_distance", &query->probing.hit_error)) {
+        return bwi_miss(query, BW_HIT_FAILED);
+    }
+    bwi_location from;
+    const bw_hit *ended = bwi_probe_from(query, centre, "centre", def, &from);
+    if (ended) return ended;
+    double radius = walking_distance / query->mesh->settings.lattice.step;
+    if (!bwi_hire_helpers(query, 1) || !bwi_spread_within(query, from.place, radius, NULL)) {
+        return bwi_hit_out_of_memory(query);
+    }
+    return draw_near(query, &from, radius, seed);
+}

@@ -1,0 +1,135 @@
+// The probes that go along the ground until a wall stops them.
+#include "path/probe/probe.h"
+
+#include "base/sort.h"
+#include "geom/space.h"
+#include "mesh/geometry.h"
+#include "mesh/walk.h"
+
+// The lattice point for `to`. One beyond the lattice's reach is drawn in along the line from `from`, to where it is
+// still off the mesh.
+static bwi_point aim_at(const bw_mesh *mesh, bwi_point from, bw_vec3 to) {
+    const bwi_lattice *lattice = &mesh->settings.lattice;
+    double x = (to.x - lattice->origin_x) / lattice->step - from.x,
+           z = (to.z - lattice->origin_z) / lattice->step - from.z;
+    double longer = BWI_MAX(fabs(x), fabs(z)), share = BWI_MIN(1, 4.0 * BWI_LATTICE_REACH / longer);
+    return (bwi_point){bwi_round(from.x + x * share), bwi_round(from.z + z * share)};
+}
+
+static const bw_hit *hit_along(bw_query *query, bw_hit_status status, const bwi_location *from, bwi_location reached) {
+    return bwi_hit_at(query, status, reached.place, reached.position,
+                      bwi_plan_distance(from->position, reached.position));
+}
+
+static const bw_hit *hit_wall(bw_query *query, const bwi_location *from, uint32_t wall, double x, double z) {
+    const bwi_edge *edge = &query->mesh->edges[wall];
+    bwi_point along = bwi_minus(bwi_edge_end(query->mesh, wall), edge->from);
+    double length = bwi_length(along.x, along.z);
+    hit_along(query, BW_HIT_FOUND, from, bwi_ground_in_zone(query->mesh, edge->zone, x, z));
+    query->probing.hit.normal = (bw_vec3){-along.z / length, 0, along.x / length};
+    return &query->probing.hit;
+}
+
+// Where the place is the one that was aimed at, the caller's own X and Z are kept.
+static bwi_location arrival(const bw_mesh *mesh, bwi_place place, bwi_point aim, bw_vec3 to) {
+    bwi_location reached = bwi_ground_in_zone(mesh, place.zone, place.at.x, place.at.z);
+    if (bwi_same(place.at, aim)) reached.position = (bw_vec3){to.x, reached.position.y, to.z};
+    return reached;
+}
+
+static const bw_hit *begin_move(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_probe_def *def,
+                                bwi_location *start) {
+    if (query && bwi_check_position(to, "destination", &query->probing.hit_error))
+        return bwi_miss(query, BW_HIT_FAILED);
+    return bwi_probe_from(query, from, "start", def, start);
+}
+
+const bw_hit *bw_walk_ray(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_probe_def *def) {
+    bwi_location start;
+    const bw_hit *ended = begin_move(query, from, to, def, &start);
+    if (ended) return ended;
+    bwi_walk walk = bwi_walk_to(query->mesh, start.place, aim_at(query->mesh, start.place.at, to));
+    if (walk.wall == BW_NONE) {
+        return hit_along(query, BW_HIT_NONE, &start,
+                         arrival(query->mesh, (bwi_place){walk.to, walk.zone}, walk.to, to));
+    }
+    bwi_point along = bwi_minus(walk.to, walk.from);
+    return hit_wall(query, &start, walk.wall, walk.from.x + along.x * walk.fraction,
+                    walk.from.z + along.z * walk.fraction);
+}
+
+const bw_hit *bw_slide(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_probe_def *def) {
+    bwi_location start;
+    const bw_hit *ended = begin_move(query, from, to, def, &start);
+    if (ended) return ended;
+    bwi_point aim = aim_at(query->mesh, start.place.at, to);
+    return hit_along(query, BW_HIT_FOUND, &start,
+                     arrival(query->mesh, bwi_slide(query->mesh, start.place, aim), aim, to));
+}
+
+// The point of an edge that is nearest to `p`, as the way there from `p`.
+static void way_to_edge(const bw_mesh *mesh, uint32_t edge, bwi_point p, double *x, double *z) {
+    bwi_point a = bwi_minus(mesh->edges[edge].from, p),
+              along = bwi_minus(bwi_edge_end(mesh, edge), mesh->edges[edge].from);
+    double fraction = -(double)bwi_dot(a, along) / (double)bwi_dot(along, along);
+    *x = a.x + along.x * BWI_CLAMP(fraction, 0, 1);
+    *z = a.z + along.z * BWI_CLAMP(fraction, 0, 1);
+}
+
+static bool list_zone(bw_query *query, uint32_t z, bwi_point from, double radius) {
+    bwi_probing *probing = &query->probing;
+    const bwi_zone *zone = &query->mesh->zones[z];
+    if (probing->is_listed[z]) return true;
+    if (!BWI_PUSH(&query->def.allocator, &probing->zones, z)) return false;
+    probing->is_listed[z] = true;
+    for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count; e++) {
+        double x, y;
+        way_to_edge(query->mesh, e, from, &x, &y);
+        double distance = bwi_length(x, y);
+        uint64_t key = bwi_key(bwi_float_rank((float)distance), e);
+        if (distance <= radius && !bwi_heap_push(&query->def.allocator, &probing->heap, key)) return false;
+    }
+    return true;
+}
+
+// Until the first wall the disc that has been searched is all ground, so the search cannot stray to another floor.
+bool bwi_spread_within(bw_query *query, bwi_place from, double radius, uint32_t *wall) {
+    bwi_probing *probing = &query->probing;
+    const bwi_edge *edges = query->mesh->edges;
+    if (!probing->is_listed) probing->is_listed = BWI_NEW_ZEROED(&query->def.allocator, bool, query->mesh->zone_count);
+    if (wall) *wall = BW_NONE;
+    probing->zones.count = probing->heap.count = 0;
+    bool done = probing->is_listed && list_zone(query, from.zone, from.at, radius);
+    while (done && probing->heap.count && (!wall || *wall == BW_NONE)) {
+        uint32_t edge = (uint32_t)bwi_heap_pop(&probing->heap);
+        if (edges[edge].twin != BW_NONE) {
+            done = list_zone(query, edges[edges[edge].twin].zone, from.at, radius);
+        } else if (wall) {
+            *wall = edge;
+        }
+    }
+    for (uint32_t i = 0; probing->is_listed && i < probing->zones.count; i++)
+        probing->is_listed[probing->zones.items[i]] = false;
+    return done;
+}
+
+const bw_hit *bw_nearest_wall(bw_query *query, bw_vec3 position, double max_distance, const bw_probe_def *def) {
+    if (query && bwi_check_distance(max_distance, "max_distance", &query->probing.hit_error)) {
+        return bwi_miss(query, BW_HIT_FAILED);
+    }
+    bwi_location from;
+    const bw_hit *ended = bwi_probe_from(query, position, "position", def, &from);
+    if (ended) return ended;
+    uint32_t wall;
+    if (!bwi_spread_within(query, from.place, max_distance / query->mesh->settings.lattice.step, &wall)) {
+        return bwi_hit_out_of_memory(query);
+    }
+    if (wall == BW_NONE) return bwi_miss(query, BW_HIT_NONE);
+    double x, z;
+    way_to_edge(query->mesh, wall, from.place.at, &x, &z);
+    hit_wall(query, &from, wall, from.place.at.x + x, from.place.at.z + z);
+    // At a corner it is the way back that points away from both walls.
+    double distance = bwi_length(x, z);
+    if (distance > 1) query->probing.hit.normal = (bw_vec3){-x / distance, 0, -z / distance};
+    return &query->probing.hit;
+}
