@@ -9,7 +9,9 @@
 // start; and the number of the start's sighting.
 #define DISTANCE_BITS 32
 #define ROUND_SHIFT (BWI_INDEX_BITS + DISTANCE_BITS)
-#define FIRST_ROUND ((1U << (64 - ROUND_SHIFT)) - 2)
+// Before the first round every byte is this. The top bit stays free, so that adding a distance cannot overflow.
+#define UNREACHED 0x7F
+#define FIRST_ROUND (uint32_t)(UNREACHED * 0x0101010101010101ULL >> ROUND_SHIFT)
 
 // Bearings are rounded, here in floats and in the cones, so this near a border nothing is sure.
 #define BEARING_SLACK 2U
@@ -78,7 +80,7 @@ static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *
 
 static uint64_t begin_round(bwi_lookup *lookup) {
     if (lookup->round == 0) {
-        memset(lookup->hubs.items, 0xFF, lookup->hubs.capacity * sizeof *lookup->hubs.items);
+        memset(lookup->hubs.items, UNREACHED, lookup->hubs.capacity * sizeof *lookup->hubs.items);
         lookup->round = FIRST_ROUND;
     }
     return (uint64_t)--lookup->round << ROUND_SHIFT;
