@@ -55,7 +55,7 @@ bool bwi_walk_agent(const bw_mesh *mesh, bwi_agent *agent, bw_vec3 to) {
         if (!is_free) agent->position = bwi_to_world(lattice, agent->place.at.x, 0, agent->place.at.z);
     }
     const bwi_zone *zone = &mesh->zones[agent->place.zone];
-    agent->position.y = zone->is_level ? zone->y : bwi_height(mesh, agent->place, &agent->height_hint);
+    agent->position.y = zone->low_y == zone->high_y ? zone->low_y : bwi_height(mesh, agent->place, &agent->height_hint);
     return is_free;
 }
 

@@ -32,6 +32,7 @@ static void trace_edge(const bwi_grid *grid, bwi_point a, bwi_point b, span *row
 
 // Calls for one more item in each cell that the shape touches, or, once there are `items`, enters it there.
 static void enter_shape(bwi_grid *grid, const bwi_point *ring, uint32_t count, uint32_t shape, span *rows) {
+    if (count == 0) return;
     bwi_box box = bwi_empty_box();
     for (uint32_t i = 0; i < count; i++) bwi_box_add(&box, ring[i]);
     bwi_point low = bwi_grid_cell(grid, box.low), high = bwi_grid_cell(grid, box.high);
@@ -70,7 +71,7 @@ static bool enter_shapes(bwi_arena *arena, bwi_grid *grid, const bwi_point *poin
 bool bwi_grid_build(bwi_arena *arena, const bwi_point *points, const uint32_t *starts, uint32_t shape_count,
                     uint32_t cells_per_shape, bwi_grid *grid) {
     *grid = (bwi_grid){.bounds = bwi_empty_box()};
-    if (shape_count == 0) return true;
+    if (starts[0] == starts[shape_count]) return true;
     for (uint32_t i = starts[0]; i < starts[shape_count]; i++) bwi_box_add(&grid->bounds, points[i]);
     grid->shift = choose_shift(grid->bounds, shape_count == 1 ? 1 : (uint64_t)shape_count * cells_per_shape);
     bwi_point last = bwi_grid_cell(grid, grid->bounds.high);

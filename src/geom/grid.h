@@ -13,8 +13,8 @@ typedef struct bwi_grid {
     uint32_t *items;
 } bwi_grid;
 
-// Shape s is the convex ring of `points` from starts[s] up to starts[s + 1]. The grid gets about `cells_per_shape`
-// cells for each, and lives in `arena`. Returns false when there is no memory.
+// Shape s is the convex ring of `points` from starts[s] up to starts[s + 1], or is empty. The grid gets about
+// `cells_per_shape` cells for each, and lives in `arena`. Returns false when there is no memory.
 bool bwi_grid_build(bwi_arena *arena, const bwi_point *points, const uint32_t *starts, uint32_t shape_count,
                     uint32_t cells_per_shape, bwi_grid *grid);
 

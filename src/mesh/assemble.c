@@ -9,11 +9,6 @@
 
 #include <string.h>
 
-enum {
-    GRID_CELLS_PER_POLYGON = 8,
-    GRID_CELLS_PER_TILE = 16,
-};
-
 bw_status bwi_check_mesh_settings(const bwi_mesh_settings *s, bw_error *error) {
     bool is_sound =
         bwi_is_length(fabs(s->lattice.origin_x)) && bwi_is_length(fabs(s->lattice.origin_z)) &&
@@ -124,32 +119,13 @@ static bwi_polygon_link unlinked(const bwi_tile *tile, uint32_t polygon) {
     return link;
 }
 
-static bool place_tile(bw_mesh *mesh, bwi_placed_tile *placed, bwi_arena *scratch) {
-    const bwi_tile *tile = placed->data;
-    bwi_arena_mark mark = bwi_arena_here(scratch);
-    bwi_point *points = BWI_TAKE(scratch, bwi_point, tile->sizes.corner_count);
-    placed->links = BWI_TAKE(&mesh->arena, bwi_polygon_link, tile->sizes.polygon_count);
-    if (!points || !placed->links) return false;
-    for (uint32_t p = 0; p < tile->sizes.polygon_count; p++) placed->links[p] = unlinked(tile, p);
-    for (uint32_t c = 0; c < tile->sizes.corner_count; c++) points[c] = tile->vertices[tile->corners[c]].at;
-    bool done = bwi_grid_build(&mesh->arena, points, tile->corner_starts, tile->sizes.polygon_count,
-                               GRID_CELLS_PER_POLYGON, &placed->polygons);
-    bwi_arena_rewind(scratch, mark);
-    return done;
-}
-
-static bool place_tiles(bw_mesh *mesh, bwi_arena *scratch) {
-    bwi_point *outlines = BWI_TAKE(scratch, bwi_point, 4 * (size_t)mesh->tile_count);
-    uint32_t *starts = BWI_TAKE_ZEROED(scratch, uint32_t, (size_t)mesh->tile_count + 1);
-    if (scratch->failed) return false;
-    for (uint32_t t = 0; t < mesh->tile_count; t++) {
-        if (!place_tile(mesh, &mesh->tiles[t], scratch)) return false;
-        bwi_box box = mesh->tiles[t].polygons.bounds;
-        bwi_point outline[] = {box.low, {box.high.x, box.low.z}, box.high, {box.low.x, box.high.z}};
-        memcpy(outlines + starts[t], outline, sizeof outline);
-        starts[t + 1] = starts[t] + 4;
+static bool make_links(bw_mesh *mesh) {
+    for (bwi_placed_tile *tile = mesh->tiles; tile < mesh->tiles + mesh->tile_count; tile++) {
+        tile->links = BWI_TAKE(&mesh->arena, bwi_polygon_link, tile->data->sizes.polygon_count);
+        if (!tile->links) return false;
+        for (uint32_t p = 0; p < tile->data->sizes.polygon_count; p++) tile->links[p] = unlinked(tile->data, p);
     }
-    return bwi_grid_build(&mesh->arena, outlines, starts, mesh->tile_count, GRID_CELLS_PER_TILE, &mesh->tile_grid);
+    return true;
 }
 
 static void describe(bw_mesh *mesh) {
@@ -173,21 +149,18 @@ static void describe(bw_mesh *mesh) {
     for (uint32_t v = 1; v < info->vertex_count; v++)
         bwi_bounds_add(&info->low, &info->high, mesh->polygons.vertices[v]);
     for (uint32_t z = 0; z < mesh->zone_count; z++) {
-        const bwi_zone *zone = &mesh->zones[z];
-        for (uint32_t m = 0; m < zone->member_count; m++) {
-            const bwi_polygon_link *link = &mesh->tiles[zone->tile].links[mesh->members[zone->first_member + m]];
-            info->low.y = BWI_MIN(info->low.y, link->low_y);
-            info->high.y = BWI_MAX(info->high.y, link->high_y);
-        }
+        info->low.y = BWI_MIN(info->low.y, mesh->zones[z].low_y);
+        info->high.y = BWI_MAX(info->high.y, mesh->zones[z].high_y);
     }
 }
 
 static bool link_tiles(bw_mesh *mesh, bwi_tile_sizes totals) {
     bwi_arena scratch = {.allocator = mesh->allocator};
     bwi_assembly assembly = {.mesh = mesh, .scratch = &scratch};
-    bool done = place_tiles(mesh, &scratch) && pour_tiles(&assembly, totals) && join_seams(&assembly) &&
+    bool done = make_links(mesh) && pour_tiles(&assembly, totals) && join_seams(&assembly) &&
                 drop_small_islands(&assembly) && list_points(&assembly) && bwi_export_vertices(&assembly) &&
-                bwi_make_zones(&assembly) && bwi_find_islands(mesh, &scratch) && bwi_export_polygons(&assembly);
+                bwi_make_zones(&assembly) && bwi_find_islands(mesh, &scratch) && bwi_export_polygons(&assembly) &&
+                bwi_make_locators(mesh, &scratch);
     bwi_arena_release(&scratch);
     if (done) describe(mesh);
     return done;

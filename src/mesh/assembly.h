@@ -35,4 +35,7 @@ bool bwi_find_islands(bw_mesh *mesh, bwi_arena *scratch);
 // Fills in the rest of the mesh's bw_polygons.
 bool bwi_export_polygons(bwi_assembly *assembly);
 
+// Builds the grids that find the zones at a point.
+bool bwi_make_locators(bw_mesh *mesh, bwi_arena *scratch);
+
 #endif

@@ -37,15 +37,6 @@ static uint32_t find_triangle(const bwi_tile *tile, uint32_t polygon, bwi_point 
     return best;
 }
 
-static double height_on(const bwi_tile *tile, uint32_t polygon, uint32_t triangle, bwi_point at) {
-    if (triangle == BW_NONE) return tile->vertices[tile->corners[tile->corner_starts[polygon]]].y;
-    return bwi_triangle_height(tile, bwi_surface_triangle(tile, polygon, triangle), at.x, at.z);
-}
-
-double bwi_polygon_height(const bwi_tile *tile, uint32_t polygon, bwi_point at) {
-    return height_on(tile, polygon, find_triangle(tile, polygon, at), at);
-}
-
 // A point on a border is not left to the hint, since the other side may round differently.
 static bool hint_holds(const bwi_placed_tile *placed, bwi_place place, bwi_height_hint hint) {
     const bwi_tile *tile = placed->data;
@@ -58,12 +49,9 @@ static bool hint_holds(const bwi_placed_tile *placed, bwi_place place, bwi_heigh
 
 static uint32_t find_member(const bw_mesh *mesh, bwi_place place) {
     const bwi_zone *zone = &mesh->zones[place.zone];
-    const bwi_placed_tile *placed = &mesh->tiles[zone->tile];
-    bwi_item_range near = bwi_grid_at(&placed->polygons, place.at);
-    for (const uint32_t *p = near.begin; p != near.end; p++) {
-        if (placed->links[*p].zone == place.zone && bwi_polygon_side(placed->data, *p, place.at) >= 0) return *p;
-    }
-    return mesh->members[zone->first_member];
+    const uint32_t *member = mesh->members + zone->first_member, *last = member + zone->member_count - 1;
+    while (member < last && bwi_polygon_side(mesh->tiles[zone->tile].data, *member, place.at) < 0) member++;
+    return *member;
 }
 
 bwi_height_hint bwi_find_ground(const bw_mesh *mesh, bwi_place place) {
@@ -73,8 +61,11 @@ bwi_height_hint bwi_find_ground(const bw_mesh *mesh, bwi_place place) {
 
 double bwi_height(const bw_mesh *mesh, bwi_place place, bwi_height_hint *hint) {
     const bwi_zone *zone = &mesh->zones[place.zone];
-    if (zone->is_level) return zone->y;
+    if (zone->low_y == zone->high_y) return zone->low_y;
     const bwi_placed_tile *placed = &mesh->tiles[zone->tile];
-    if (!hint_holds(placed, place, *hint)) *hint = bwi_find_ground(mesh, place);
-    return height_on(placed->data, hint->polygon, hint->triangle, place.at);
+    bwi_height_hint ground = hint && hint_holds(placed, place, *hint) ? *hint : bwi_find_ground(mesh, place);
+    if (hint) *hint = ground;
+    if (ground.triangle == BW_NONE) return zone->low_y;
+    bwi_triangle triangle = bwi_surface_triangle(placed->data, ground.polygon, ground.triangle);
+    return bwi_triangle_height(placed->data, triangle, place.at.x, place.at.z);
 }

@@ -3,45 +3,57 @@
 
 #include "base/compiler.h"
 
-// The ground straight under or over a lattice point, one polygon at a time.
+// The least bwi_side of `p` to the zone's edges: negative outside it, 0 on its border, and positive inside.
+static int64_t zone_side(const bw_mesh *mesh, const bwi_zone *zone, bwi_point p) {
+    const bwi_edge *edge = mesh->edges + zone->first_edge, *end = edge + zone->edge_count;
+    bwi_point a = bwi_minus(end[-1].from, p);
+    int64_t least = INT64_MAX;
+    for (; edge < end; edge++) {
+        bwi_point b = bwi_minus(edge->from, p);
+        least = BWI_MIN(least, bwi_cross(a, b));
+        a = b;
+    }
+    return least;
+}
+
+// The ground straight under or over a lattice point, one zone at a time.
 typedef struct column {
     const bw_mesh *mesh;
     bwi_point at;
-    bwi_item_range tiles, polygons;
+    bwi_item_range tiles, zones;
     const bwi_placed_tile *tile;
-    uint32_t zone; // of the polygon that was found last
+    uint32_t zone; // that was found last
     double y;
     bool is_on_edge;
-    bool has_near_miss; // some polygon may have been missed by less than a step
+    bool has_near_miss; // some zone may have been missed by less than a step
 } column;
 
 static column column_at(const bw_mesh *mesh, bwi_point at) {
     return (column){.mesh = mesh, .at = at, .tiles = bwi_grid_at(&mesh->tile_grid, at)};
 }
 
-// Finds the next polygon whose ground is less than `reach` from the height `y`.
+// Finds the next zone whose ground is less than `reach` from the height `y`.
 BWI_INLINE bool next_ground(column *c, double y, double reach) {
     for (;;) {
-        while (c->polygons.begin == c->polygons.end) {
+        while (c->zones.begin == c->zones.end) {
             if (c->tiles.begin == c->tiles.end) return false;
             c->tile = &c->mesh->tiles[*c->tiles.begin++];
-            c->polygons = bwi_grid_at(&c->tile->polygons, c->at);
+            c->zones = bwi_grid_at(&c->tile->zones, c->at);
         }
-        uint32_t polygon = *c->polygons.begin++;
-        const bwi_polygon_link *link = &c->tile->links[polygon];
-        if (link->low_y > y + reach || link->high_y < y - reach || link->zone == BW_NONE) continue;
-        int64_t side = bwi_polygon_side(c->tile->data, polygon, c->at);
-        bwi_point span = bwi_minus(c->tile->polygons.bounds.high, c->tile->polygons.bounds.low);
+        c->zone = c->tile->first_zone + *c->zones.begin++;
+        const bwi_zone *zone = &c->mesh->zones[c->zone];
+        if (zone->low_y > y + reach || zone->high_y < y - reach) continue;
+        int64_t side = zone_side(c->mesh, zone, c->at);
+        bwi_point span = bwi_minus(c->tile->zones.bounds.high, c->tile->zones.bounds.low);
         c->has_near_miss |= (side < 0) & (side >= -(int64_t)span.x - span.z);
         if (side < 0) continue;
-        c->y = link->low_y == link->high_y ? link->low_y : bwi_polygon_height(c->tile->data, polygon, c->at);
-        c->zone = link->zone;
+        c->y = bwi_height(c->mesh, (bwi_place){c->at, c->zone}, NULL);
         c->is_on_edge = side == 0;
         if (fabs(c->y - y) < reach) return true;
     }
 }
 
-// Improves on `found`, whose ground is `*gap` from the position. Returns whether a polygon was narrowly missed.
+// Improves on `found`, whose ground is `*gap` from the position. Returns whether a zone was narrowly missed.
 static bool find_floor(const bw_mesh *mesh, bwi_point at, bw_vec3 position, double *gap, bwi_location *found) {
     column c = column_at(mesh, at);
     while (*gap > 0 && next_ground(&c, position.y, *gap)) {
@@ -118,13 +130,6 @@ bool bwi_list_sides(const bw_mesh *mesh, const bwi_location *location, const bw_
     return true;
 }
 
-static bool zone_holds(const bw_mesh *mesh, const bwi_zone *zone, bwi_point p) {
-    for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count; e++) {
-        if (bwi_side(mesh->edges[e].from, bwi_edge_end(mesh, e), p) < 0) return false;
-    }
-    return true;
-}
-
 // Tries the four lattice points round (x, z), nearest first.
 static bool round_into(const bw_mesh *mesh, const bwi_zone *zone, double x, double z, bwi_point *found) {
     bwi_point near = {bwi_round(x), bwi_round(z)};
@@ -132,7 +137,7 @@ static bool round_into(const bw_mesh *mesh, const bwi_zone *zone, double x, doub
     bwi_point candidates[] = {near, {far.x, near.z}, {near.x, far.z}, far};
     for (size_t i = 0; i < BWI_COUNT_OF(candidates); i++) {
         *found = candidates[i];
-        if (zone_holds(mesh, zone, *found)) return true;
+        if (zone_side(mesh, zone, *found) >= 0) return true;
     }
     return false;
 }

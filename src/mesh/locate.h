@@ -62,11 +62,8 @@ typedef struct bwi_height_hint {
 // The polygon of its zone's tile that a place is on, and the triangle of that; BW_NONE if it has none with area.
 bwi_height_hint bwi_find_ground(const bw_mesh *mesh, bwi_place place);
 
-// The height of the surface at a place. It does not depend on the hint.
+// The height of the surface at a place. It does not depend on the hint, which may be NULL.
 double bwi_height(const bw_mesh *mesh, bwi_place place, bwi_height_hint *hint);
-
-// The same on one polygon of a tile, at a point that it holds.
-double bwi_polygon_height(const bwi_tile *tile, uint32_t polygon, bwi_point at);
 
 // The height of a triangle's plane at (x, z), in steps. The triangle must have area.
 double bwi_triangle_height(const bwi_tile *tile, bwi_triangle triangle, double x, double z);

@@ -46,8 +46,7 @@ typedef struct bwi_zone {
     uint32_t order; // in a depth-first walk over the zones
     uint32_t tile;
     uint32_t first_member, member_count; // in bw_mesh.members
-    bool is_level;                       // all of it is at height `y`
-    double y;
+    double low_y, high_y;                // equal if it is level
 } bwi_zone;
 
 typedef enum bwi_vertex_kind {
@@ -76,7 +75,8 @@ typedef struct bwi_polygon_link {
 typedef struct bwi_placed_tile {
     bwi_tile *data;
     bwi_polygon_link *links;
-    bwi_grid polygons; // the point locator
+    uint32_t first_zone, zone_count;
+    bwi_grid zones; // the point locator; its items count from `first_zone`
 } bwi_placed_tile;
 
 // Tables that searches share. They are made on demand, so they can be written through a const mesh, under the lock.
@@ -92,7 +92,7 @@ struct bw_mesh {
 
     bwi_placed_tile *tiles;
     uint32_t tile_count;
-    bwi_grid tile_grid;
+    bwi_grid tile_grid; // of the tiles that have zones
 
     bwi_zone *zones;
     bwi_edge *edges; // those of a zone lie together, in order

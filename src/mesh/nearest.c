@@ -45,10 +45,7 @@ static bool try_polygon(void *context, const bwi_placed_tile *tile, uint32_t pol
 static void try_island(nearest_search *search) {
     const bw_mesh *mesh = search->mesh;
     for (uint32_t i = mesh->island_starts[search->island]; i < mesh->island_starts[search->island + 1]; i++) {
-        const bwi_zone *zone = &mesh->zones[mesh->ordered_zones[i]];
-        for (uint32_t m = 0; m < zone->member_count; m++) {
-            try_polygon(search, &mesh->tiles[zone->tile], mesh->members[zone->first_member + m]);
-        }
+        bwi_scan_zone(mesh, mesh->ordered_zones[i], try_polygon, search);
     }
 }
 

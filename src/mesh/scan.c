@@ -10,20 +10,31 @@ static bwi_point clamped_point(const bwi_lattice *lattice, bw_vec3 position, int
                        clamped_steps(position.z - lattice->origin_z, lattice->step, margin)};
 }
 
-static bool scan_tile(const bwi_placed_tile *tile, bwi_box box, bwi_polygon_visitor *visit, void *context) {
+bool bwi_scan_zone(const bw_mesh *mesh, uint32_t zone, bwi_polygon_visitor *visit, void *context) {
+    const bwi_zone *z = &mesh->zones[zone];
+    for (uint32_t m = 0; m < z->member_count; m++) {
+        if (!visit(context, &mesh->tiles[z->tile], mesh->members[z->first_member + m])) return false;
+    }
+    return true;
+}
+
+static bool scan_tile(const bw_mesh *mesh, const bwi_placed_tile *tile, bwi_box box, bwi_polygon_visitor *visit,
+                      void *context) {
     bwi_box cells;
-    if (!bwi_grid_cells(&tile->polygons, box, &cells)) return true;
-    uint32_t polygon_count = tile->data->sizes.polygon_count;
-    if ((int64_t)(cells.high.x - cells.low.x + 1) * (cells.high.z - cells.low.z + 1) >= polygon_count / 2) {
-        for (uint32_t p = 0; p < polygon_count; p++) { // fewer than the cells would list
-            if (tile->links[p].zone != BW_NONE && !visit(context, tile, p)) return false;
+    if (!bwi_grid_cells(&tile->zones, box, &cells)) return true;
+    if ((int64_t)(cells.high.x - cells.low.x + 1) * (cells.high.z - cells.low.z + 1) >= tile->zone_count / 2) {
+        for (uint32_t z = 0; z < tile->zone_count; z++) { // fewer than the cells would list
+            if (!bwi_scan_zone(mesh, tile->first_zone + z, visit, context)) return false;
         }
         return true;
     }
+    uint32_t recent[64] = {0}; // spares most repeats: zones that were scanned, plus 1
     for (int32_t row = cells.low.z; row <= cells.high.z; row++) {
-        bwi_item_range range = bwi_grid_row(&tile->polygons, row, cells.low.x, cells.high.x);
-        for (const uint32_t *p = range.begin; p != range.end; p++) {
-            if (tile->links[*p].zone != BW_NONE && !visit(context, tile, *p)) return false;
+        bwi_item_range range = bwi_grid_row(&tile->zones, row, cells.low.x, cells.high.x);
+        for (const uint32_t *z = range.begin; z != range.end; z++) {
+            if (recent[*z % BWI_COUNT_OF(recent)] == *z + 1) continue;
+            recent[*z % BWI_COUNT_OF(recent)] = *z + 1;
+            if (!bwi_scan_zone(mesh, tile->first_zone + *z, visit, context)) return false;
         }
     }
     return true;
@@ -38,9 +49,9 @@ bool bwi_scan_box(const bw_mesh *mesh, bw_vec3 low, bw_vec3 high, bwi_polygon_vi
             bwi_item_range range = bwi_grid_row(&mesh->tile_grid, row, column, column);
             for (const uint32_t *t = range.begin; t != range.end; t++) {
                 // A tile is listed in many cells. Take it in the first one that the box touches.
-                bwi_point first = bwi_grid_cell(&mesh->tile_grid, mesh->tiles[*t].polygons.bounds.low);
+                bwi_point first = bwi_grid_cell(&mesh->tile_grid, mesh->tiles[*t].zones.bounds.low);
                 if (BWI_MAX(first.x, cells.low.x) != column || BWI_MAX(first.z, cells.low.z) != row) continue;
-                if (!scan_tile(&mesh->tiles[*t], box, visit, context)) return false;
+                if (!scan_tile(mesh, &mesh->tiles[*t], box, visit, context)) return false;
             }
         }
     }

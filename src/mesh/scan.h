@@ -7,6 +7,9 @@
 // Returning false stops the scan.
 typedef bool bwi_polygon_visitor(void *context, const bwi_placed_tile *tile, uint32_t polygon);
 
+// Visits the polygons of one zone. Returns false if it was stopped.
+bool bwi_scan_zone(const bw_mesh *mesh, uint32_t zone, bwi_polygon_visitor *visit, void *context);
+
 // Visits at least the polygons that touch the plan-view box from `low` to `high`, which may be infinite, and some of
 // them several times. Returns false if it was stopped.
 bool bwi_scan_box(const bw_mesh *mesh, bw_vec3 low, bw_vec3 high, bwi_polygon_visitor *visit, void *context);

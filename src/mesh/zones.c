@@ -109,10 +109,11 @@ static void list_members(const zone_maker *maker) {
         bwi_zone *zone = &mesh->zones[link->zone];
         if (zone->member_count == 0) {
             zone->tile = assembly->origins[p].tile;
-            zone->y = link->low_y;
-            zone->is_level = true;
+            zone->low_y = zone->high_y = link->low_y;
+            if (mesh->tiles[zone->tile].zone_count++ == 0) mesh->tiles[zone->tile].first_zone = link->zone;
         }
-        zone->is_level = zone->is_level && link->low_y == zone->y && link->high_y == zone->y;
+        zone->low_y = BWI_MIN(zone->low_y, link->low_y);
+        zone->high_y = BWI_MAX(zone->high_y, link->high_y);
         mesh->members[zone->first_member + zone->member_count++] = assembly->origins[p].polygon;
     }
 }

@@ -120,8 +120,8 @@ static double height_along(const layer *l, const bwi_tile *tile, const bwi_stret
 }
 
 static void list_slopes(layer *l, const bwi_zone *zone) {
-    if (zone->is_level) {
-        add_stretch(l, l->enter, zone->y, l->leave, zone->y);
+    if (zone->low_y == zone->high_y) {
+        add_stretch(l, l->enter, zone->low_y, l->leave, zone->low_y);
         return;
     }
     const bwi_tile *tile = l->mesh->tiles[zone->tile].data;

@@ -125,9 +125,7 @@ static bool collect_item(bw_index_build *build, uint32_t item) {
     bwi_index_draft *draft = &build->draft;
     if (build->stage == LABEL) return bwi_enter_hub(draft, item);
     if (build->stage == SURVEY) {
-        const bwi_corner_draft *corner = &draft->corners[item];
-        for (uint32_t i = 0; i < corner->cone_count; i++) draft->zone_cone_counts[corner->cones[i].zone]++;
-        draft->cone_count += corner->cone_count;
+        bwi_count_cones(draft, item);
         return true;
     }
     bool added = bwi_add_sample(draft, build->sample_trees[item]);
@@ -189,8 +187,9 @@ static bool list_corners(bwi_index_draft *draft, bwi_arena *arena) {
     draft->hubs = BWI_TAKE(arena, uint32_t, count);
     draft->trees = BWI_TAKE_ZEROED(arena, bwi_tree, count);
     draft->trail_starts = BWI_TAKE(arena, uint32_t, count);
-    draft->zone_cone_counts = BWI_TAKE_ZEROED(arena, uint32_t, mesh->zone_count);
+    draft->zones = BWI_TAKE(arena, bwi_index_zone, mesh->zone_count);
     if (arena->failed) return false;
+    for (uint32_t z = 0; z < mesh->zone_count; z++) draft->zones[z] = (bwi_index_zone){0, 0, bwi_empty_box()};
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         if (draft->corner_of[v] != BW_NONE)
             draft->corners[draft->corner_count++] = (bwi_corner_draft){.vertex = v, .rank = BW_NONE};

@@ -20,6 +20,7 @@ typedef struct bwi_arc {
 
 typedef struct bwi_zone_cone {
     uint32_t zone;
+    bool hides_pocket; // and no more
     bwi_index_cone cone;
 } bwi_zone_cone;
 
@@ -36,6 +37,7 @@ typedef struct bwi_corner_draft {
     uint32_t arc_starts[3]; // of each wing, ordered by sweep
     bwi_zone_cone *cones;
     uint32_t cone_count;
+    bwi_box pockets[2]; // what each wing sees short of its first arc
     BWI_ARRAY(bwi_draft_entry) label;
     uint32_t entry_counts[2]; // of its wings in the index
 } bwi_corner_draft;
@@ -98,8 +100,8 @@ typedef struct bwi_index_draft {
     bwi_samples samples;
     bwi_index_sizes sizes; // those that the mesh fixes
     uint64_t cone_count, entry_count, trail_count;
-    double longest; // of the distances in any tree
-    uint32_t *zone_cone_counts;
+    double longest;        // of the distances in any tree
+    bwi_index_zone *zones; // these count cones, where the index says where they start
     bwi_index *index;
     uint32_t *trail_starts; // by rank
 } bwi_index_draft;
@@ -108,6 +110,8 @@ typedef struct bwi_index_draft {
 
 // sight.c: finds the arcs and cones of one corner.
 bool bwi_survey_corner(bwi_index_draft *draft, uint32_t corner, bwi_index_worker *worker);
+// Counts its cones in their zones.
+void bwi_count_cones(bwi_index_draft *draft, uint32_t corner);
 uint32_t bwi_wall_bearings(const bwi_vertex *vertex);
 
 // labels.c

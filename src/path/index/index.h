@@ -54,6 +54,13 @@ typedef struct bwi_index_cone {
     uint32_t bearings; // that of its right border, and above that its width
 } bwi_index_cone;
 
+// Many corners hide no more than a pocket, such as the next step of a jagged wall: a path that comes from certain
+// directions and bends round one can go on to no other corner. Cones of that kind matter only to a goal in the pocket.
+typedef struct bwi_index_zone {
+    uint32_t first_cone, first_pocket_cone; // they end at the next zone's first
+    bwi_box pockets;                        // the bounds of them all
+} bwi_index_zone;
+
 // A label's entries are ordered by sweep. The first is the corner itself; its sweep is past the largest, and so ends
 // the label before.
 typedef struct bwi_index_entry {
@@ -79,7 +86,7 @@ typedef struct bwi_index {
     size_t word_count;
     double unit;               // in steps
     bwi_index_corner *corners; // for each vertex
-    uint32_t *cone_starts;     // zone z has the cones from cone_starts[z] up to cone_starts[z + 1]
+    bwi_index_zone *zones;     // and one more, to end the last
     bwi_index_cone *cones;
     bwi_index_entry *entries; // and one more, to end the last label
     // For each entry, the way to its hub: where its trail begins, or in the compact form the wing that comes next.

@@ -35,9 +35,9 @@ BWI_INLINE uint32_t rough_bearing(bwi_point direction) {
 }
 
 // Lists the cones that hold the point. For now a sighting has the cone's number and the bearing in it.
-static uint32_t filter_cones(const bwi_index *index, uint32_t zone, bwi_point at, bwi_sighting *found) {
+static uint32_t filter_cones(const bwi_index *index, uint32_t first, uint32_t end, bwi_point at, bwi_sighting *found) {
     uint32_t count = 0;
-    for (uint32_t c = index->cone_starts[zone], end = index->cone_starts[zone + 1]; c < end; c++) {
+    for (uint32_t c = first; c < end; c++) {
         bwi_index_cone cone = index->cones[c];
         uint32_t bearing = rough_bearing(bwi_minus(at, index->corners[cone.wing / 2].at));
         found[count].wing = c;
@@ -64,14 +64,17 @@ static void complete_sighting(const bwi_index *index, bwi_point at, double scale
 }
 
 static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *allocator, bwi_place place,
-                                       bwi_sightings *seen) {
+                                       bwi_point other_end, bwi_sightings *seen) {
     const bwi_index *index = mesh->index;
     bwi_around around = bwi_around_first(mesh, place);
     if (around.is_on_vertex && mesh->vertices[mesh->edges[around.edge].vertex].kind == BWI_POLE) return BWI_ROUTE_NONE;
     for (seen->count = 0; around.zone != BW_NONE; bwi_around_next(mesh, &around)) {
-        size_t most = (size_t)seen->count + index->cone_starts[around.zone + 1] - index->cone_starts[around.zone];
-        if (!BWI_RESERVE(allocator, seen, most + 1)) return BWI_ROUTE_NO_MEMORY;
-        seen->count += filter_cones(index, around.zone, place.at, seen->items + seen->count);
+        const bwi_index_zone *zone = &index->zones[around.zone];
+        bool needs_pockets = bwi_boxes_meet(zone->pockets, (bwi_box){other_end, other_end});
+        uint32_t end = needs_pockets ? zone[1].first_cone : zone->first_pocket_cone;
+        if (!BWI_RESERVE(allocator, seen, (size_t)seen->count + (end - zone->first_cone) + 1))
+            return BWI_ROUTE_NO_MEMORY;
+        seen->count += filter_cones(index, zone->first_cone, end, place.at, seen->items + seen->count);
     }
     double scale = 1 / index->unit;
     for (uint32_t i = 0; i < seen->count; i++) complete_sighting(index, place.at, scale, &seen->items[i]);
@@ -185,7 +188,10 @@ static bwi_route_status list_corners(const bwi_index *index, const bw_allocator 
 bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup,
                              const bwi_place ends[2], bwi_indices *corners, double *length) {
     const bwi_index *index = mesh->index;
-    for (int i = 0; i < 2; i++) BWI_PREFETCH(&index->cones[index->cone_starts[ends[i].zone]]);
+    for (int i = 0; i < 2; i++) { // these arrive while the straight line is tried
+        const bwi_index_zone *zone = &index->zones[ends[i].zone];
+        for (uint32_t c = zone->first_cone; c < zone->first_pocket_cone; c += 8) BWI_PREFETCH(&index->cones[c]);
+    }
     if (corners) corners->count = 0;
     if (bwi_walk_arrives(mesh, bwi_walk_begin(ends[0], ends[1].at), ends[1].zone)) {
         *length = bwi_distance(ends[0].at, ends[1].at);
@@ -196,7 +202,7 @@ bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator,
         lookup->round = 0;
     }
     for (int i = 0; i < 2; i++) {
-        bwi_route_status status = list_sightings(mesh, allocator, ends[i], &lookup->ends[i]);
+        bwi_route_status status = list_sightings(mesh, allocator, ends[i], ends[1 - i].at, &lookup->ends[i]);
         if (status != BWI_ROUTE_FOUND) return status;
     }
     meeting m;

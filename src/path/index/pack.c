@@ -11,7 +11,8 @@ static bool is_pole(const bwi_index_draft *draft, const bwi_corner_draft *corner
     return draft->mesh->vertices[corner->vertex].kind == BWI_POLE;
 }
 
-// From here on a corner's `entry_counts` say where its labels' next entries go.
+// From here on a corner's `entry_counts` say where its labels' next entries go, and the draft's `zones` do so for
+// cones.
 void bwi_lay_out_index(bwi_index_draft *draft) {
     bwi_index *index = draft->index;
     uint32_t entry = 0;
@@ -29,17 +30,19 @@ void bwi_lay_out_index(bwi_index_draft *draft) {
     }
     index->entries[entry].hub_and_sweep = PAST_LARGEST_SWEEP;
 
-    // Each zone's start is kept one place up, so that it has become its end once the zone's cones are written.
     for (uint32_t z = 0, total = 0; z < draft->mesh->zone_count; z++) {
-        index->cone_starts[z + 1] = total;
-        total += draft->zone_cone_counts[z];
+        bwi_index_zone counts = draft->zones[z];
+        index->zones[z] = draft->zones[z] = (bwi_index_zone){total, total + counts.first_cone, counts.pockets};
+        total += counts.first_cone + counts.first_pocket_cone;
     }
+    index->zones[draft->mesh->zone_count].first_cone = index->sizes.cone_count;
 }
 
 void bwi_pack_cones(bwi_index_draft *draft, uint32_t corner) {
     bwi_corner_draft *c = &draft->corners[corner];
-    for (uint32_t i = 0; i < c->cone_count; i++) {
-        draft->index->cones[draft->index->cone_starts[c->cones[i].zone + 1]++] = c->cones[i].cone;
+    for (const bwi_zone_cone *cone = c->cones; cone < c->cones + c->cone_count; cone++) {
+        bwi_index_zone *next = &draft->zones[cone->zone];
+        draft->index->cones[cone->hides_pocket ? next->first_pocket_cone++ : next->first_cone++] = cone->cone;
     }
     bwi_release(draft->allocator, c->arcs);
     bwi_release(draft->allocator, c->label.items);

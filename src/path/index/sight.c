@@ -57,7 +57,7 @@ BWI_INLINE void see_edge(void *context, const bwi_edge *edge, bwi_cone cone) {
 }
 
 static void add_cone(viewer *v, uint32_t zone, uint32_t bearings) {
-    v->failed |= !BWI_PUSH(v->draft->allocator, &v->worker->cones, (bwi_zone_cone){zone, {v->wing, bearings}});
+    v->failed |= !BWI_PUSH(v->draft->allocator, &v->worker->cones, (bwi_zone_cone){zone, false, {v->wing, bearings}});
 }
 
 BWI_INLINE void see_zone(void *context, uint32_t zone) {
@@ -116,6 +116,29 @@ static uint32_t write_arcs(const viewer *v, const bwi_arc *arcs, uint32_t count,
     return written;
 }
 
+// The sweep of a wing's first arc to a corner that a path can go on from; past the largest if there is none.
+static uint32_t pocket_sweep(const bwi_corner_draft *c, uint32_t side) {
+    for (uint32_t a = c->arc_starts[side]; a < c->arc_starts[side + 1]; a++) {
+        if (c->arcs[a].onward >= 0) return c->arcs[a].sweep;
+    }
+    return BWI_LARGEST_SWEEP + 1;
+}
+
+static void find_pockets(const viewer *v, bwi_corner_draft *c) {
+    const bw_mesh *mesh = v->draft->mesh;
+    uint32_t limits[] = {pocket_sweep(c, 0), pocket_sweep(c, 1)};
+    c->pockets[0] = c->pockets[1] = bwi_empty_box();
+    for (bwi_zone_cone *seen = c->cones; seen < c->cones + c->cone_count; seen++) {
+        uint32_t wing = seen->cone.wing, right = seen->cone.bearings, left = right + (seen->cone.bearings >> 16);
+        uint32_t by_wall = wing & 1 ? right : left; // and going straight on from this border sweeps furthest
+        seen->hides_pocket = bwi_sweep(wing ^ 1, v->wall_bearings, by_wall + 0x8000) < limits[~wing & 1];
+        if (bwi_sweep(wing, v->wall_bearings, by_wall) >= limits[wing & 1]) continue;
+        const bwi_zone *zone = &mesh->zones[seen->zone];
+        for (uint32_t e = 0; e < zone->edge_count; e++)
+            bwi_box_add(&c->pockets[wing & 1], mesh->edges[zone->first_edge + e].from);
+    }
+}
+
 bool bwi_survey_corner(bwi_index_draft *draft, uint32_t corner, bwi_index_worker *worker) {
     bwi_corner_draft *c = &draft->corners[corner];
     viewer v = {.draft = draft, .worker = worker, .vertex = &draft->mesh->vertices[c->vertex], .wing = 2 * c->vertex};
@@ -132,9 +155,27 @@ bool bwi_survey_corner(bwi_index_draft *draft, uint32_t corner, bwi_index_worker
     if (!c->arcs) return false;
     c->cones = memcpy(c->arcs + worker->arcs.count, worker->cones.items, cone_bytes);
     c->cone_count = worker->cones.count;
-    if (worker->arcs.count == 0) return true;
-    c->arc_starts[1] = write_arcs(&v, worker->arcs.items, first_count, c->arcs);
-    c->arc_starts[2] = c->arc_starts[1] + write_arcs(&v, worker->arcs.items + first_count,
-                                                     worker->arcs.count - first_count, c->arcs + c->arc_starts[1]);
+    if (worker->arcs.count > 0) {
+        uint32_t second_count = worker->arcs.count - first_count;
+        c->arc_starts[1] = write_arcs(&v, worker->arcs.items, first_count, c->arcs);
+        c->arc_starts[2] = c->arc_starts[1] +
+                           write_arcs(&v, worker->arcs.items + first_count, second_count, c->arcs + c->arc_starts[1]);
+    }
+    if (v.vertex->kind != BWI_POLE) find_pockets(&v, c);
     return true;
+}
+
+void bwi_count_cones(bwi_index_draft *draft, uint32_t corner) {
+    const bwi_corner_draft *c = &draft->corners[corner];
+    draft->cone_count += c->cone_count;
+    for (const bwi_zone_cone *seen = c->cones; seen < c->cones + c->cone_count; seen++) {
+        bwi_index_zone *zone = &draft->zones[seen->zone];
+        if (!seen->hides_pocket) {
+            zone->first_cone++;
+            continue;
+        }
+        zone->first_pocket_cone++;
+        bwi_box_add(&zone->pockets, c->pockets[~seen->cone.wing & 1].low);
+        bwi_box_add(&zone->pockets, c->pockets[~seen->cone.wing & 1].high);
+    }
 }

@@ -19,8 +19,8 @@
 uint64_t bwi_index_bytes(const bwi_index_sizes *sizes) {
     return sizeof *sizes + (uint64_t)sizes->vertex_count * sizeof(bwi_index_corner) +
            (uint64_t)sizes->cone_count * sizeof(bwi_index_cone) +
-           (sizes->entry_count + 1ULL) * sizeof(bwi_index_entry) +
-           (sizes->zone_count + 1ULL + sizes->entry_count + sizes->trail_count) * sizeof(uint32_t);
+           (sizes->entry_count + 1ULL) * sizeof(bwi_index_entry) + (sizes->zone_count + 1ULL) * sizeof(bwi_index_zone) +
+           ((uint64_t)sizes->entry_count + sizes->trail_count) * sizeof(uint32_t);
 }
 
 bwi_index *bwi_index_create(const bw_allocator *allocator, const bwi_index_sizes *sizes) {
@@ -33,8 +33,8 @@ bwi_index *bwi_index_create(const bw_allocator *allocator, const bwi_index_sizes
     index->cones = (bwi_index_cone *)((unsigned char *)index + offsetof(bwi_index, sizes) + sizeof *sizes);
     index->entries = (bwi_index_entry *)(index->cones + sizes->cone_count);
     index->corners = (bwi_index_corner *)(index->entries + sizes->entry_count + 1);
-    index->cone_starts = (uint32_t *)(index->corners + sizes->vertex_count);
-    index->ways = index->cone_starts + sizes->zone_count + 1;
+    index->zones = (bwi_index_zone *)(index->corners + sizes->vertex_count);
+    index->ways = (uint32_t *)(index->zones + sizes->zone_count + 1);
     index->trails = index->ways + sizes->entry_count;
     return index;
 }
@@ -79,12 +79,13 @@ static bool cones_are_sound(const bw_mesh *mesh, const bwi_index *index) {
         if (BWI_MAX(corner->first_entry[0], corner->first_entry[1]) >= index->sizes.entry_count) return false;
     }
     for (uint32_t z = 0; z < mesh->zone_count; z++) {
-        if (index->cone_starts[z] > index->cone_starts[z + 1]) return false;
+        const bwi_index_zone *zone = &index->zones[z];
+        if (zone->first_cone > zone->first_pocket_cone || zone->first_pocket_cone > zone[1].first_cone) return false;
     }
     for (uint32_t c = 0; c < index->sizes.cone_count; c++) {
         if (!is_wing(mesh, index->cones[c].wing)) return false;
     }
-    return index->cone_starts[mesh->zone_count] == index->sizes.cone_count;
+    return index->zones[mesh->zone_count].first_cone == index->sizes.cone_count;
 }
 
 static bool labels_are_sound(const bw_mesh *mesh, const bwi_index *index) {

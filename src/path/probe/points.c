@@ -62,7 +62,7 @@ bw_hit *bwi_hit_at(bw_query *query, bw_hit_status status, bwi_place place, bw_ve
 
 bwi_location bwi_ground_in_zone(const bw_mesh *mesh, uint32_t zone, double x, double z) {
     bwi_place place = {bwi_point_in_zone(mesh, zone, x, z), zone};
-    double y = bwi_height(mesh, place, &(bwi_height_hint){0, 0});
+    double y = bwi_height(mesh, place, NULL);
     return (bwi_location){place, bwi_to_world(&mesh->settings.lattice, x, y, z), true};
 }
 
