@@ -2,16 +2,13 @@
 
 #include "base/memory.h"
 
-typedef struct entry {
-    uint16_t tile[2]; // along X, then Z
-    uint32_t face;
-} entry;
+#include <string.h>
 
 typedef struct binner {
     const bw_allocator *allocator;
     bwi_box tiles;
-    double margin; // in cells, by which a tile looks past its own
-    BWI_ARRAY(entry) entries;
+    int32_t margin; // in cells, by which a tile looks past its own
+    BWI_ARRAY(bwi_face_run) runs;
 } binner;
 
 typedef struct interval {
@@ -22,9 +19,9 @@ typedef struct tile_range {
     int32_t first, last;
 } tile_range;
 
-static tile_range tiles_near(const binner *b, interval cells, int32_t first, int32_t last) {
-    double low = (cells.low - b->margin) / BWI_TILE_CELLS, high = (cells.high + b->margin) / BWI_TILE_CELLS;
-    return (tile_range){(int32_t)BWI_CLAMP(low, first, last + 1), (int32_t)BWI_CLAMP(high, first - 1, last)};
+static tile_range tiles_near(const binner *b, int32_t low_cell, int32_t high_cell, int32_t first, int32_t last) {
+    int32_t low = (low_cell - b->margin - 1) / BWI_TILE_CELLS, high = (high_cell + b->margin) / BWI_TILE_CELLS;
+    return (tile_range){BWI_MAX(low, first), BWI_MIN(high, last)};
 }
 
 // Widens `xs` to hold the part of an edge that lies within `zs`.
@@ -39,71 +36,92 @@ static void add_clipped_edge(interval *xs, bw_vec3 from, bw_vec3 to, interval zs
 
 static tile_range tiles_in_row(const binner *b, bwi_corners t, int32_t row) {
     interval xs = {INFINITY, -INFINITY},
-             zs = {row * BWI_TILE_CELLS - b->margin, (row + 1) * BWI_TILE_CELLS + b->margin};
+             zs = {row * BWI_TILE_CELLS - b->margin, (row + 1) * BWI_TILE_CELLS + b->margin + 1};
     add_clipped_edge(&xs, t.a, t.b, zs);
     add_clipped_edge(&xs, t.b, t.c, zs);
     add_clipped_edge(&xs, t.c, t.a, zs);
-    return tiles_near(b, xs, b->tiles.low.x, b->tiles.high.x);
+    if (xs.low > xs.high) return (tile_range){1, 0};
+    return tiles_near(b, bwi_cell_at(xs.low), bwi_cell_at(xs.high), b->tiles.low.x, b->tiles.high.x);
 }
 
-static bool add_face(binner *b, bwi_corners corners, uint32_t face) {
-    bwi_bounds bounds = bwi_bounds_of(corners);
-    tile_range columns = tiles_near(b, (interval){bounds.low.x, bounds.high.x}, b->tiles.low.x, b->tiles.high.x);
-    tile_range rows = tiles_near(b, (interval){bounds.low.z, bounds.high.z}, b->tiles.low.z, b->tiles.high.z);
-    bool is_large = rows.last - rows.first > 1;
-    for (int32_t z = rows.first; z <= rows.last; z++) {
-        if (is_large) columns = tiles_in_row(b, corners, z);
-        for (int32_t x = columns.first; x <= columns.last; x++) {
-            if (!BWI_PUSH(b->allocator, &b->entries, (entry){{(uint16_t)x, (uint16_t)z}, face})) return false;
-        }
+static bool add_run(binner *b, tile_range columns, int32_t row, uint32_t first, uint32_t count) {
+    for (int32_t x = columns.first; x <= columns.last; x++) {
+        if (!BWI_PUSH(b->allocator, &b->runs, (bwi_face_run){{(uint16_t)x, (uint16_t)row}, first, count})) return false;
     }
     return true;
 }
 
-// A counting sort, which keeps the order of equals. `starts` is zeroed scratch.
-static void sort_along(uint32_t axis, const entry *from, entry *to, uint32_t count, uint32_t *starts, int32_t last) {
+// The faces share a box of tiles. Where that has many rows, a slanting face passes through few of its tiles.
+static bool add_faces(binner *b, const bwi_level *level, tile_range columns, tile_range rows, uint32_t first, uint32_t end) {
+    bool ok = true, is_large = rows.last - rows.first > 1;
+    for (int32_t z = rows.first; z <= rows.last; z++) {
+        if (!is_large) ok = ok && add_run(b, columns, z, first, end - first);
+        for (uint32_t face = first; is_large && face < end; face++) {
+            ok = ok && add_run(b, tiles_in_row(b, bwi_face_corners(level, face), z), z, face, 1);
+        }
+    }
+    return ok;
+}
+
+static bool differ(tile_range a, tile_range b) {
+    return a.first != b.first || a.last != b.last;
+}
+
+static bool list_runs(binner *b, const bwi_level *level) {
+    tile_range columns = {1, 0}, rows = {1, 0};
+    uint32_t first = 0;
+    for (uint32_t face = 0; face < level->face_count; face++) {
+        bwi_box cells = bwi_box_of_face(level, face).cells;
+        tile_range own_columns = tiles_near(b, cells.low.x, cells.high.x, b->tiles.low.x, b->tiles.high.x);
+        tile_range own_rows = tiles_near(b, cells.low.z, cells.high.z, b->tiles.low.z, b->tiles.high.z);
+        if (!differ(own_columns, columns) && !differ(own_rows, rows)) continue;
+        if (!add_faces(b, level, columns, rows, first, face)) return false;
+        columns = own_columns;
+        rows = own_rows;
+        first = face;
+    }
+    return add_faces(b, level, columns, rows, first, level->face_count);
+}
+
+// A counting sort, which keeps the order of equals.
+static bool sort_along(bwi_arena *arena, uint32_t axis, int32_t last, const bwi_face_run *from, bwi_face_run *to, uint32_t count) {
+    uint32_t *starts = BWI_TAKE_ZEROED(arena, uint32_t, (size_t)last + 2);
+    if (arena->failed) return false;
     for (uint32_t i = 0; i < count; i++) starts[from[i].tile[axis] + 1]++;
     for (int32_t i = 0; i < last; i++) starts[i + 1] += starts[i];
     for (uint32_t i = 0; i < count; i++) to[starts[from[i].tile[axis]]++] = from[i];
+    return true;
 }
 
-static bool starts_bin(const entry *entries, uint32_t i) {
-    return i == 0 || entries[i].tile[0] != entries[i - 1].tile[0] || entries[i].tile[1] != entries[i - 1].tile[1];
+static bool starts_bin(const bwi_face_run *runs, uint32_t i) {
+    return i == 0 || runs[i].tile[0] != runs[i - 1].tile[0] || runs[i].tile[1] != runs[i - 1].tile[1];
 }
 
 static bool sort_into_bins(bwi_arena *arena, const binner *b, bwi_bins *bins) {
-    entry *entries = b->entries.items;
-    uint32_t count = b->entries.count, bin_count = 0;
-    uint32_t *faces = BWI_TAKE(arena, uint32_t, count);
-    uint32_t *column_starts = BWI_TAKE_ZEROED(arena, uint32_t, (size_t)b->tiles.high.x + 2);
-    uint32_t *row_starts = BWI_TAKE_ZEROED(arena, uint32_t, (size_t)b->tiles.high.z + 2);
-    entry *spare = arena->failed ? NULL : BWI_NEW(b->allocator, entry, count);
-    if (!spare) return false;
-    sort_along(0, entries, spare, count, column_starts, b->tiles.high.x);
-    sort_along(1, spare, entries, count, row_starts, b->tiles.high.z);
-    bwi_release(b->allocator, spare);
+    uint32_t count = b->runs.count, bin_count = 0;
+    *bins = (bwi_bins){NULL, 0};
+    if (count == 0) return true;
+    bwi_face_run *runs = BWI_TAKE(arena, bwi_face_run, count);
+    if (!runs) return false;
+    memcpy(runs, b->runs.items, count * sizeof *runs);
+    if (!sort_along(arena, 0, b->tiles.high.x, runs, b->runs.items, count)) return false;
+    if (!sort_along(arena, 1, b->tiles.high.z, b->runs.items, runs, count)) return false;
 
-    for (uint32_t i = 0; i < count; i++) bin_count += starts_bin(entries, i);
-    *bins = (bwi_bins){BWI_TAKE(arena, bwi_bin, bin_count), 0};
+    for (uint32_t i = 0; i < count; i++) bin_count += starts_bin(runs, i);
+    bins->items = BWI_TAKE(arena, bwi_bin, bin_count);
     if (arena->failed) return false;
     for (uint32_t i = 0; i < count; i++) {
-        if (starts_bin(entries, i)) {
-            bins->items[bins->count++] = (bwi_bin){{entries[i].tile[0], entries[i].tile[1]}, faces + i, 0};
-        }
-        faces[i] = entries[i].face;
-        bins->items[bins->count - 1].face_count++;
+        if (starts_bin(runs, i)) bins->items[bins->count++] = (bwi_bin){{runs[i].tile[0], runs[i].tile[1]}, runs + i, 0, 0};
+        bins->items[bins->count - 1].run_count++;
+        bins->items[bins->count - 1].face_count += runs[i].count;
     }
     return true;
 }
 
 bool bwi_bin_faces(bwi_arena *arena, const bwi_level *level, const bwi_bake_rules *rules, bwi_bins *bins) {
-    // A tile reaches to the centre of the first cell of the next, and the rest is for rounding.
-    binner b = {.allocator = &arena->allocator, .tiles = level->tiles, .margin = rules->padding + 1.25};
-    bool ok = BWI_RESERVE(b.allocator, &b.entries, level->face_count + level->face_count / 4);
-    for (uint32_t face = 0; ok && face < level->face_count; face++) {
-        if (level->kinds[face] != BWI_FACE_WITHOUT_AREA) ok = add_face(&b, bwi_face_corners(level, face), face);
-    }
-    ok = ok && sort_into_bins(arena, &b, bins);
-    bwi_release(b.allocator, b.entries.items);
+    // The one cell more is for rounding.
+    binner b = {.allocator = &arena->allocator, .tiles = level->tiles, .margin = (int32_t)rules->padding + 1};
+    bool ok = list_runs(&b, level) && sort_into_bins(arena, &b, bins);
+    bwi_release(b.allocator, b.runs.items);
     return ok;
 }

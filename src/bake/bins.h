@@ -1,13 +1,19 @@
-// Which faces each tile has to look at. Tiles that no face is near take no memory.
+// Which faces each tile has to look at. Tiles that no face is near get no bin.
 #ifndef BWI_BINS_H
 #define BWI_BINS_H
 
 #include "bake/level.h"
 
+// Faces in a row, in the level's order. Neighbours in that order mostly lie in the same tiles.
+typedef struct bwi_face_run {
+    uint16_t tile[2]; // along X, then Z
+    uint32_t first, count;
+} bwi_face_run;
+
 typedef struct bwi_bin {
     bwi_point tile;
-    const uint32_t *faces; // in the level's order
-    uint32_t face_count;
+    const bwi_face_run *runs;
+    uint32_t run_count, face_count;
 } bwi_bin;
 
 typedef struct bwi_bins {

@@ -6,39 +6,54 @@
 
 #include "base/compiler.h"
 
-static bool is_roomy(const bwi_node *node, double headroom) {
-    return node->ceiling - node->top >= headroom;
+// The nodes of a neighbouring column that are still to be tried, the highest first.
+typedef struct candidates {
+    uint32_t next, end;
+} candidates;
+
+// Copies of the field's members, which the compiler can keep in registers.
+typedef struct linker {
+    const bwi_node *nodes;
+    bwi_links *links;
+    uint8_t *is_open;
+    double climb, headroom;
+} linker;
+
+// Two nodes may each have room while the way up from one to the other has none.
+BWI_INLINE void check_way(const linker *l, uint32_t from, uint32_t to) {
+    const bwi_node *here = &l->nodes[from], *there = &l->nodes[to];
+    double rise = BWI_MIN(there->top, here->high + l->climb);
+    if (bwi_is_roomy(there, l->headroom) && here->ceiling - rise < l->headroom) l->is_open[from] = false;
 }
 
-// Links a node with those of the column behind it. Nodes come highest first, and the first link of each stays.
-BWI_INLINE void link_back(bwi_field *field, uint32_t node, const uint32_t *behind, bwi_heading heading) {
-    const bwi_node *here = &field->nodes[node];
-    double climb = field->rules->climb, headroom = field->rules->headroom;
-    for (uint32_t other = behind[1]; other-- > behind[0];) {
-        const bwi_node *there = &field->nodes[other];
-        if (BWI_MAX(here->low - there->high, there->low - here->high) > climb) continue;
-        field->links[node].to[heading] = other;
-        if (!field->links[other].to[heading ^ 2]) field->links[other].to[heading ^ 2] = node;
-        // Each may have room while the way between them has none.
-        if (BWI_UNLIKELY(BWI_MIN(here->ceiling - there->top, there->ceiling - here->top) < headroom) &&
-            is_roomy(here, headroom) && is_roomy(there, headroom)) {
-            field->is_open[here->ceiling < there->ceiling ? node : other] = false;
-        }
-    }
+// Links a node to the highest one within a step of it. That one links back unless it has found a higher node.
+BWI_INLINE void link_back(const linker *l, uint32_t node, candidates *behind, bwi_heading heading) {
+    const bwi_node *here = &l->nodes[node];
+    while (behind->next < behind->end && l->nodes[behind->next].low > here->high + l->climb) behind->next++;
+    uint32_t other = behind->next;
+    const bwi_node *there = &l->nodes[other];
+    if (other == behind->end || there->high < here->low - l->climb) return;
+    l->links[node].to[heading] = other;
+    if (!l->links[other].to[heading ^ 2]) l->links[other].to[heading ^ 2] = node;
+    if (BWI_UNLIKELY(here->ceiling - there->top < l->headroom)) check_way(l, node, other);
+    if (BWI_UNLIKELY(there->ceiling - here->top < l->headroom)) check_way(l, other, node);
 }
 
 static void link_nodes(bwi_field *field) {
-    const uint32_t *column = field->starts;
+    const linker l = {field->nodes, field->links, field->is_open, field->rules->climb, field->rules->headroom};
     uint32_t roomy_count = 0;
-    for (int32_t z = 0; z < field->depth; z++) {
-        for (int32_t x = 0; x < field->width; x++, column++) {
-            for (uint32_t node = column[0]; node < column[1]; node++) {
-                bool roomy = is_roomy(&field->nodes[node], field->rules->headroom);
-                field->is_open[node] = roomy;
-                roomy_count += roomy;
-                if (x > 0) link_back(field, node, column - 1, BWI_WEST);
-                if (z > 0) link_back(field, node, column - field->width, BWI_SOUTH);
-            }
+    for (int32_t z = 0, width = field->width; z < field->depth; z++) {
+        const uint32_t *row = field->starts + z * width;
+        for (int32_t x = 0; x < width; x++) {
+            uint32_t node = row[x], end = row[x + 1];
+            if (node == end) continue;
+            candidates west = {x > 0 ? row[x - 1] : node, node};
+            candidates south = z > 0 ? (candidates){row[x - width], row[x - width + 1]} : (candidates){0, 0};
+            do {
+                roomy_count += l.is_open[node] = bwi_is_roomy(&l.nodes[node], l.headroom);
+                link_back(&l, node, &west, BWI_WEST);
+                link_back(&l, node, &south, BWI_SOUTH);
+            } while (++node < end);
         }
     }
     field->roomy_count = roomy_count;

@@ -5,7 +5,7 @@
 #ifndef BWI_FIELD_H
 #define BWI_FIELD_H
 
-#include "bake/bins.h"
+#include "bake/level.h"
 #include "base/memory.h"
 
 // Each is a left turn from the one before.
@@ -40,10 +40,13 @@ typedef struct bwi_links {
 typedef struct bwi_field {
     const bwi_level *level;
     const bwi_bake_rules *rules;
-    const bwi_bin *bin;
+    bwi_point tile;
+    uint32_t *floors, *obstacles; // the faces near it, in the level's order
+    uint32_t floor_count, obstacle_count;
 
     bwi_point first_cell; // of column 0; columns lie row by row
     int32_t width, depth;
+    double lowest; // of the floors
     bwi_patches *patches;
     uint32_t *first_patches; // for each column
 
@@ -55,11 +58,15 @@ typedef struct bwi_field {
     uint32_t roomy_count; // nodes with enough headroom
 } bwi_field;
 
-// Makes the nodes of a field whose first three members and `patches` are set. Returns false when there is no memory.
-bool bwi_rasterise(bwi_arena *arena, bwi_field *field);
-
-// Links the nodes, and opens those that are clear of walls and ledges. Returns false when there is no memory.
+// The stages of a field whose faces and `patches` are set. Each returns false when there is no memory.
+bool bwi_add_floors(bwi_arena *arena, bwi_field *field);
+bool bwi_add_obstacles(bwi_arena *arena, bwi_field *field);
+// Links the nodes, and opens those that are clear of walls and ledges.
 bool bwi_erode(bwi_arena *arena, bwi_field *field);
+
+static inline bool bwi_is_roomy(const bwi_node *node, double headroom) {
+    return node->ceiling - node->top >= headroom;
+}
 
 // The height of a node's floor at a point of its cell, from the level's own faces. `at` is in steps from node (0, 0).
 double bwi_floor_height(const bwi_field *field, uint32_t column, uint32_t node, bwi_point at);
@@ -75,8 +82,8 @@ static inline bool bwi_has_square(const bwi_field *field, uint32_t node) {
 
 // The column and row of the tile's first node. They may lie outside the field, which shrinks to fit the floors.
 static inline bwi_point bwi_tile_corner(const bwi_field *field) {
-    return (bwi_point){field->bin->tile.x * BWI_TILE_CELLS - field->first_cell.x,
-                       field->bin->tile.z * BWI_TILE_CELLS - field->first_cell.z};
+    return (bwi_point){field->tile.x * BWI_TILE_CELLS - field->first_cell.x,
+                       field->tile.z * BWI_TILE_CELLS - field->first_cell.z};
 }
 
 #endif

@@ -1,41 +1,90 @@
 #include "bake/level.h"
 
 #include "base/error.h"
+#include "base/compiler.h"
 #include "geom/triangulate.h"
 #include "mesh/geometry.h"
+
+#include <string.h>
 
 enum {
     MOST_CELLS_ACROSS = 2 * (BWI_LATTICE_REACH / BWI_CELL_STEPS - 2 * BWI_TILE_CELLS),
     MOST_TILES = 1 << 20, // a few gigabytes of mesh
 };
 
-// Adds the faces of one part to the level.
+// So that every cell's number fits in 64 bits.
+#define FURTHEST_CELL 1e18
+
 typedef struct reader {
     bwi_arena *arena;
     bwi_level *level;
-    uint32_t first_vertex;
+    uint32_t *table; // of the level's vertices, hashed by place
+    uint32_t table_bits;
+    uint32_t *numbers; // in the level, for each vertex of the present part
     bool is_mirrored;
 } reader;
 
-static void add_triangle(const reader *r, uint32_t a, uint32_t b, uint32_t c) {
-    uint32_t first = r->first_vertex;
-    r->level->faces[r->level->face_count++] =
-        (bwi_face){{first + a, first + (r->is_mirrored ? c : b), first + (r->is_mirrored ? b : c)}};
+static uint64_t bits_of(double value) {
+    uint64_t bits;
+    value += 0.0; // -0 becomes 0
+    memcpy(&bits, &value, sizeof bits);
+    return bits ^ bits >> 32;
 }
 
-static bw_vec3 polygon_normal(const bw_vec3 *vertices, const uint32_t *ring, uint32_t count) {
+// Exporters repeat a vertex for each normal and texture, which would hide that faces meet.
+static uint32_t add_vertex(const reader *r, bw_vec3 v) {
+    bwi_level *level = r->level;
+    uint64_t hash = bits_of(v.x) * 0x9E3779B97F4A7C15U + bits_of(v.y) * 0xBF58476D1CE4E5B9U + bits_of(v.z) * 0x94D049BB133111EBU;
+    uint32_t slot = (uint32_t)(hash >> (64 - r->table_bits));
+    for (; r->table[slot] != BW_NONE; slot = (slot + 1) & ((1U << r->table_bits) - 1)) {
+        bw_vec3 other = level->vertices[r->table[slot]];
+        if (other.x == v.x && other.y == v.y && other.z == v.z) return r->table[slot];
+    }
+    level->vertices[level->vertex_count] = v;
+    return r->table[slot] = level->vertex_count++;
+}
+
+// A few at a time, so that no copy of them all is made.
+static bw_status add_vertices(const reader *r, const bw_geometry *part, bw_error *error) {
+    bw_vec3 batch[128];
+    for (size_t first = 0; first < part->vertex_count; first += BWI_COUNT_OF(batch)) {
+        size_t count = BWI_MIN(part->vertex_count - first, BWI_COUNT_OF(batch));
+        bw_status status = bwi_read_vertex_range(part, first, count, batch, error);
+        if (status) return status;
+        for (size_t i = 0; i < count; i++) r->numbers[first + i] = add_vertex(r, batch[i]);
+    }
+    return BW_OK;
+}
+
+static void add_triangle(const reader *r, uint32_t a, uint32_t b, uint32_t c) {
+    bwi_face face = {{r->numbers[a], r->numbers[r->is_mirrored ? c : b], r->numbers[r->is_mirrored ? b : c]}};
+    if (face.vertices[0] != face.vertices[1] && face.vertices[1] != face.vertices[2] && face.vertices[2] != face.vertices[0]) {
+        r->level->faces[r->level->face_count++] = face;
+    }
+}
+
+static bw_vec3 position(const reader *r, uint32_t vertex) {
+    return r->level->vertices[r->numbers[vertex]];
+}
+
+// Of the triangle of a fan that ends at corner `i`.
+static bw_vec3 fan_normal(const reader *r, const uint32_t *ring, uint32_t i) {
+    return bwi_normal((bwi_corners){position(r, ring[0]), position(r, ring[i - 1]), position(r, ring[i])});
+}
+
+static bw_vec3 polygon_normal(const reader *r, const uint32_t *ring, uint32_t count) {
     bw_vec3 sum = {0, 0, 0};
     for (uint32_t i = 2; i < count; i++) {
-        bw_vec3 part = bwi_normal((bwi_corners){vertices[ring[0]], vertices[ring[i - 1]], vertices[ring[i]]});
+        bw_vec3 part = fan_normal(r, ring, i);
         sum = (bw_vec3){sum.x + part.x, sum.y + part.y, sum.z + part.z};
     }
     return sum;
 }
 
 // A fan is right when none of its triangles is turned over.
-static bool can_be_fan(const bw_vec3 *vertices, const uint32_t *ring, uint32_t count, bw_vec3 normal) {
+static bool can_be_fan(const reader *r, const uint32_t *ring, uint32_t count, bw_vec3 normal) {
     for (uint32_t i = 2; i < count; i++) {
-        bw_vec3 part = bwi_normal((bwi_corners){vertices[ring[0]], vertices[ring[i - 1]], vertices[ring[i]]});
+        bw_vec3 part = fan_normal(r, ring, i);
         if (bwi_dot3(part, normal) < 0) return false;
     }
     return true;
@@ -50,13 +99,12 @@ static bw_vec3 flatten(bw_vec3 v, bw_vec3 normal) {
 }
 
 static bw_status add_concave(const reader *r, const uint32_t *ring, uint32_t count, bw_vec3 normal) {
-    const bw_vec3 *vertices = r->level->vertices + r->first_vertex;
     bwi_point *points = BWI_TAKE(r->arena, bwi_point, count);
     if (!points) return BW_ERROR_MEMORY;
     bwi_bounds bounds = bwi_empty_bounds();
-    for (uint32_t i = 0; i < count; i++) bwi_bounds_add(&bounds.low, &bounds.high, flatten(vertices[ring[i]], normal));
+    for (uint32_t i = 0; i < count; i++) bwi_bounds_add(&bounds.low, &bounds.high, flatten(position(r, ring[i]), normal));
     bwi_lattice lattice = bwi_finest_lattice(bounds.low, bounds.high);
-    for (uint32_t i = 0; i < count; i++) points[i] = bwi_to_lattice(&lattice, flatten(vertices[ring[i]], normal));
+    for (uint32_t i = 0; i < count; i++) points[i] = bwi_to_lattice(&lattice, flatten(position(r, ring[i]), normal));
 
     uint32_t *corners, triangle_count;
     bw_status status = bwi_triangulate_ring(r->arena, points, count, &corners, &triangle_count);
@@ -68,9 +116,8 @@ static bw_status add_concave(const reader *r, const uint32_t *ring, uint32_t cou
 
 // A face that crosses itself has no right answer. It becomes a fan, which is how it is most often drawn.
 static bool add_polygon(const reader *r, const uint32_t *ring, uint32_t count) {
-    const bw_vec3 *vertices = r->level->vertices + r->first_vertex;
-    bw_vec3 normal = polygon_normal(vertices, ring, count);
-    if (!can_be_fan(vertices, ring, count, normal)) {
+    bw_vec3 normal = polygon_normal(r, ring, count);
+    if (!can_be_fan(r, ring, count, normal)) {
         bwi_arena_mark mark = bwi_arena_here(r->arena);
         bw_status status = add_concave(r, ring, count, normal);
         bwi_arena_rewind(r->arena, mark);
@@ -80,11 +127,10 @@ static bool add_polygon(const reader *r, const uint32_t *ring, uint32_t count) {
     return true;
 }
 
-static bw_status add_part(bwi_arena *arena, const bw_geometry *part, bwi_level *level, bw_error *error) {
-    reader r = {arena, level, level->vertex_count, bwi_is_mirrored(part)};
-    bw_status status = bwi_read_vertices(part, level->vertices + level->vertex_count, error);
+static bw_status add_part(reader r, const bw_geometry *part, bw_error *error) {
+    r.is_mirrored = bwi_is_mirrored(part);
+    bw_status status = add_vertices(&r, part, error);
     if (status) return status;
-    level->vertex_count += (uint32_t)part->vertex_count;
     for (size_t face = 0, count = bwi_face_count(part), at = 0; face < count; face++) {
         uint32_t size = bwi_face_size(part, face);
         if (size == 3) add_triangle(&r, part->indices[at], part->indices[at + 1], part->indices[at + 2]);
@@ -133,12 +179,16 @@ bw_status bwi_read_level(bwi_arena *arena, const bw_geometry *geometry, const bw
     *level = (bwi_level){0};
     level->vertices = BWI_TAKE(arena, bw_vec3, totals.vertex_count);
     level->faces = BWI_TAKE(arena, bwi_face, most_triangles(geometry));
+    bwi_arena_mark mark = bwi_arena_here(arena);
+    reader r = {arena, level, .table_bits = bwi_highest_bit(totals.vertex_count + totals.vertex_count / 4 + 1) + 1};
+    r.table = BWI_TAKE_NONES(arena, (size_t)1 << r.table_bits);
+    r.numbers = BWI_TAKE(arena, uint32_t, totals.vertex_count);
     if (arena->failed) return bwi_out_of_memory(error);
-    for (const bw_geometry *part = geometry; part && !status; part = part->next) {
-        status = add_part(arena, part, level, error);
-    }
+    for (const bw_geometry *part = geometry; part && !status; part = part->next) status = add_part(r, part, error);
     if (status) return status;
+    bwi_arena_rewind(arena, mark);
 
+    level->spots = BWI_TAKE(arena, bwi_spot, level->vertex_count);
     level->kinds = BWI_TAKE(arena, uint8_t, level->face_count);
     level->shells = BWI_TAKE(arena, uint32_t, level->face_count);
     if (arena->failed) return bwi_out_of_memory(error);
@@ -175,8 +225,10 @@ bw_status bwi_lay_out_level(bwi_level *level, const bwi_bake_rules *rules, bw_er
     double per_cell = 1 / cell, first_centre = BWI_FIRST_TILE * BWI_TILE_CELLS + 0.5;
     for (uint32_t i = 0; i < level->vertex_count; i++) {
         bw_vec3 *v = &level->vertices[i];
-        v->x = (v->x - low.x) * per_cell + first_centre;
-        v->z = (v->z - low.z) * per_cell + first_centre;
+        double x = (v->x - low.x) * per_cell + first_centre, z = (v->z - low.z) * per_cell + first_centre;
+        v->x = BWI_CLAMP(x, -FURTHEST_CELL, FURTHEST_CELL);
+        v->z = BWI_CLAMP(z, -FURTHEST_CELL, FURTHEST_CELL);
+        level->spots[i] = (bwi_spot){{bwi_cell_at(v->x), bwi_cell_at(v->z)}, v->y};
     }
     return BW_OK;
 }

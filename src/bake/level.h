@@ -25,8 +25,10 @@ typedef struct bwi_bounds {
 
 typedef struct bwi_level {
     uint32_t vertex_count, face_count;
-    // At first in world units. Once the level is laid out X and Z are in cells: cell i reaches from i up to i + 1.
+    // No two are at one place. At first they are in world units. Once the level is laid out X and Z are in cells, and
+    // cell i reaches from i up to i + 1.
     bw_vec3 *vertices;
+    bwi_spot *spots; // each vertex's cell and height; cells far from any floor are moved in, so that they fit
     bwi_face *faces;
     uint8_t *kinds;   // a bwi_face_kind for each face
     uint32_t *shells; // for each face, the closed surface that it is part of, or BW_NONE; smaller ones come first
@@ -59,6 +61,26 @@ static inline bwi_corners bwi_face_corners(const bwi_level *level, uint32_t face
     return (bwi_corners){level->vertices[vertices[0]], level->vertices[vertices[1]], level->vertices[vertices[2]]};
 }
 
+static inline int32_t bwi_cell_at(double coordinate) {
+    int64_t cell = (int64_t)coordinate;
+    return (int32_t)BWI_CLAMP(cell, 0, 1 << 30);
+}
+
+// The cells and the heights that a face of a level that is laid out reaches over.
+typedef struct bwi_face_box {
+    bwi_box cells;
+    double low, high;
+} bwi_face_box;
+
+static inline bwi_face_box bwi_box_of_face(const bwi_level *level, uint32_t face) {
+    const uint32_t *vertices = level->faces[face].vertices;
+    bwi_spot a = level->spots[vertices[0]], b = level->spots[vertices[1]], c = level->spots[vertices[2]];
+    bwi_face_box box = {{a.at, a.at}, BWI_MIN(a.y, b.y), BWI_MAX(a.y, b.y)};
+    bwi_box_add(&box.cells, b.at);
+    bwi_box_add(&box.cells, c.at);
+    return (bwi_face_box){box.cells, BWI_MIN(box.low, c.y), BWI_MAX(box.high, c.y)};
+}
+
 static inline bw_vec3 bwi_minus3(bw_vec3 a, bw_vec3 b) {
     return (bw_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
 }
@@ -85,10 +107,6 @@ static inline bwi_bounds bwi_bounds_with(bwi_bounds bounds, bwi_corners t) {
     bwi_bounds_add(&bounds.low, &bounds.high, t.b);
     bwi_bounds_add(&bounds.low, &bounds.high, t.c);
     return bounds;
-}
-
-static inline bwi_bounds bwi_bounds_of(bwi_corners t) {
-    return bwi_bounds_with((bwi_bounds){t.a, t.a}, t);
 }
 
 // Whether a face points within the agent's slope of an axis, given its normal's part along that axis.

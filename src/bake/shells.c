@@ -1,162 +1,211 @@
-// Finding the closed surfaces of a level. Faces are joined along their edges, and a group of them is closed when each
-// of its edges is run along as often one way as the other.
+// Finding the closed surfaces of a level. Each half-edge is paired with one that runs back between the same two vertices.
+// Faces that are joined by such pairs are closed if none of their half-edges is left over.
 #include "bake/level.h"
 
 #include "base/compiler.h"
-#include "base/sets.h"
 #include "base/sort.h"
 
-// An edge that more faces meet at joins none of them.
-#define MOST_FACES_AT_EDGE 32
+enum {
+    MOST_FACES_AT_EDGE = 16, // where more meet, none is paired
+};
 
-// Half-edge h runs from corner h % 3 of face h / 3 to the next corner.
+// Half-edge h runs from corner h % 4 of face h / 4, in the finder's list, to the next corner.
+typedef struct half_edge {
+    uint32_t half;
+    uint32_t high_end; // twice the higher of its vertices, and one more if it starts there
+} half_edge;
+
 typedef struct finder {
-    const bwi_level *level;
-    uint32_t *welded;    // for each half-edge, the first vertex at the place where it starts
-    uint32_t *alongside; // for each half-edge, an earlier one between the same places, or BW_NONE
-    uint32_t *sets;      // of faces
+    bwi_arena *arena;
+    bwi_level *level;
+    uint32_t *faces, face_count; // those that may be part of a shell
+    uint32_t *starts; // the half-edges whose lower vertex is v are those from starts[v] up to starts[v + 1]
+    half_edge *halves;
+    uint32_t *partners; // for each half-edge
 } finder;
 
-static uint32_t next_half(uint32_t half) {
-    return half % 3 == 2 ? half - 2 : half + 1;
-}
-
-// The slots of a hash table for `count` items, less one.
-static uint32_t table_mask(uint32_t count) {
-    return (uint32_t)((2ULL << bwi_highest_bit(count + count / 2ULL + 1)) - 1);
-}
-
-static uint64_t bits_of(double value) {
-    uint64_t bits;
-    value += 0.0; // -0 becomes 0
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static bool weld(bwi_arena *arena, finder *f) {
-    const bwi_level *level = f->level;
-    bwi_arena_mark mark = bwi_arena_here(arena);
-    uint32_t mask = table_mask(level->vertex_count);
-    uint32_t *table = BWI_TAKE_NONES(arena, (size_t)mask + 1), *firsts = BWI_TAKE(arena, uint32_t, level->vertex_count);
-    if (arena->failed) return false;
-    for (uint32_t i = 0; i < level->vertex_count; i++) {
-        bw_vec3 v = level->vertices[i];
-        uint32_t slot = (uint32_t)bwi_mix(bwi_mix(bits_of(v.x) + (bits_of(v.y) >> 17)) + bits_of(v.z)) & mask;
-        for (; table[slot] != BW_NONE; slot = (slot + 1) & mask) {
-            bw_vec3 other = level->vertices[table[slot]];
-            if (other.x == v.x && other.y == v.y && other.z == v.z) break;
+// Drops faces with an edge that surely none runs back along. That bares more such edges, and is repeated while it pays.
+// Each vertex has a bit for each vertex that an edge leads to; many share one bit, so some open faces remain.
+static bool peel_open_faces(finder *f) {
+    const bwi_face *faces = f->level->faces;
+    bwi_arena_mark mark = bwi_arena_here(f->arena);
+    uint32_t *leads_to = BWI_TAKE(f->arena, uint32_t, f->level->vertex_count), count;
+    if (!leads_to) return false;
+    do {
+        count = f->face_count;
+        memset(leads_to, 0, f->level->vertex_count * sizeof *leads_to);
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t a = faces[f->faces[i]].vertices[0], b = faces[f->faces[i]].vertices[1], c = faces[f->faces[i]].vertices[2];
+            leads_to[a] |= 1U << b % 32;
+            leads_to[b] |= 1U << c % 32;
+            leads_to[c] |= 1U << a % 32;
         }
-        firsts[i] = table[slot] = BWI_MIN(table[slot], i);
-    }
-    for (uint32_t face = 0; face < level->face_count; face++) {
-        for (uint32_t i = 0; i < 3; i++) f->welded[3 * face + i] = firsts[level->faces[face].vertices[i]];
-    }
-    bwi_arena_rewind(arena, mark);
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t a = faces[f->faces[i]].vertices[0], b = faces[f->faces[i]].vertices[1], c = faces[f->faces[i]].vertices[2];
+            f->faces[kept] = f->faces[i];
+            kept += leads_to[b] >> a % 32 & leads_to[c] >> b % 32 & leads_to[a] >> c % 32 & 1;
+        }
+        f->face_count = kept;
+    } while (count - f->face_count > count / 6);
+    bwi_arena_rewind(f->arena, mark);
     return true;
 }
 
-static uint64_t edge_key(const finder *f, uint32_t half) {
-    uint32_t a = f->welded[half], b = f->welded[next_half(half)];
-    return bwi_key(BWI_MIN(a, b), BWI_MAX(a, b));
+static uint32_t start_of(const finder *f, uint32_t half) {
+    return f->level->faces[f->faces[half / 4]].vertices[half % 4];
 }
 
-static bool is_collapsed(const finder *f, uint32_t face) {
-    const uint32_t *corners = f->welded + 3 * (size_t)face;
-    return corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0];
+static bool sort_half_edges(finder *f) {
+    uint32_t *starts = f->starts = BWI_TAKE_ZEROED(f->arena, uint32_t, (size_t)f->level->vertex_count + 2);
+    f->halves = BWI_TAKE(f->arena, half_edge, 3 * (size_t)f->face_count);
+    if (f->arena->failed) return false;
+    for (uint32_t face = 0; face < f->face_count; face++) {
+        const uint32_t *v = f->level->faces[f->faces[face]].vertices;
+        for (uint32_t i = 0; i < 3; i++) starts[BWI_MIN(v[i], v[(i + 1) % 3]) + 2]++;
+    }
+    for (uint32_t v = 0; v < f->level->vertex_count; v++) starts[v + 2] += starts[v + 1];
+    for (uint32_t face = 0; face < f->face_count; face++) {
+        const uint32_t *v = f->level->faces[f->faces[face]].vertices;
+        for (uint32_t i = 0; i < 3; i++) {
+            uint32_t from = v[i], to = v[(i + 1) % 3];
+            f->halves[starts[BWI_MIN(from, to) + 1]++] = (half_edge){4 * face + i, 2 * BWI_MAX(from, to) + (from > to)};
+        }
+    }
+    return true;
 }
 
 // Grows from 0 to 4 with the angle by which the face of `half` turns backwards, round their edge, to meet the face of
 // `other`, which runs the opposite way. A face that lies right on it comes last.
 static double turn_to_meet(const finder *f, uint32_t half, uint32_t other) {
-    bw_vec3 front = bwi_normal(bwi_face_corners(f->level, half / 3));
-    bw_vec3 other_front = bwi_normal(bwi_face_corners(f->level, other / 3));
-    bw_vec3 along = bwi_minus3(f->level->vertices[f->welded[other]], f->level->vertices[f->welded[half]]);
+    bw_vec3 front = bwi_normal(bwi_face_corners(f->level, f->faces[half / 4]));
+    bw_vec3 other_front = bwi_normal(bwi_face_corners(f->level, f->faces[other / 4]));
+    bw_vec3 along = bwi_minus3(f->level->vertices[start_of(f, other)], f->level->vertices[start_of(f, half)]);
     double cosine = -bwi_dot3(front, other_front) * sqrt(bwi_dot3(along, along));
     double sine = bwi_dot3(bwi_cross3(front, other_front), along);
+    if (cosine == 0 && sine == 0) return 2;
     double share = cosine / (fabs(cosine) + fabs(sine));
     return sine > 1e-9 * fabs(cosine) ? 1 - share : 3 + share;
 }
 
-// Where more than two faces meet, as when a crate stands on the seams of a floor, each joins the next one behind it.
-static void join_crowded_edge(finder *f, uint32_t last) {
-    uint32_t count = 0;
-    for (uint32_t half = last; half != BW_NONE; half = f->alongside[half]) count++;
-    if (count > MOST_FACES_AT_EDGE) return;
-    for (uint32_t half = last; half != BW_NONE; half = f->alongside[half]) {
-        uint32_t nearest = half;
+// Where more than two faces meet, as when a crate stands on the seams of a floor, the pairs are those that have the
+// thinnest wedges between their backs.
+static void pair_crowded_edge(finder *f, const half_edge *crowd, uint32_t count) {
+    for (;;) {
+        uint32_t best[2] = {0, 0};
         double least_turn = INFINITY;
-        for (uint32_t other = last; other != BW_NONE; other = f->alongside[other]) {
-            double turn = f->welded[other] == f->welded[half] ? INFINITY : turn_to_meet(f, half, other);
-            if (!(turn < least_turn)) continue;
-            least_turn = turn;
-            nearest = other;
+        for (uint32_t i = 0; i < count; i++) {
+            for (uint32_t k = 0; k < i && f->partners[crowd[i].half] == BW_NONE; k++) {
+                if (crowd[k].high_end == crowd[i].high_end || f->partners[crowd[k].half] != BW_NONE) continue;
+                double turn = turn_to_meet(f, crowd[i].half, crowd[k].half);
+                if (!(turn < least_turn)) continue;
+                least_turn = turn;
+                best[0] = crowd[i].half;
+                best[1] = crowd[k].half;
+            }
         }
-        bwi_sets_join(f->sets, half / 3, nearest / 3);
+        if (best[0] == best[1]) return;
+        f->partners[best[0]] = best[1];
+        f->partners[best[1]] = best[0];
     }
 }
 
-static bool join_faces(bwi_arena *arena, finder *f) {
-    uint32_t half_count = 3 * f->level->face_count, mask = table_mask(half_count);
-    uint32_t *lasts = BWI_TAKE_NONES(arena, (size_t)mask + 1);
-    if (!lasts) return false;
-    for (uint32_t half = 0; half < half_count; half++) {
-        if (is_collapsed(f, half / 3)) continue;
-        uint64_t key = edge_key(f, half);
-        uint32_t slot = (uint32_t)bwi_mix(key) & mask;
-        while (lasts[slot] != BW_NONE && edge_key(f, lasts[slot]) != key) slot = (slot + 1) & mask;
-        f->alongside[half] = lasts[slot];
-        lasts[slot] = half;
+static void pair_crowds_at(finder *f, uint32_t vertex, uint32_t *counts) {
+    const half_edge *begin = f->halves + f->starts[vertex], *end = f->halves + f->starts[vertex + 1];
+    for (const half_edge *first = begin; first < end; first++) {
+        uint32_t high = first->high_end / 2, count = 0;
+        if (counts[high] <= 2) continue;
+        half_edge crowd[MOST_FACES_AT_EDGE];
+        for (const half_edge *h = first; count < counts[high]; h++) {
+            if (h->high_end / 2 != high) continue;
+            f->partners[h->half] = BW_NONE;
+            crowd[count++ % MOST_FACES_AT_EDGE] = *h;
+        }
+        if (count <= MOST_FACES_AT_EDGE) pair_crowded_edge(f, crowd, count);
+        counts[high] = 0;
     }
-    bwi_sets_init(f->sets, f->level->face_count);
-    for (size_t slot = 0; slot <= mask; slot++) {
-        uint32_t last = lasts[slot], other = last == BW_NONE ? BW_NONE : f->alongside[last];
-        if (other == BW_NONE) continue;
-        if (f->alongside[other] != BW_NONE) {
-            join_crowded_edge(f, last);
-        } else if (f->welded[last] != f->welded[other]) {
-            bwi_sets_join(f->sets, last / 3, other / 3);
+}
+
+// Takes the vertices one at a time, and notes for each far end the half-edge that runs each way.
+static bool pair_half_edges(finder *f) {
+    f->partners = BWI_TAKE_NONES(f->arena, 4 * (size_t)f->face_count);
+    uint32_t *seen = BWI_TAKE_NONES(f->arena, 2 * (size_t)f->level->vertex_count);
+    uint32_t *counts = BWI_TAKE_ZEROED(f->arena, uint32_t, f->level->vertex_count);
+    if (f->arena->failed) return false;
+    for (uint32_t vertex = 0; vertex < f->level->vertex_count; vertex++) {
+        const half_edge *begin = f->halves + f->starts[vertex], *end = f->halves + f->starts[vertex + 1];
+        bool is_crowded = false;
+        for (const half_edge *h = begin; h < end; h++) {
+            seen[h->high_end] = h->half;
+            is_crowded |= ++counts[h->high_end / 2] > 2;
+        }
+        for (const half_edge *h = begin; h < end; h++) f->partners[h->half] = seen[h->high_end ^ 1];
+        if (is_crowded) pair_crowds_at(f, vertex, counts);
+        for (const half_edge *h = begin; h < end; h++) {
+            seen[h->high_end] = BW_NONE;
+            counts[h->high_end / 2] = 0;
         }
     }
     return true;
 }
 
-// A scrambled number that the edge from b to a cancels.
-static uint64_t edge_mark(uint32_t a, uint32_t b) {
-    return bwi_mix(bwi_key(a, b)) - bwi_mix(bwi_key(b, a));
+// Lists the faces that are joined to `first`, and returns whether they are closed.
+static bool gather(const finder *f, uint32_t first, bool *is_seen, uint32_t *members, uint32_t *count) {
+    bool is_closed = true;
+    is_seen[first] = true;
+    members[(*count)++] = first;
+    for (uint32_t i = *count - 1; i < *count; i++) {
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            uint32_t partner = f->partners[4 * members[i] + corner];
+            is_closed &= partner != BW_NONE;
+            if (partner == BW_NONE || is_seen[partner / 4]) continue;
+            is_seen[partner / 4] = true;
+            members[(*count)++] = partner / 4;
+        }
+    }
+    return is_closed;
 }
 
-static bool number_closed_groups(bwi_arena *arena, finder *f, uint32_t *shells) {
-    const bwi_level *level = f->level;
-    uint32_t count = level->face_count, closed_count = 0;
-    uint64_t *marks = BWI_TAKE_ZEROED(arena, uint64_t, count), *keys = BWI_TAKE(arena, uint64_t, count);
-    double *volumes = BWI_TAKE_ZEROED(arena, double, count);
-    if (arena->failed) return false;
-    for (uint32_t face = 0; face < count; face++) {
-        const uint32_t *v = f->welded + 3 * (size_t)face;
-        f->sets[face] = f->sets[f->sets[face]];
-        marks[f->sets[face]] += edge_mark(v[0], v[1]) + edge_mark(v[1], v[2]) + edge_mark(v[2], v[0]);
+static uint32_t volume_rank(const finder *f, const uint32_t *members, uint32_t count) {
+    bw_vec3 apex = bwi_face_corners(f->level, f->faces[members[0]]).a;
+    double volume = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bwi_corners corners = bwi_face_corners(f->level, f->faces[members[i]]);
+        volume += bwi_dot3(bwi_minus3(corners.a, apex), bwi_normal(corners));
     }
-    for (uint32_t face = 0; face < count; face++) {
-        uint32_t group = f->sets[face];
-        if (marks[group]) continue;
-        bwi_corners corners = bwi_face_corners(level, face);
-        volumes[group] += bwi_dot3(bwi_minus3(corners.a, bwi_face_corners(level, group).a), bwi_normal(corners));
+    return bwi_float_rank((float)BWI_MIN(fabs(volume), 1e38));
+}
+
+static bool number_shells(finder *f) {
+    bool *is_seen = BWI_TAKE_ZEROED(f->arena, bool, f->face_count);
+    uint32_t *members = BWI_TAKE(f->arena, uint32_t, f->face_count), count = 0, shell_count = 0;
+    // A shell has at least two faces.
+    uint32_t *starts = BWI_TAKE(f->arena, uint32_t, f->face_count / 2 + 1);
+    uint64_t *keys = BWI_TAKE(f->arena, uint64_t, f->face_count);
+    if (f->arena->failed) return false;
+    starts[0] = 0;
+    for (uint32_t face = 0; face < f->face_count; face++) {
+        if (is_seen[face]) continue;
+        uint32_t first = count = starts[shell_count];
+        if (!gather(f, face, is_seen, members, &count)) continue;
+        keys[shell_count] = bwi_key(volume_rank(f, members + first, count - first), shell_count);
+        starts[++shell_count] = count;
     }
-    for (uint32_t face = 0; face < count; face++) {
-        shells[face] = BW_NONE;
-        if (volumes[face] != 0)
-            keys[closed_count++] = bwi_key(bwi_float_rank((float)BWI_MIN(fabs(volumes[face]), 1e38)), face);
+    bwi_sort(keys, keys + shell_count, shell_count);
+    for (uint32_t number = 0; number < shell_count; number++) {
+        const uint32_t *start = starts + (uint32_t)keys[number];
+        for (uint32_t i = start[0]; i < start[1]; i++) f->level->shells[f->faces[members[i]]] = number;
     }
-    bwi_sort(keys, marks, closed_count);
-    for (uint32_t i = 0; i < closed_count; i++) shells[(uint32_t)keys[i]] = i;
-    for (uint32_t face = 0; face < count; face++) shells[face] = shells[f->sets[face]];
     return true;
 }
 
 bool bwi_find_shells(bwi_arena *arena, bwi_level *level) {
-    finder f = {.level = level};
-    f.welded = BWI_TAKE(arena, uint32_t, 3 * (size_t)level->face_count);
-    f.alongside = BWI_TAKE(arena, uint32_t, 3 * (size_t)level->face_count);
-    f.sets = BWI_TAKE(arena, uint32_t, level->face_count);
-    return !arena->failed && weld(arena, &f) && join_faces(arena, &f) && number_closed_groups(arena, &f, level->shells);
+    finder f = {.arena = arena, .level = level, .face_count = level->face_count};
+    f.faces = BWI_TAKE(arena, uint32_t, f.face_count);
+    if (!f.faces) return false;
+    for (uint32_t face = 0; face < f.face_count; face++) {
+        f.faces[face] = face;
+        level->shells[face] = BW_NONE;
+    }
+    return peel_open_faces(&f) && sort_half_edges(&f) && pair_half_edges(&f) && number_shells(&f);
 }

@@ -7,23 +7,18 @@
 #define RAY_X 0.5137035999
 #define RAY_Z 0.5291772109
 
-static int32_t clamped_cell(double coordinate) {
-    return (int32_t)BWI_CLAMP(coordinate, 0, INT32_MAX);
+static void add_lids(const bwi_level *level, const uint32_t *faces, uint32_t count, bwi_solids *solids) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (level->shells[faces[i]] == BW_NONE) continue;
+        solids->lids[solids->count++] = (bwi_lid){bwi_box_of_face(level, faces[i]).cells, faces[i]};
+    }
 }
 
 bool bwi_gather_solids(bwi_arena *arena, const bwi_field *field, bwi_solids *solids) {
-    *solids = (bwi_solids){.lids = BWI_TAKE(arena, bwi_lid, field->bin->face_count)};
+    *solids = (bwi_solids){.lids = BWI_TAKE(arena, bwi_lid, (size_t)field->floor_count + field->obstacle_count)};
     if (arena->failed) return false;
-    for (uint32_t i = 0; i < field->bin->face_count; i++) {
-        uint32_t face = field->bin->faces[i];
-        if (field->level->shells[face] == BW_NONE) continue;
-        bwi_corners corners = bwi_face_corners(field->level, face);
-        if (bwi_normal(corners).y == 0) continue;
-        bwi_bounds bounds = bwi_bounds_of(corners);
-        bwi_box cells = {{clamped_cell(bounds.low.x), clamped_cell(bounds.low.z)},
-                         {clamped_cell(bounds.high.x), clamped_cell(bounds.high.z)}};
-        solids->lids[solids->count++] = (bwi_lid){cells, face};
-    }
+    add_lids(field->level, field->floors, field->floor_count, solids);
+    add_lids(field->level, field->obstacles, field->obstacle_count, solids);
     solids->hits = BWI_TAKE(arena, uint64_t, 2 * (size_t)solids->count);
     return !arena->failed;
 }

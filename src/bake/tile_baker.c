@@ -5,42 +5,37 @@
 
 static const bwi_point square_corners[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
 
-// Where a corner of the tile, moved outwards by `margin` cells, meets a face.
-static bwi_piercing pierce_at_corner(const bwi_field *field, uint32_t face, bwi_point corner, double margin) {
-    double x = (field->bin->tile.x + corner.x) * BWI_TILE_CELLS + 0.5 + (corner.x ? margin : -margin);
-    double z = (field->bin->tile.z + corner.z) * BWI_TILE_CELLS + 0.5 + (corner.z ? margin : -margin);
-    return bwi_pierce(bwi_face_corners(field->level, face), x, z);
+// Where a corner of the tile, moved outwards by `margin` cells, meets its first floor.
+static bwi_piercing pierce_at_corner(const bwi_field *field, bwi_point corner, double margin) {
+    double x = (field->tile.x + corner.x) * BWI_TILE_CELLS + 0.5 + (corner.x ? margin : -margin);
+    double z = (field->tile.z + corner.z) * BWI_TILE_CELLS + 0.5 + (corner.z ? margin : -margin);
+    return bwi_pierce(bwi_face_corners(field->level, field->floors[0]), x, z);
 }
 
-// The tile's only floor, if it reaches over all of the tile and nothing rises above it; otherwise BW_NONE.
-static uint32_t find_bare_floor(const bwi_field *field) {
-    uint32_t floor_face = BW_NONE;
+// Whether the tile has one floor, which reaches over all of it and has nothing above it.
+static bool is_bare(const bwi_field *field) {
+    if (field->floor_count != 1) return false;
     double highest_obstacle = -INFINITY;
-    for (uint32_t i = 0; i < field->bin->face_count; i++) {
-        uint32_t face = field->bin->faces[i];
-        if (field->level->kinds[face] == BWI_FACE_FLOOR) {
-            if (floor_face != BW_NONE) return BW_NONE;
-            floor_face = face;
-        } else {
-            highest_obstacle = BWI_MAX(highest_obstacle, bwi_bounds_of(bwi_face_corners(field->level, face)).high.y);
-        }
+    for (uint32_t i = 0; i < field->obstacle_count; i++) {
+        double high = bwi_box_of_face(field->level, field->obstacles[i]).high;
+        highest_obstacle = BWI_MAX(highest_obstacle, high);
     }
-    for (uint32_t i = 0; floor_face != BW_NONE && i < BWI_COUNT_OF(square_corners); i++) {
-        bwi_piercing hit = pierce_at_corner(field, floor_face, square_corners[i], field->rules->padding + 1);
-        if (!hit.facing || hit.y < highest_obstacle) return BW_NONE;
+    for (uint32_t i = 0; i < BWI_COUNT_OF(square_corners); i++) {
+        bwi_piercing hit = pierce_at_corner(field, square_corners[i], field->rules->padding + 1);
+        if (!hit.facing || hit.y < highest_obstacle) return false;
     }
-    return floor_face;
+    return true;
 }
 
 // Such a tile needs no cells: it is one square, with seams all round.
-static bool add_bare_floor(bwi_tile_baker *baker, const bwi_field *field, uint32_t face) {
+static bool add_bare_floor(bwi_tile_baker *baker, const bwi_field *field) {
     bwi_draft *draft = &baker->draft;
     if (!bwi_draft_reserve(&baker->arena.allocator, draft, (bwi_tile_sizes){4, 2, 6, 0, false})) return false;
-    bwi_point tile = bwi_minus(field->bin->tile, field->level->middle);
+    bwi_point tile = bwi_minus(field->tile, field->level->middle);
     for (uint32_t i = 0; i < BWI_COUNT_OF(square_corners); i++) {
         bwi_point corner = square_corners[i];
         bwi_point at = {(tile.x + corner.x) * BWI_TILE_STEPS, (tile.z + corner.z) * BWI_TILE_STEPS};
-        draft->vertices.items[draft->vertices.count++] = (bwi_spot){at, pierce_at_corner(field, face, corner, 0).y};
+        draft->vertices.items[draft->vertices.count++] = (bwi_spot){at, pierce_at_corner(field, corner, 0).y};
     }
     static const uint32_t whole[][2] = {{0, BWI_SEAM}, {1, BWI_SEAM}, {2, BWI_SEAM}, {3, BWI_SEAM}};
     static const uint32_t halves[][2] = {{0, BWI_SEAM}, {1, BWI_SEAM}, {2, 3}, {0, 2}, {2, BWI_SEAM}, {3, BWI_SEAM}};
@@ -76,13 +71,13 @@ static bool add_layer(bwi_tile_baker *baker, bwi_layers *layer, const bwi_solids
 
 static bool add_layers(bwi_tile_baker *baker, bwi_field *field) {
     bwi_arena *arena = &baker->arena;
-    if (!bwi_rasterise(arena, field)) return false;
+    if (!bwi_add_floors(arena, field)) return false;
     if (field->node_count == 1) return true;
 
     bwi_layers layers;
     bwi_solids solids;
-    if (!bwi_erode(arena, field) || !bwi_start_layers(arena, field, &layers)) return false;
-    if (!bwi_gather_solids(arena, field, &solids)) return false;
+    if (!bwi_add_obstacles(arena, field) || !bwi_erode(arena, field)) return false;
+    if (!bwi_start_layers(arena, field, &layers) || !bwi_gather_solids(arena, field, &solids)) return false;
     baker->tally.floor += field->node_count - 1;
     baker->tally.roomy += field->roomy_count;
     for (bwi_arena_mark mark = bwi_arena_here(arena); bwi_next_layer(&layers); bwi_arena_rewind(arena, mark)) {
@@ -91,13 +86,31 @@ static bool add_layers(bwi_tile_baker *baker, bwi_field *field) {
     return true;
 }
 
+static bool list_faces(bwi_arena *arena, const bwi_bin *bin, bwi_field *field) {
+    uint32_t *floors = field->floors = BWI_TAKE(arena, uint32_t, bin->face_count), floor_count = 0;
+    uint32_t *obstacles = field->obstacles = BWI_TAKE(arena, uint32_t, bin->face_count), obstacle_count = 0;
+    if (arena->failed) return false;
+    const uint8_t *kinds = field->level->kinds;
+    for (const bwi_face_run *run = bin->runs; run < bin->runs + bin->run_count; run++) {
+        for (uint32_t face = run->first, end = face + run->count; face < end; face++) {
+            floors[floor_count] = obstacles[obstacle_count] = face;
+            floor_count += kinds[face] == BWI_FACE_FLOOR;
+            obstacle_count += kinds[face] == BWI_FACE_OBSTACLE;
+        }
+    }
+    field->floor_count = floor_count;
+    field->obstacle_count = obstacle_count;
+    return true;
+}
+
 bool bwi_bake_tile(bwi_tile_baker *baker, const bwi_level *level, const bwi_bake_rules *rules, const bwi_bin *bin,
                    bwi_tile **tile) {
     *tile = NULL;
     bwi_arena_reset(&baker->arena);
-    bwi_field field = {.level = level, .rules = rules, .bin = bin, .patches = &baker->patches};
-    uint32_t bare_floor = find_bare_floor(&field);
-    if (!(bare_floor == BW_NONE ? add_layers(baker, &field) : add_bare_floor(baker, &field, bare_floor))) return false;
+    bwi_field field = {.level = level, .rules = rules, .tile = bin->tile, .patches = &baker->patches};
+    if (!list_faces(&baker->arena, bin, &field)) return false;
+    if (field.floor_count == 0) return true;
+    if (!(is_bare(&field) ? add_bare_floor(baker, &field) : add_layers(baker, &field))) return false;
     if (baker->draft.corners.count == 0) return true;
 
     bwi_point place = bwi_minus(bin->tile, level->middle);

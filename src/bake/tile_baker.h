@@ -2,6 +2,7 @@
 #ifndef BWI_TILE_BAKER_H
 #define BWI_TILE_BAKER_H
 
+#include "bake/bins.h"
 #include "bake/draft.h"
 #include "bake/field.h"
 

@@ -85,17 +85,17 @@ static double apply_row(const double *row, bw_vec3 v) {
     return row[0] * v.x + row[1] * v.y + row[2] * v.z + row[3];
 }
 
-bw_status bwi_read_vertices(const bw_geometry *part, bw_vec3 *vertices, bw_error *error) {
+bw_status bwi_read_vertex_range(const bw_geometry *part, size_t first, size_t count, bw_vec3 *vertices, bw_error *error) {
     size_t stride = part->vertex_stride ? part->vertex_stride : packed_stride(part);
     const double *t = part->transform;
-    for (size_t i = 0; i < part->vertex_count; i++) {
+    for (size_t i = first; i < first + count; i++) {
         bw_vec3 v = load_vertex((const unsigned char *)part->vertices + i * stride, part->vertex_type);
         if (t) v = (bw_vec3){apply_row(t, v), apply_row(t + 4, v), apply_row(t + 8, v)};
         if (!(fabs(v.x) + fabs(v.y) + fabs(v.z) <= BWI_LARGEST_COORDINATE)) {
             return BWI_FAIL(error, BW_ERROR_DATA, "vertex %zu (from 0) has a coordinate that is %s", i,
                             bwi_is_finite(v) ? "absurdly large" : "not a finite number");
         }
-        vertices[i] = v;
+        vertices[i - first] = v;
     }
     return BW_OK;
 }

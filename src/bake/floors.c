@@ -1,0 +1,125 @@
+// From floor faces to patches, and from the patches of each cell to its nodes.
+#include "bake/sweep.h"
+
+// Shrinks the field to the floors that reach into it.
+static void fit_to_floors(bwi_field *field) {
+    bwi_box floors = bwi_empty_box();
+    field->lowest = INFINITY;
+    for (uint32_t i = 0; i < field->floor_count; i++) {
+        bwi_face_box box = bwi_box_of_face(field->level, field->floors[i]);
+        bwi_box_add(&floors, box.cells.low);
+        bwi_box_add(&floors, box.cells.high);
+        field->lowest = BWI_MIN(field->lowest, box.low);
+    }
+    int32_t padding = (int32_t)field->rules->padding, size = BWI_TILE_CELLS + 2 * padding;
+    bwi_point low = {field->tile.x * BWI_TILE_CELLS - padding, field->tile.z * BWI_TILE_CELLS - padding};
+    bwi_point first = {BWI_MAX(floors.low.x, low.x), BWI_MAX(floors.low.z, low.z)};
+    bwi_point last = {BWI_MIN(floors.high.x, low.x + size), BWI_MIN(floors.high.z, low.z + size)};
+    field->first_cell = first;
+    field->width = BWI_MAX(last.x - first.x + 1, 0);
+    field->depth = BWI_MAX(last.z - first.z + 1, 0);
+}
+
+typedef struct patcher {
+    bwi_patch *patches;
+    uint32_t *firsts;
+    uint32_t count, face;
+} patcher;
+
+BWI_INLINE void add_patch(void *context, int32_t column, double low, double high) {
+    patcher *p = context;
+    p->patches[p->count] = (bwi_patch){low, high, p->face, p->firsts[column]};
+    p->firsts[column] = p->count++;
+}
+
+static bool make_patches(const bw_allocator *allocator, bwi_field *field, size_t column_count) {
+    bwi_patches *patches = field->patches;
+    patches->count = 0;
+    if (!BWI_PUSH(allocator, patches, (bwi_patch){0})) return false;
+    for (uint32_t i = 0; i < field->floor_count; i++) {
+        if (!BWI_RESERVE(allocator, patches, patches->count + column_count)) return false;
+        patcher p = {patches->items, field->first_patches, patches->count, field->floors[i]};
+        bwi_sweep_face(field, bwi_face_corners(field->level, p.face), add_patch, &p);
+        patches->count = p.count;
+    }
+    return true;
+}
+
+// Adds a patch to a column's nodes, whose `top` for now holds the lowest point of their patches. Patches that touch are
+// one floor, and a floor hides those within a step below it. Returns the new end of the column.
+BWI_INLINE bwi_node *stack_patch(bwi_node *node, bwi_node *end, const bwi_patch *patch, double climb, double hair) {
+    while (node < end && patch->high < node->low - climb) node++;
+    if (node == end || patch->low > node->high + climb) {
+        bwi_node carried = {patch->low, patch->high, patch->low, 0};
+        for (; node < end; node++) {
+            bwi_node lower = *node;
+            *node = carried;
+            carried = lower;
+        }
+        *end = carried;
+        return end + 1;
+    }
+    node->top = BWI_MIN(node->top, patch->low);
+    if (patch->high < node->low - hair) return end;
+    node->low = patch->low > node->high + hair ? patch->low : BWI_MIN(node->low, patch->low);
+    node->high = BWI_MAX(node->high, patch->high);
+    return end;
+}
+
+static void make_nodes(bwi_field *field, size_t column_count) {
+    const bwi_patch *patches = field->patches->items;
+    const uint32_t *firsts = field->first_patches;
+    double climb = field->rules->climb, hair = field->rules->hair;
+    uint32_t *starts = field->starts;
+    bwi_node *nodes = field->nodes, *node = nodes;
+    *node++ = (bwi_node){0, 0, 0, 0};
+    for (size_t column = 0; column < column_count; column++) {
+        starts[column] = (uint32_t)(node - nodes);
+        if (!firsts[column]) continue;
+        const bwi_patch *patch = &patches[firsts[column]];
+        if (!patch->next) {
+            *node++ = (bwi_node){patch->low, patch->high, patch->high, INFINITY};
+            continue;
+        }
+        bwi_node *end = node + 1;
+        *node = (bwi_node){patch->low, patch->high, patch->low, 0};
+        for (uint32_t p = patch->next; p; p = patches[p].next) end = stack_patch(node, end, &patches[p], climb, hair);
+        for (double above = INFINITY; node < end; node++) {
+            node->ceiling = above;
+            above = BWI_MIN(above, node->top);
+            node->top = node->high;
+        }
+    }
+    starts[column_count] = field->node_count = (uint32_t)(node - nodes);
+}
+
+bool bwi_add_floors(bwi_arena *arena, bwi_field *field) {
+    fit_to_floors(field);
+    size_t column_count = (size_t)field->width * (size_t)field->depth;
+    field->first_patches = BWI_TAKE_ZEROED(arena, uint32_t, column_count);
+    field->starts = BWI_TAKE(arena, uint32_t, column_count + 1);
+    if (arena->failed || !make_patches(&arena->allocator, field, column_count)) return false;
+    field->nodes = BWI_TAKE(arena, bwi_node, field->patches->count);
+    if (arena->failed) return false;
+    make_nodes(field, column_count);
+    return true;
+}
+
+double bwi_floor_height(const bwi_field *field, uint32_t column, uint32_t node, bwi_point at) {
+    const bwi_patch *patches = field->patches->items;
+    const bwi_node *n = &field->nodes[node];
+    double x = field->first_cell.x + 0.5 + (double)at.x / BWI_CELL_STEPS;
+    double z = field->first_cell.z + 0.5 + (double)at.z / BWI_CELL_STEPS;
+    uint32_t first = field->first_patches[column];
+    if (n->low == n->high && !patches[first].next) return n->high;
+
+    // Over a crack or a steep bit no floor is right under the point, and the highest one is carried on to it.
+    double under = -INFINITY, beside = n->high;
+    for (uint32_t p = first; p; p = patches[p].next) {
+        if (patches[p].high > n->high || patches[p].high < n->low - field->rules->climb) continue;
+        bwi_piercing hit = bwi_pierce(bwi_face_corners(field->level, patches[p].face), x, z);
+        if (hit.facing) under = BWI_MAX(under, hit.y);
+        if (patches[p].high == n->high && hit.y < beside) beside = BWI_MAX(hit.y, n->low);
+    }
+    return under > -INFINITY ? under : beside;
+}
