@@ -48,7 +48,8 @@ typedef struct bw_bake_def {
     double region_merge_size;
     // Longer walls are split; 0 means never. Default: 12.
     double edge_max_len;
-    // How many cells of floor may be given up to make a wall straight. Clearance never is. 0 or more. Default: 1.3.
+    // How many cells a straightened wall may be off either way. The whole band, twice as wide, is taken from the floor
+    // and never from the clearance. 0 or more. Default: 1.3.
     double edge_max_error;
     // The most corners of a polygon; 3 or more. Default: 6.
     uint32_t verts_per_poly;

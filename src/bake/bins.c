@@ -52,7 +52,8 @@ static bool add_run(binner *b, tile_range columns, int32_t row, uint32_t first, 
 }
 
 // The faces share a box of tiles. Where that has many rows, a slanting face passes through few of its tiles.
-static bool add_faces(binner *b, const bwi_level *level, tile_range columns, tile_range rows, uint32_t first, uint32_t end) {
+static bool add_faces(binner *b, const bwi_level *level, tile_range columns, tile_range rows, uint32_t first,
+                      uint32_t end) {
     bool ok = true, is_large = rows.last - rows.first > 1;
     for (int32_t z = rows.first; z <= rows.last; z++) {
         if (!is_large) ok = ok && add_run(b, columns, z, first, end - first);
@@ -84,7 +85,8 @@ static bool list_runs(binner *b, const bwi_level *level) {
 }
 
 // A counting sort, which keeps the order of equals.
-static bool sort_along(bwi_arena *arena, uint32_t axis, int32_t last, const bwi_face_run *from, bwi_face_run *to, uint32_t count) {
+static bool sort_along(bwi_arena *arena, uint32_t axis, int32_t last, const bwi_face_run *from, bwi_face_run *to,
+                       uint32_t count) {
     uint32_t *starts = BWI_TAKE_ZEROED(arena, uint32_t, (size_t)last + 2);
     if (arena->failed) return false;
     for (uint32_t i = 0; i < count; i++) starts[from[i].tile[axis] + 1]++;
@@ -111,7 +113,8 @@ static bool sort_into_bins(bwi_arena *arena, const binner *b, bwi_bins *bins) {
     bins->items = BWI_TAKE(arena, bwi_bin, bin_count);
     if (arena->failed) return false;
     for (uint32_t i = 0; i < count; i++) {
-        if (starts_bin(runs, i)) bins->items[bins->count++] = (bwi_bin){{runs[i].tile[0], runs[i].tile[1]}, runs + i, 0, 0};
+        if (starts_bin(runs, i))
+            bins->items[bins->count++] = (bwi_bin){{runs[i].tile[0], runs[i].tile[1]}, runs + i, 0, 0};
         bins->items[bins->count - 1].run_count++;
         bins->items[bins->count - 1].face_count += runs[i].count;
     }

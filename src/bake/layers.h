@@ -38,11 +38,16 @@ bool bwi_start_layers(bwi_arena *arena, const bwi_field *field, bwi_layers *laye
 // Moves on to the next layer. Returns false if there is none.
 bool bwi_next_layer(bwi_layers *layers);
 
-// The height of the layer's ground at a point on it, in steps from node (0, 0).
-static inline double bwi_layer_height(const bwi_layers *layer, bwi_point at) {
+// The column of the node that is nearest to a point, which is in steps from node (0, 0).
+static inline uint32_t bwi_column_at(const bwi_field *field, bwi_point at) {
     uint32_t x = (uint32_t)(at.x + BWI_CELL_STEPS / 2) / BWI_CELL_STEPS;
     uint32_t z = (uint32_t)(at.z + BWI_CELL_STEPS / 2) / BWI_CELL_STEPS;
-    uint32_t column = z * (uint32_t)layer->field->width + x;
+    return z * (uint32_t)field->width + x;
+}
+
+// The height of the layer's ground at a point on it.
+static inline double bwi_layer_height(const bwi_layers *layer, bwi_point at) {
+    uint32_t column = bwi_column_at(layer->field, at);
     return bwi_floor_height(layer->field, column, layer->nodes[column], at);
 }
 

@@ -1,7 +1,7 @@
 #include "bake/level.h"
 
-#include "base/error.h"
 #include "base/compiler.h"
+#include "base/error.h"
 #include "geom/triangulate.h"
 #include "mesh/geometry.h"
 
@@ -34,7 +34,8 @@ static uint64_t bits_of(double value) {
 // Exporters repeat a vertex for each normal and texture, which would hide that faces meet.
 static uint32_t add_vertex(const reader *r, bw_vec3 v) {
     bwi_level *level = r->level;
-    uint64_t hash = bits_of(v.x) * 0x9E3779B97F4A7C15U + bits_of(v.y) * 0xBF58476D1CE4E5B9U + bits_of(v.z) * 0x94D049BB133111EBU;
+    uint64_t hash =
+        bits_of(v.x) * 0x9E3779B97F4A7C15U + bits_of(v.y) * 0xBF58476D1CE4E5B9U + bits_of(v.z) * 0x94D049BB133111EBU;
     uint32_t slot = (uint32_t)(hash >> (64 - r->table_bits));
     for (; r->table[slot] != BW_NONE; slot = (slot + 1) & ((1U << r->table_bits) - 1)) {
         bw_vec3 other = level->vertices[r->table[slot]];
@@ -58,7 +59,8 @@ static bw_status add_vertices(const reader *r, const bw_geometry *part, bw_error
 
 static void add_triangle(const reader *r, uint32_t a, uint32_t b, uint32_t c) {
     bwi_face face = {{r->numbers[a], r->numbers[r->is_mirrored ? c : b], r->numbers[r->is_mirrored ? b : c]}};
-    if (face.vertices[0] != face.vertices[1] && face.vertices[1] != face.vertices[2] && face.vertices[2] != face.vertices[0]) {
+    if (face.vertices[0] != face.vertices[1] && face.vertices[1] != face.vertices[2] &&
+        face.vertices[2] != face.vertices[0]) {
         r->level->faces[r->level->face_count++] = face;
     }
 }
@@ -102,7 +104,8 @@ static bw_status add_concave(const reader *r, const uint32_t *ring, uint32_t cou
     bwi_point *points = BWI_TAKE(r->arena, bwi_point, count);
     if (!points) return BW_ERROR_MEMORY;
     bwi_bounds bounds = bwi_empty_bounds();
-    for (uint32_t i = 0; i < count; i++) bwi_bounds_add(&bounds.low, &bounds.high, flatten(position(r, ring[i]), normal));
+    for (uint32_t i = 0; i < count; i++)
+        bwi_bounds_add(&bounds.low, &bounds.high, flatten(position(r, ring[i]), normal));
     bwi_lattice lattice = bwi_finest_lattice(bounds.low, bounds.high);
     for (uint32_t i = 0; i < count; i++) points[i] = bwi_to_lattice(&lattice, flatten(position(r, ring[i]), normal));
 

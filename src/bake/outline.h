@@ -28,7 +28,7 @@ typedef struct bwi_outline {
 // Follows the sides of the layer's squares. This, and the two below, return false when there is no memory.
 bool bwi_trace_outline(bwi_arena *arena, bwi_layers *layer, bwi_outline *outline);
 
-// Straightens walls by giving up ground, to a depth of `error` steps. Seams stay, and so does every way through.
+// Straightens walls by giving up ground, to a depth of twice `error` steps. Seams stay, and so does every way through.
 bool bwi_simplify_outline(bwi_arena *arena, bwi_outline *outline, double error);
 
 // Lists the corners that are left, ring by ring, and uses the outline up.

@@ -27,7 +27,9 @@ static void keep_creases(maker *m) {
     uint32_t *across = m->ground.rings.across;
     for (uint32_t corner = 0; corner < 3 * m->ground.rings.count; corner++) {
         if (across[corner] == BW_NONE || across[corner] < corner) continue;
-        if (crease_depth(m->surface, m->ground.edges[corner]) <= m->rules->polygon_error / 2) continue;
+        bwi_point a = m->ground.rings.points[corner], b = m->ground.rings.points[across[corner]];
+        double leeway = bwi_polygon_leeway(m->surface->layer, (bwi_point){(a.x + b.x) / 2, (a.z + b.z) / 2});
+        if (crease_depth(m->surface, m->ground.edges[corner]) <= leeway / 2) continue;
         across[across[corner]] = BW_NONE;
         across[corner] = BW_NONE;
     }

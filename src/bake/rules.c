@@ -104,7 +104,6 @@ static void derive(bwi_bake_rules *rules) {
 
     // Floors are an agent's height apart. So two seams of one floor are within half of that, and two others are not.
     rules->seam_error = 0.24 * def->agent_height;
-    rules->polygon_error = def->agent_height / 2;
     rules->detail_error = BWI_MAX(def->detail_sample_maximum_error * def->cell_height, rules->hair);
     rules->longest_wall = def->edge_max_len > 0 ? BWI_MAX(def->edge_max_len / def->cell_size, 1) * BWI_CELL_STEPS : 0;
     rules->detail_spacing = def->detail_sample_distance > 0

@@ -23,7 +23,7 @@ typedef struct bwi_bake_rules {
     uint32_t padding; // the cells round a tile that can affect it
 
     // How far these may stray from the ground.
-    double seam_error, polygon_error, detail_error;
+    double seam_error, detail_error;
     // In lattice steps. The first two may be 0, for none.
     double longest_wall;
     int32_t detail_spacing;

@@ -1,5 +1,5 @@
-// Finding the closed surfaces of a level. Each half-edge is paired with one that runs back between the same two vertices.
-// Faces that are joined by such pairs are closed if none of their half-edges is left over.
+// Finding the closed surfaces of a level. Each half-edge is paired with one that runs back between the same two
+// vertices. Faces that are joined by such pairs are closed if none of their half-edges is left over.
 #include "bake/level.h"
 
 #include "base/compiler.h"
@@ -19,7 +19,7 @@ typedef struct finder {
     bwi_arena *arena;
     bwi_level *level;
     uint32_t *faces, face_count; // those that may be part of a shell
-    uint32_t *starts; // the half-edges whose lower vertex is v are those from starts[v] up to starts[v + 1]
+    uint32_t *starts;            // the half-edges whose lower vertex is v are those from starts[v] up to starts[v + 1]
     half_edge *halves;
     uint32_t *partners; // for each half-edge
 } finder;
@@ -35,14 +35,16 @@ static bool peel_open_faces(finder *f) {
         count = f->face_count;
         memset(leads_to, 0, f->level->vertex_count * sizeof *leads_to);
         for (uint32_t i = 0; i < count; i++) {
-            uint32_t a = faces[f->faces[i]].vertices[0], b = faces[f->faces[i]].vertices[1], c = faces[f->faces[i]].vertices[2];
+            uint32_t a = faces[f->faces[i]].vertices[0], b = faces[f->faces[i]].vertices[1],
+                     c = faces[f->faces[i]].vertices[2];
             leads_to[a] |= 1U << b % 32;
             leads_to[b] |= 1U << c % 32;
             leads_to[c] |= 1U << a % 32;
         }
         uint32_t kept = 0;
         for (uint32_t i = 0; i < count; i++) {
-            uint32_t a = faces[f->faces[i]].vertices[0], b = faces[f->faces[i]].vertices[1], c = faces[f->faces[i]].vertices[2];
+            uint32_t a = faces[f->faces[i]].vertices[0], b = faces[f->faces[i]].vertices[1],
+                     c = faces[f->faces[i]].vertices[2];
             f->faces[kept] = f->faces[i];
             kept += leads_to[b] >> a % 32 & leads_to[c] >> b % 32 & leads_to[a] >> c % 32 & 1;
         }

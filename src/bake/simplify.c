@@ -6,9 +6,16 @@
 
 enum {
     BUCKET_SHIFT = 11,                 // 8 cells
-    LEAST_GAP = BWI_CELL_STEPS / 2,    // that a cut leaves between itself and another corner
     MEETING_GRID = BWI_CELL_STEPS / 8, // new corners lie on it, so that walls can still be split exactly in line
 };
+
+// What a move may do, in steps.
+typedef struct limits {
+    double error;
+    int32_t gap;      // that it must leave between the new wall and other corners
+    double most_area; // of a nook
+    double most_detour;
+} limits;
 
 typedef struct simplifier {
     bwi_corner *corners;
@@ -16,7 +23,8 @@ typedef struct simplifier {
     // The corners that can get in a cut's way, listed by the bucket that they lie in.
     bwi_box buckets;
     uint32_t *firsts, *nexts;
-    uint32_t *kept, kept_count; // the corners that are left after the nooks
+    uint32_t *kept, kept_count; // the corners that are left
+    limits limits;
 } simplifier;
 
 static bool is_near_segment(bwi_point p, bwi_point a, bwi_point b, double distance) {
@@ -55,10 +63,11 @@ static bwi_point bucket_of(bwi_point p) {
 // If any corner lies in a nook then one that juts out does, and no cut makes a new one of those.
 static bool fill_buckets(bwi_arena *arena, simplifier *s) {
     s->buckets = bwi_empty_box();
-    for (uint32_t i = 0; i < s->count; i++) bwi_box_add(&s->buckets, bucket_of(s->corners[i].at));
+    for (uint32_t i = 0; i < s->kept_count; i++) bwi_box_add(&s->buckets, bucket_of(s->corners[s->kept[i]].at));
     s->firsts = BWI_TAKE_NONES(arena, bucket_index(s, s->buckets.high.x, s->buckets.high.z) + 1);
     if (arena->failed) return false;
-    for (uint32_t i = 0; i < s->count; i++) {
+    for (uint32_t k = 0; k < s->kept_count; k++) {
+        uint32_t i = s->kept[k];
         if (turn_at(s, i) > 0) continue;
         bwi_point bucket = bucket_of(s->corners[i].at);
         uint32_t *first = &s->firsts[bucket_index(s, bucket.x, bucket.z)];
@@ -68,16 +77,30 @@ static bool fill_buckets(bwi_arena *arena, simplifier *s) {
     return true;
 }
 
+static bwi_box box_round(const bwi_point *points, uint32_t count, int32_t margin) {
+    bwi_box box = {points[0], points[0]};
+    for (uint32_t i = 1; i < count; i++) bwi_box_add(&box, points[i]);
+    return (bwi_box){{box.low.x - margin, box.low.z - margin}, {box.high.x + margin, box.high.z + margin}};
+}
+
+// Whether a new wall from `a` to `b` would crowd a point on its ground.
+static bool is_crowded(const simplifier *s, bwi_point p, bwi_point a, bwi_point b) {
+    bwi_point along = bwi_minus(b, a);
+    bool is_beside = bwi_dot(along, bwi_minus(p, a)) > 0 && bwi_dot(along, bwi_minus(p, b)) < 0;
+    return is_beside && bwi_side(a, b, p) >= 0 && is_near_segment(p, a, b, s->limits.gap);
+}
+
 static bool is_nook_empty(const simplifier *s, bwi_point a, bwi_point b, bwi_point c) {
-    bwi_box box = {bucket_of(a), bucket_of(a)};
-    bwi_box_add(&box, bucket_of(b));
-    bwi_box_add(&box, bucket_of(c));
+    bwi_box box = box_round((const bwi_point[]){a, b, c}, 3, s->limits.gap);
+    box = (bwi_box){bucket_of(box.low), bucket_of(box.high)};
+    box.low = (bwi_point){BWI_MAX(box.low.x, s->buckets.low.x), BWI_MAX(box.low.z, s->buckets.low.z)};
+    box.high = (bwi_point){BWI_MIN(box.high.x, s->buckets.high.x), BWI_MIN(box.high.z, s->buckets.high.z)};
     for (int32_t z = box.low.z; z <= box.high.z; z++) {
         for (int32_t x = box.low.x; x <= box.high.x; x++) {
             for (uint32_t i = s->firsts[bucket_index(s, x, z)]; i != BW_NONE; i = s->nexts[i]) {
                 bwi_point p = s->corners[i].at;
                 if (s->corners[i].next == BW_NONE || bwi_same(p, a) || bwi_same(p, b) || bwi_same(p, c)) continue;
-                if (is_in_triangle(p, a, b, c) || is_near_segment(p, a, c, LEAST_GAP)) return false;
+                if (is_in_triangle(p, a, b, c) || is_crowded(s, p, a, c)) return false;
             }
         }
     }
@@ -89,9 +112,10 @@ static bool can_cut_off(const simplifier *s, uint32_t corner, double error) {
     if (a->fence != BWI_FENCE_WALL || b->fence != BWI_FENCE_WALL) return false;
     int64_t turn = turn_at(s, corner);
     if (turn <= 0) return turn == 0;
+    if ((double)turn > 2 * s->limits.most_area) return false;
     if (c->next == b->previous || !is_near_segment(b->at, a->at, c->at, error)) return false;
     for (uint32_t i = a->traced_next; i != b->next; i = s->corners[i].traced_next) {
-        if (!is_near_segment(s->corners[i].at, a->at, c->at, error)) return false;
+        if (!is_near_segment(s->corners[i].traced_at, a->at, c->at, error)) return false;
     }
     return is_nook_empty(s, a->at, b->at, c->at);
 }
@@ -142,23 +166,26 @@ static bool segments_cross(bwi_point a, bwi_point b, bwi_point c, bwi_point d) {
 // Whether the rest of the outline keeps clear of the new edges, and of the ground that they give up.
 static bool is_way_clear(const simplifier *s, uint32_t corner, const bwi_point chain[4], bwi_point meeting) {
     bwi_point a = chain[0], d = chain[3];
-    bwi_box box = {meeting, meeting};
-    for (uint32_t i = 0; i < 4; i++) bwi_box_add(&box, chain[i]);
-    box = (bwi_box){{box.low.x - LEAST_GAP, box.low.z - LEAST_GAP}, {box.high.x + LEAST_GAP, box.high.z + LEAST_GAP}};
+    bwi_box box = box_round((const bwi_point[]){a, chain[1], chain[2], d, meeting}, 5, s->limits.gap);
     for (uint32_t i = 0; i < s->kept_count; i++) {
         const bwi_corner *other = &s->corners[s->kept[i]];
         if (other->next == BW_NONE || s->kept[i] == corner || other->previous == corner) continue;
         bwi_point p = other->at, q = s->corners[other->next].at;
-        bwi_box edge = {p, p};
-        bwi_box_add(&edge, q);
-        if (!bwi_boxes_meet(box, edge) || other->next == corner) continue;
+        if (!bwi_boxes_meet(box, box_round((const bwi_point[]){p, q}, 2, 0)) || other->next == corner) continue;
         if (segments_cross(a, meeting, p, q) || segments_cross(meeting, d, p, q)) return false;
-        if (is_near_segment(meeting, p, q, LEAST_GAP)) return false;
+        if (bwi_side(p, q, meeting) >= 0 && is_near_segment(meeting, p, q, s->limits.gap)) return false;
         if (bwi_same(p, a) || bwi_same(p, d)) continue;
-        if (is_near_segment(p, a, meeting, LEAST_GAP) || is_near_segment(p, meeting, d, LEAST_GAP)) return false;
+        if (is_crowded(s, p, a, meeting) || is_crowded(s, p, meeting, d)) return false;
         if (is_in_triangle(p, chain[1], chain[2], meeting)) return false;
     }
     return true;
+}
+
+// How much longer the way along the wall becomes.
+static double detour(const bwi_point chain[4], bwi_point meeting) {
+    double before =
+        bwi_distance(chain[0], chain[1]) + bwi_distance(chain[1], chain[2]) + bwi_distance(chain[2], chain[3]);
+    return bwi_distance(chain[0], meeting) + bwi_distance(meeting, chain[3]) - before;
 }
 
 static void try_to_join(simplifier *s, uint32_t corner, double error) {
@@ -167,7 +194,7 @@ static void try_to_join(simplifier *s, uint32_t corner, double error) {
     if (a->fence != BWI_FENCE_WALL || b->fence != BWI_FENCE_WALL || c->fence != BWI_FENCE_WALL || a == d) return;
     const bwi_point chain[] = {a->at, b->at, c->at, d->at};
     bwi_point meeting;
-    if (!find_meeting(chain, error, &meeting)) return;
+    if (!find_meeting(chain, error, &meeting) || detour(chain, meeting) > s->limits.most_detour) return;
     for (uint32_t i = a->traced_next; i != c->next; i = s->corners[i].traced_next) {
         bwi_point p = s->corners[i].traced_at;
         // Those that an earlier cut has left beyond either end are no concern of this one.
@@ -189,17 +216,25 @@ static void join_corners(simplifier *s, double error) {
     } while (forget_removed(s));
 }
 
+static bool straighten(bwi_arena *arena, simplifier *s, limits allowed) {
+    double error = allowed.error;
+    s->limits = allowed;
+    if (!fill_buckets(arena, s)) return false;
+    // The steps of a slanting wall are under a cell deep. They go first, so that no true corner is cut in their place.
+    if (error > BWI_CELL_STEPS && s->kept_count == s->count) cut_off_nooks(s, BWI_CELL_STEPS);
+    cut_off_nooks(s, error);
+    join_corners(s, error);
+    return true;
+}
+
 bool bwi_simplify_outline(bwi_arena *arena, bwi_outline *outline, double error) {
     simplifier s = {.corners = outline->corners, .count = outline->count, .kept_count = outline->count};
     s.nexts = BWI_TAKE(arena, uint32_t, s.count);
     s.kept = BWI_TAKE(arena, uint32_t, s.count);
-    if (!fill_buckets(arena, &s)) return false;
+    if (arena->failed) return false;
     for (uint32_t i = 0; i < s.count; i++) s.kept[i] = i;
-
-    // The steps of a slanting wall are under a cell deep. They go first, so that a true corner is not cut in their
-    // place.
-    cut_off_nooks(&s, BWI_MIN(error, BWI_CELL_STEPS));
-    cut_off_nooks(&s, error);
-    join_corners(&s, error);
-    return true;
+    // A wall may be off by the error either way. Its second half is spent only on small nooks and in wide places.
+    const double cell = BWI_CELL_STEPS;
+    return straighten(arena, &s, (limits){error, BWI_CELL_STEPS / 2, INFINITY, error}) &&
+           straighten(arena, &s, (limits){2 * error, 2 * BWI_CELL_STEPS, 6 * cell * error, 1.25 * error});
 }

@@ -6,16 +6,37 @@
 // Between the samples that shape polygons.
 #define POLYGON_SPACING (6 * BWI_CELL_STEPS)
 
+// A polygon may stray by this share of the way to another floor, and at most by so many heights of the agent.
+#define LEEWAY_SHARE 0.4
+#define MOST_LEEWAY 1.5
+
 // How closely the ground is to be followed.
 typedef struct fit {
     int32_t spacing; // of samples
     double error;
+    bool has_leeway; // further errors are allowed where no other floor is near
 } fit;
 
 typedef struct worst_sample {
     bwi_spot spot;
-    double error;
+    double error; // 0 if all samples are near enough
 } worst_sample;
+
+double bwi_polygon_leeway(const bwi_layers *layer, bwi_point at) {
+    const bwi_field *field = layer->field;
+    uint32_t column = bwi_column_at(field, at), own = layer->nodes[column];
+    double leeway = MOST_LEEWAY * field->rules->headroom;
+    for (uint32_t node = field->starts[column]; node < field->starts[column + 1]; node++) {
+        double share = LEEWAY_SHARE * fabs(field->nodes[node].high - field->nodes[own].high);
+        if (node != own && field->is_open[node]) leeway = BWI_MIN(leeway, share);
+    }
+    return leeway;
+}
+
+static bool is_worse(const bwi_surface *s, worst_sample sample, worst_sample worst, fit wanted) {
+    if (sample.error <= BWI_MAX(worst.error, wanted.error)) return false;
+    return !wanted.has_leeway || sample.error > bwi_polygon_leeway(s->layer, sample.spot.at);
+}
 
 static bool make_room(bwi_surface *s) {
     if (!bwi_cdt_reserve(&s->cdt)) return false;
@@ -57,7 +78,8 @@ static worst_sample worst_on_edge(const bwi_surface *s, uint32_t edge, fit wante
         bwi_point at = point_along(a.at, along, i * per_piece, stops);
         double y = bwi_layer_height(s->layer, at);
         double error = fabs(a.y + rise * (double)bwi_dot(along, bwi_minus(at, a.at)) - y);
-        if (error > worst.error) worst = (worst_sample){{at, y}, error};
+        worst_sample sample = {{at, y}, error};
+        if (is_worse(s, sample, worst, wanted)) worst = sample;
     }
     return worst;
 }
@@ -66,7 +88,7 @@ static worst_sample worst_on_edge(const bwi_surface *s, uint32_t edge, fit wante
 static bool fit_fence(bwi_surface *s, uint32_t edge, fit wanted, bool in_line) {
     for (;;) {
         worst_sample worst = worst_on_edge(s, edge, wanted, in_line);
-        if (worst.error <= wanted.error) return true;
+        if (worst.error == 0) return true;
         if (!make_room(s)) return false;
         if (!bwi_cdt_split(&s->cdt, edge, worst.spot.at)) return true;
         s->heights[s->cdt.point_count - 1] = worst.spot.y;
@@ -105,7 +127,8 @@ static int32_t round_up(int32_t value, int32_t spacing) {
     return (value + spacing - 1) / spacing * spacing;
 }
 
-static worst_sample worst_in_triangle(const bwi_surface *s, uint32_t triangle, int32_t spacing) {
+static worst_sample worst_in_triangle(const bwi_surface *s, uint32_t triangle, fit wanted) {
+    int32_t spacing = wanted.spacing;
     const bwi_cdt *cdt = &s->cdt;
     uint32_t edge = cdt->triangles[triangle].edge;
     bwi_point a = bwi_cdt_start(cdt, edge), b = bwi_cdt_start(cdt, edge ^ 1);
@@ -120,8 +143,8 @@ static worst_sample worst_in_triangle(const bwi_surface *s, uint32_t triangle, i
         add_crossing(&row, z, c, a);
         for (bwi_point at = {round_up(row.low.x, spacing), z}; at.x <= row.high.x; at.x += spacing) {
             bwi_spot spot = {at, bwi_layer_height(s->layer, at)};
-            double error = bwi_plane_error(&plane, spot);
-            if (error > worst.error && holds_sample(cdt, edge, at)) worst = (worst_sample){spot, error};
+            worst_sample sample = {spot, bwi_plane_error(&plane, spot)};
+            if (is_worse(s, sample, worst, wanted) && holds_sample(cdt, edge, at)) worst = sample;
         }
     }
     return worst;
@@ -146,9 +169,9 @@ static bool fit_triangles(bwi_surface *s, fit wanted) {
         point_count = s->cdt.point_count;
         for (uint32_t t = 0; t < s->cdt.triangle_count; t++) {
             if (s->is_true[t] || s->cdt.triangles[t].label <= 0) continue;
-            worst_sample worst = worst_in_triangle(s, t, wanted.spacing);
+            worst_sample worst = worst_in_triangle(s, t, wanted);
             s->is_true[t] = true;
-            if (worst.error > wanted.error && !insert(s, t, worst.spot)) return false;
+            if (worst.error > 0 && !insert(s, t, worst.spot)) return false;
         }
     }
     return true;
@@ -160,7 +183,8 @@ static bool can_stray(const bwi_surface *s, double error) {
 
 static bool fit_outline(bwi_surface *s) {
     const bwi_bake_rules *rules = s->layer->field->rules;
-    fit seam = {BWI_CELL_STEPS, rules->seam_error}, wall = {POLYGON_SPACING / 2, rules->polygon_error};
+    fit seam = {BWI_CELL_STEPS, rules->seam_error, false},
+        wall = {POLYGON_SPACING / 2, LEEWAY_SHARE * rules->headroom, true};
     bool ok = true;
     for (uint32_t edge = 0; ok && edge < s->cdt.edge_count; edge += 2) {
         uint8_t fence = s->cdt.edges[edge].fence;
@@ -182,14 +206,14 @@ bool bwi_start_surface(bwi_arena *arena, const bwi_layers *layer, const bwi_outl
     for (uint32_t i = 0; i < rings->starts[rings->count]; i++) {
         surface->heights[i] = bwi_layer_height(layer, rings->points[i]);
     }
-    fit wanted = {POLYGON_SPACING, layer->field->rules->polygon_error};
+    fit wanted = {POLYGON_SPACING, LEEWAY_SHARE * layer->field->rules->headroom, true};
     return fit_outline(surface) && (!can_stray(surface, wanted.error) || fit_triangles(surface, wanted));
 }
 
 bool bwi_detail_surface(bwi_surface *surface) {
     const bwi_bake_rules *rules = surface->layer->field->rules;
     const bwi_cdt *cdt = &surface->cdt;
-    fit wanted = {rules->detail_spacing, rules->detail_error};
+    fit wanted = {rules->detail_spacing, rules->detail_error, false};
     if (!can_stray(surface, wanted.error)) return true;
     // The first four edges are those of the box.
     for (uint32_t edge = 8; edge < cdt->edge_count; edge += 2) {

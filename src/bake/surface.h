@@ -17,6 +17,9 @@ typedef struct bwi_surface {
 // from the ground that it could be taken for another floor. This and the next return false when there is no memory.
 bool bwi_start_surface(bwi_arena *arena, const bwi_layers *layer, const bwi_outlines *rings, bwi_surface *surface);
 
+// How far a bare polygon may be from the ground at a point of the layer.
+double bwi_polygon_leeway(const bwi_layers *layer, bwi_point at);
+
 // Adds the points of the height detail. Fences may bend to them by less than a step.
 bool bwi_detail_surface(bwi_surface *surface);
 

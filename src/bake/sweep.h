@@ -83,7 +83,8 @@ BWI_INLINE void bwi_sweep_strips(const bwi_sweep *s, bwi_sweep_shape shape) {
     int64_t first = (int64_t)s->first.v, middle = (int64_t)s->middle.v, last = (int64_t)s->last.v;
     int64_t strip = BWI_MAX(first, s->across.first), end = BWI_MIN(last, s->across.last);
     bwi_sweep_edge long_side = bwi_edge_between(s->first, s->last);
-    bwi_sweep_edge short_side = middle < strip ? bwi_edge_between(s->middle, s->last) : bwi_edge_between(s->first, s->middle);
+    bwi_sweep_edge short_side =
+        middle < strip ? bwi_edge_between(s->middle, s->last) : bwi_edge_between(s->first, s->middle);
     bwi_sweep_extent before = {s->first.u, s->first.y, s->first.u, s->first.y};
     if (strip > first) before = bwi_cross_section(&long_side, &short_side, (double)strip);
     for (; strip <= end; strip++) {

@@ -85,7 +85,8 @@ static double apply_row(const double *row, bw_vec3 v) {
     return row[0] * v.x + row[1] * v.y + row[2] * v.z + row[3];
 }
 
-bw_status bwi_read_vertex_range(const bw_geometry *part, size_t first, size_t count, bw_vec3 *vertices, bw_error *error) {
+bw_status bwi_read_vertex_range(const bw_geometry *part, size_t first, size_t count, bw_vec3 *vertices,
+                                bw_error *error) {
     size_t stride = part->vertex_stride ? part->vertex_stride : packed_stride(part);
     const double *t = part->transform;
     for (size_t i = first; i < first + count; i++) {

@@ -36,7 +36,8 @@ typedef struct bwi_geometry_totals {
 bw_status bwi_check_geometry(const bw_geometry *geometry, bwi_geometry_totals *totals, bw_error *error);
 
 // Writes the transformed vertices of one checked part. Refuses a coordinate that is not finite or is too large.
-bw_status bwi_read_vertex_range(const bw_geometry *part, size_t first, size_t count, bw_vec3 *vertices, bw_error *error);
+bw_status bwi_read_vertex_range(const bw_geometry *part, size_t first, size_t count, bw_vec3 *vertices,
+                                bw_error *error);
 
 static inline bw_status bwi_read_vertices(const bw_geometry *part, bw_vec3 *vertices, bw_error *error) {
     return bwi_read_vertex_range(part, 0, part->vertex_count, vertices, error);
