@@ -88,7 +88,9 @@ Answer answer_of(const std::vector<bench::RecastTile> &tiles) {
         for (int p = 0; p < detail->nmeshes; p++) {
             const unsigned *part = &detail->meshes[4 * p];
             for (unsigned t = part[2]; t < part[2] + part[3]; t++) {
-                const auto corner = [&, d = detail.get()](unsigned i) { return point_at(&d->verts[3 * (part[0] + d->tris[4 * t + i])]); };
+                const auto corner = [&, d = detail.get()](unsigned i) {
+                    return point_at(&d->verts[3 * (part[0] + d->tris[4 * t + i])]);
+                };
                 add_samples(answer, {corner(0), corner(1), corner(2)}, [](bw_vec3 at) { return at.y; });
             }
         }
@@ -190,9 +192,9 @@ int main(int argc, char **argv) {
     const auto level = bench::own(level_load(&argv[2], 1, {1, false}, &error), level_destroy, error);
     const bench::Triangles triangles = bench::triangles_of(*level);
 
-    std::vector<Engine> engines = {byway_engine("Byway", *level, def, 1), byway_engine("Byway, 2 threads", *level, def, 2),
-                                   recast_engine("Recast", triangles, def, 0),
-                                   recast_engine("Recast, tiled", triangles, def, BYWAY_TILE_CELLS)};
+    std::vector<Engine> engines = {
+        byway_engine("Byway", *level, def, 1), byway_engine("Byway, 2 threads", *level, def, 2),
+        recast_engine("Recast", triangles, def, 0), recast_engine("Recast, tiled", triangles, def, BYWAY_TILE_CELLS)};
     std::erase_if(engines, [&](const Engine &e) { return std::find(argv + 5, argv + argc, e.name) == argv + argc; });
     std::vector<std::function<void()>> bakes(engines.size());
     std::ranges::transform(engines, bakes.begin(), &Engine::bake);

@@ -29,14 +29,16 @@ rcConfig config_of(const Triangles &level, const bw_bake_def &def) {
     return config;
 }
 
-bool voxelise(rcContext &context, const rcConfig &c, const std::vector<float> &vertices, const std::vector<int> &indices,
-              rcCompactHeightfield &open) {
+bool voxelise(rcContext &context, const rcConfig &c, const std::vector<float> &vertices,
+              const std::vector<int> &indices, rcCompactHeightfield &open) {
     Owned<rcHeightfield> solid(rcAllocHeightfield(), rcFreeHeightField);
     const int vertex_count = int(vertices.size() / 3), count = int(indices.size() / 3);
     std::vector<unsigned char> areas(indices.size() / 3, RC_NULL_AREA);
-    rcMarkWalkableTriangles(&context, c.walkableSlopeAngle, vertices.data(), vertex_count, indices.data(), count, areas.data());
+    rcMarkWalkableTriangles(&context, c.walkableSlopeAngle, vertices.data(), vertex_count, indices.data(), count,
+                            areas.data());
     if (!rcCreateHeightfield(&context, *solid, c.width, c.height, c.bmin, c.bmax, c.cs, c.ch) ||
-        !rcRasterizeTriangles(&context, vertices.data(), vertex_count, indices.data(), areas.data(), count, *solid, c.walkableClimb)) {
+        !rcRasterizeTriangles(&context, vertices.data(), vertex_count, indices.data(), areas.data(), count, *solid,
+                              c.walkableClimb)) {
         return false;
     }
     rcFilterLowHangingWalkableObstacles(&context, c.walkableClimb, *solid);
@@ -45,7 +47,8 @@ bool voxelise(rcContext &context, const rcConfig &c, const std::vector<float> &v
     return rcBuildCompactHeightfield(&context, c.walkableHeight, c.walkableClimb, *solid, open);
 }
 
-void add_tile(const rcConfig &c, const std::vector<float> &vertices, const std::vector<int> &indices, std::vector<RecastTile> &tiles) {
+void add_tile(const rcConfig &c, const std::vector<float> &vertices, const std::vector<int> &indices,
+              std::vector<RecastTile> &tiles) {
     rcContext context(false);
     Owned<rcCompactHeightfield> open(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
     Owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
@@ -55,7 +58,8 @@ void add_tile(const rcConfig &c, const std::vector<float> &vertices, const std::
         rcBuildRegions(&context, *open, c.borderSize, c.minRegionArea, c.mergeRegionArea) &&
         rcBuildContours(&context, *open, c.maxSimplificationError, c.maxEdgeLen, *contours) &&
         rcBuildPolyMesh(&context, *contours, c.maxVertsPerPoly, *tile.polygons) &&
-        rcBuildPolyMeshDetail(&context, *tile.polygons, *open, c.detailSampleDist, c.detailSampleMaxError, *tile.detail)) {
+        rcBuildPolyMeshDetail(&context, *tile.polygons, *open, c.detailSampleDist, c.detailSampleMaxError,
+                              *tile.detail)) {
         tiles.push_back(tile);
     }
 }
@@ -65,7 +69,9 @@ std::vector<std::vector<int>> sort_into_tiles(const Triangles &level, const rcCo
     std::vector<std::vector<int>> bins(size_t(columns) * size_t(rows));
     for (auto triangle = level.indices.begin(); triangle != level.indices.end(); triangle += 3) {
         const auto tiles_along = [&](size_t axis, int count) {
-            const auto at = [&](int i) { return (level.vertices[3 * size_t(triangle[i]) + axis] - c.bmin[axis]) / c.cs; };
+            const auto at = [&](int i) {
+                return (level.vertices[3 * size_t(triangle[i]) + axis] - c.bmin[axis]) / c.cs;
+            };
             const auto [low, high] = std::minmax({at(0), at(1), at(2)});
             return std::pair{std::max((int(low) - c.borderSize) / c.tileSize, 0),
                              std::min((int(high) + c.borderSize) / c.tileSize, count - 1)};
@@ -108,7 +114,8 @@ std::vector<RecastTile> recast_bake(const Triangles &level, const bw_bake_def &d
     }
     whole.tileSize = tile_cells;
     whole.borderSize = whole.walkableRadius + 3;
-    const int columns = (whole.width + tile_cells - 1) / tile_cells, rows = (whole.height + tile_cells - 1) / tile_cells;
+    const int columns = (whole.width + tile_cells - 1) / tile_cells,
+              rows = (whole.height + tile_cells - 1) / tile_cells;
     const auto bins = sort_into_tiles(level, whole, columns, rows);
     for (int i = 0; i < columns * rows; i++) {
         if (bins[size_t(i)].empty()) continue;

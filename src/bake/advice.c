@@ -64,7 +64,8 @@ static void blame_export(const bwi_level *level, const bwi_bake_rules *rules, do
 }
 
 // Of the stages that let little through, the worst is named.
-static void blame_stage(const bwi_bake_rules *rules, bwi_tally tally, double area, bw_bake_advice *advice) {
+static void blame_stage(const bwi_bake_rules *rules, bwi_tally tally, double area, bool is_all_aloft,
+                        bw_bake_advice *advice) {
     const bw_bake_def *def = &rules->def;
     const double passed[] = {(double)tally.floor, (double)tally.roomy, (double)tally.clear,
                              (double)tally.outside_solids, area / (def->cell_size * def->cell_size)};
@@ -75,6 +76,8 @@ static void blame_stage(const bwi_bake_rules *rules, bwi_tally tally, double are
         least_share = passed[stage] / passed[stage - 1];
         worst = stage;
     }
+    // A solid round the whole level leaves its own roof, which may be large.
+    if (worst == 0 && is_all_aloft && tally.outside_solids < tally.clear) worst = 3;
     if (worst == 1) {
         ADVISE(advice, BW_HINT_AGENT_TALL, "the agent is too tall: little of the floor has %g of headroom",
                def->agent_height);
@@ -92,10 +95,11 @@ static void blame_stage(const bwi_bake_rules *rules, bwi_tally tally, double are
     }
 }
 
-void bwi_advise(const bwi_level *level, const bwi_bake_rules *rules, bwi_tally tally, double area,
+void bwi_advise(const bwi_level *level, const bwi_bake_rules *rules, bwi_tally tally, const bw_mesh_info *mesh,
                 bw_bake_advice *advice) {
     advice->hint = BW_HINT_NONE;
     advice->message[0] = '\0';
-    blame_export(level, rules, area, advice);
-    if (advice->hint == BW_HINT_NONE) blame_stage(rules, tally, area, advice);
+    blame_export(level, rules, mesh->area, advice);
+    bool is_all_aloft = mesh->low.y > level->floor_bounds.high.y - rules->hair;
+    if (advice->hint == BW_HINT_NONE) blame_stage(rules, tally, mesh->area, is_all_aloft, advice);
 }

@@ -4,8 +4,8 @@
 
 #include "bake/tile_baker.h"
 
-// The level must be laid out. `area` is that of the mesh.
-void bwi_advise(const bwi_level *level, const bwi_bake_rules *rules, bwi_tally tally, double area,
+// The level must be laid out.
+void bwi_advise(const bwi_level *level, const bwi_bake_rules *rules, bwi_tally tally, const bw_mesh_info *mesh,
                 bw_bake_advice *advice);
 
 #endif

@@ -101,7 +101,7 @@ static bw_mesh *run(job *j, const bw_geometry *geometry, bw_error *error) {
     bw_mesh *mesh = status ? NULL : assemble(j, error);
     if (!mesh) return NULL;
 
-    if (def->advice) bwi_advise(&j->level, &j->rules, j->tally, mesh->info.area, def->advice);
+    if (def->advice) bwi_advise(&j->level, &j->rules, j->tally, &mesh->info, def->advice);
     // An empty mesh stays the answer, since its advice says more than a point that is off it.
     if (def->reachable_from_count && mesh->info.polygon_count) {
         bw_mesh *whole = mesh;
