@@ -1,8 +1,10 @@
 #include "commands.h"
 #include "level.h"
+#include "mesh_file.h"
 #include "picture.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct bake_job {
@@ -11,6 +13,7 @@ typedef struct bake_job {
     double scale, clearance;
     int up; // 0 for Y, 1 for Z
     point_list reachable;
+    index_settings index;
     uint32_t threads;
     bool json;
     picture_settings svg;
@@ -114,24 +117,21 @@ static outcome save(const bake_job *job, const bw_mesh *mesh) {
     return result;
 }
 
-static outcome deliver(const bake_job *job, const bw_mesh *mesh) {
+static outcome deliver(const bake_job *job, bw_mesh *mesh) {
     const bw_mesh_info *info = bw_mesh_get_info(mesh);
     const bw_bake_advice *advice = &job->advice;
     if (!info->polygon_count) {
         remark("%s%s", advice->hint ? advice->message : "nothing is walkable", remedy(advice->hint));
         return report_bake(job, info) ? REFUSED : ANSWER_IS_NO;
     }
-    if (save(job, mesh)) return REFUSED;
+    if (add_index(mesh, &job->index, job->threads) || save(job, mesh)) return REFUSED;
     if (advice->hint) remark("warning: %s%s", advice->message, remedy(advice->hint));
     return report_bake(job, info);
 }
 
 static outcome bake(bake_job *job, const command_line *line, const option *options) {
     if (job->scale <= 0) return refuse_usage(line, "--scale must be above 0");
-    bw_format format = bw_format_of(job->output);
-    if (format < BW_FORMAT_BYWAY || format > BW_FORMAT_BIN) {
-        return REFUSE("%s: a mesh is saved as .byway, .obj, .txt or .bin", job->output);
-    }
+    if (check_mesh_name(job->output, &job->index)) return REFUSED;
     bool has_grid = is_grid(line->words[0]);
     if (has_grid && read_grid_settings(job, line, options)) return REFUSED;
     bw_error error;
@@ -149,7 +149,7 @@ static outcome bake(bake_job *job, const command_line *line, const option *optio
     { name, value_name, OPTION_NUMBER, &job.def.field, help, false }
 
 static outcome run_bake(command_line *line) {
-    bake_job job = {.def = bw_default_bake_def(), .scale = 1};
+    bake_job job = {.def = bw_default_bake_def(), .scale = 1, .index = NO_INDEX};
     const option options[] = {
         {"-o", "MESH", OPTION_OUTPUT, &job.output, "Where to save it: .byway, .obj, .txt or .bin", true},
         {"--up", "y|z", OPTION_CHOICE, &job.up, "The level's upward axis; the mesh has Y up", false},
@@ -170,6 +170,8 @@ static outcome run_bake(command_line *line) {
                 "How far heights may stray, in cell heights"),
         {"--reachable-from", "X,Y,Z", OPTION_POINTS, &job.reachable,
          "Keep only ground reached from here; may be repeated", false},
+        INDEX_OPTION(&job.index, "Build the path index, and store it"),
+        INDEX_BUDGET_OPTION(&job.index),
         THREADS_OPTION(&job.threads),
         JSON_OPTION(&job.json),
         PICTURE_OPTIONS(&job.svg),

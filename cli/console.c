@@ -47,8 +47,7 @@ json_t *json_point(bw_vec3 point) {
     return json_pack("[fff]", point.x, point.y, point.z);
 }
 
-// Gives `array`, or releases it and gives NULL.
-static json_t *append(json_t *array, json_t *item) {
+json_t *json_and(json_t *array, json_t *item) {
     if (!json_array_append_new(array, item)) return array;
     json_decref(array);
     return NULL;
@@ -56,14 +55,18 @@ static json_t *append(json_t *array, json_t *item) {
 
 json_t *json_points(const bw_vec3 *points, size_t count) {
     json_t *array = json_array();
-    for (size_t i = 0; i < count && array; i++) array = append(array, json_point(points[i]));
+    for (size_t i = 0; i < count && array; i++) array = json_and(array, json_point(points[i]));
     return array;
 }
 
 json_t *json_counts(const uint32_t *counts, size_t count) {
     json_t *array = json_array();
-    for (size_t i = 0; i < count && array; i++) array = append(array, json_integer(counts[i]));
+    for (size_t i = 0; i < count && array; i++) array = json_and(array, json_integer(counts[i]));
     return array;
+}
+
+void print_point(const char *before, bw_vec3 point) {
+    printf("%s%.9g,%.9g,%.9g", before, point.x + 0.0, point.y + 0.0, point.z + 0.0);
 }
 
 double now(void) {

@@ -30,9 +30,14 @@ static inline outcome refuse_error(const bw_error *error) {
 outcome print_json(json_t *value);
 // Gives `object` with `value` added, or releases both and gives NULL.
 json_t *json_with(json_t *object, const char *key, json_t *value);
+// The same for an array.
+json_t *json_and(json_t *array, json_t *item);
 json_t *json_point(bw_vec3 point);
 json_t *json_points(const bw_vec3 *points, size_t count);
 json_t *json_counts(const uint32_t *counts, size_t count);
+
+// Prints it as options take it.
+void print_point(const char *before, bw_vec3 point);
 
 // For "%s": "s", unless `count` is 1.
 static inline const char *plural(size_t count) {

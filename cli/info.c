@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "mesh_file.h"
 #include "picture.h"
 
 typedef struct repair {
@@ -9,11 +10,12 @@ typedef struct repair {
 static json_t *info_as_json(const bw_mesh_info *info, const repair *repairs) {
     json_t *counts = json_object();
     for (const repair *r = repairs; r->key; r++) counts = json_with(counts, r->key, json_integer(r->count));
-    return json_pack("{sI sI sf sI sI so so sf sf sf sf so}", "polygons", (json_int_t)info->polygon_count, "vertices",
-                     (json_int_t)info->vertex_count, "area", info->area, "islands", (json_int_t)info->island_count,
-                     "tiles", (json_int_t)info->tile_count, "low", json_point(info->low), "high",
-                     json_point(info->high), "resolution", info->resolution, "agent_radius", info->agent_radius,
-                     "agent_height", info->agent_height, "agent_max_climb", info->agent_max_climb, "repairs", counts);
+    return json_pack("{sI sI sf sI sI so so sf sf sf sf sI so}", "polygons", (json_int_t)info->polygon_count,
+                     "vertices", (json_int_t)info->vertex_count, "area", info->area, "islands",
+                     (json_int_t)info->island_count, "tiles", (json_int_t)info->tile_count, "low",
+                     json_point(info->low), "high", json_point(info->high), "resolution", info->resolution,
+                     "agent_radius", info->agent_radius, "agent_height", info->agent_height, "agent_max_climb",
+                     info->agent_max_climb, "index_bytes", (json_int_t)info->index_bytes, "repairs", counts);
 }
 
 static void print_info(const bw_mesh_info *info, const repair *repairs) {
@@ -25,6 +27,7 @@ static void print_info(const bw_mesh_info *info, const repair *repairs) {
     if (info->agent_radius > 0) printf("radius %g, ", info->agent_radius);
     if (info->agent_height > 0) printf("height %g, ", info->agent_height);
     printf("step %g\n", info->agent_max_climb);
+    if (info->index_bytes) printf("index     %.3g MB\n", (double)info->index_bytes / 1e6);
     const char *label = "repairs";
     for (const repair *r = repairs; r->key; r++) {
         if (!r->count) continue;
@@ -55,9 +58,8 @@ static outcome run_info(command_line *line) {
     const option options[] = {JSON_OPTION(&json), PICTURE_OPTIONS(&svg), WELD_OPTION(&load), {0}};
     read_options(line, options);
 
-    bw_error error;
-    bw_mesh *mesh = bw_mesh_load(line->words[0], &load, &error);
-    if (!mesh) return refuse_error(&error);
+    bw_mesh *mesh = load_mesh(line->words[0], &load);
+    if (!mesh) return REFUSED;
     picture *p;
     outcome result = picture_create(&svg, mesh, &p);
     if (!result) result = picture_save_mesh(p, line->words[0]);
@@ -74,7 +76,6 @@ const command info_command = {
     .details = "An island is a piece of ground with no way to the others. The area is measured in plan view.",
     .examples = "  byway info level.byway\n"
                 "  byway info navmesh.obj --svg navmesh.svg\n",
-    .fewest_files = 1,
-    .most_files = 1,
     .run = run_info,
+    ONE_MESH,
 };

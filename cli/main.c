@@ -3,16 +3,21 @@
 
 #include <string.h>
 
-static const command *const commands[] = {&bake_command, &convert_command,  &info_command,
-                                          &path_command, &simulate_command, NULL};
+static const command *const commands[] = {&bake_command,     &convert_command,  &info_command,   &path_command,
+                                          &simulate_command, &nearest_command,  &height_command, &connected_command,
+                                          &ray_command,      &slide_command,    &wall_command,   &pick_command,
+                                          &random_command,   &polygons_command, &border_command, NULL};
 
 static void print_overview(void) {
     printf("Byway bakes levels into navmeshes, finds exactly shortest paths, and walks crowds.\n\n"
            "Usage: byway COMMAND [OPTION...]\n\nCommands:\n");
-    for (const command *const *c = commands; *c; c++) printf("  %-10s%s\n", (*c)->name, (*c)->summary);
+    for (const command *const *c = commands; *c; c++) {
+        if (*c == &nearest_command) printf("\nOther questions about a mesh:\n");
+        printf("  %-11s%s\n", (*c)->name, (*c)->summary);
+    }
     printf("\nExamples:\n"
            "  byway bake level.glb -o level.byway --agent-radius 0.3 --cell-size 0.15\n"
-           "  byway path level.byway --from 2,0,3 --to 30,4,12 --svg path.svg\n"
+           "  byway path level.byway --from 42,0,24 --to 3,4.5,2 --svg path.svg\n"
            "  byway simulate scene.json --svg trails.svg\n\n"
            "'byway COMMAND --help' lists a command's options, and 'byway --version' gives the version.\n"
            "Y is up. The exit status is 0 when done, 1 when the answer is no, and 2 for bad input.\n");

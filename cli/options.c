@@ -38,7 +38,7 @@ static bool is_flag(const option *o) {
 
 static void print_default(const option *o) {
     if (o->is_required) return;
-    if (o->kind == OPTION_NUMBER && !isnan(*(double *)o->target)) printf(" (default %g)", *(double *)o->target);
+    if (o->kind == OPTION_NUMBER && isfinite(*(double *)o->target)) printf(" (default %g)", *(double *)o->target);
     if (o->kind == OPTION_COUNT) printf(" (default %u)", *(uint32_t *)o->target);
     if (o->kind == OPTION_CHOICE) printf(" (default %.*s)", (int)strcspn(o->value_name, "|"), o->value_name);
 }

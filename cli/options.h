@@ -8,7 +8,7 @@
 typedef enum option_kind {
     OPTION_FLAG,   // bool, set
     OPTION_UNFLAG, // bool, cleared
-    OPTION_NUMBER, // double, finite; NAN until it is given, if it has no default
+    OPTION_NUMBER, // double, finite; a default that is not finite is not shown
     OPTION_COUNT,  // uint32_t
     OPTION_CHOICE, // int: the place of the word in a `value_name` such as "y|z"
     OPTION_INPUT,  // const char *: a file to read
@@ -42,6 +42,8 @@ typedef struct command {
     outcome (*run)(command_line *line);
 } command;
 
+#define ONE_MESH .fewest_files = 1, .most_files = 1
+
 struct command_line {
     const command *command;
     char **words; // after the command's name; read_options leaves only the files
@@ -66,7 +68,7 @@ outcome refuse_usage(const command_line *line, const char *fault);
     { "--json", NULL, OPTION_FLAG, wanted, "Print JSON and nothing else", false }
 #define THREADS_OPTION(count)                                                                                          \
     { "--threads", "N", OPTION_COUNT, count, "Threads to use; 0 means one for each processor", false }
-#define WELD_OPTION(load_def)                                                                                          \
-    { "--no-weld", NULL, OPTION_UNFLAG, &(load_def)->weld, "Join polygons only where they share vertex numbers", false }
+#define SNAP_OPTION(def)                                                                                               \
+    { "--snap", "DISTANCE", OPTION_NUMBER, &(def)->snap_distance, "How far a point may be from the mesh", false }
 
 #endif

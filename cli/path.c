@@ -1,16 +1,26 @@
 #include "commands.h"
+#include "mesh_file.h"
 #include "picture.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+// Queries are answered this many at a time, so that memory does not grow with the file.
+#define BATCH_SIZE 1024
 
 typedef struct path_job {
     const char *mesh_path, *queries_path;
-    bw_vec3 from, to;
+    bw_vec3 from;
+    point_list goals;
     bw_path_def def;
-    bool json, time, surface;
+    bool json, time, all, surface;
+    index_settings index;
+    uint32_t threads;
     picture_settings svg;
 
+    const bw_query_file *queries;
     bw_mesh *mesh;
+    bw_pool *pool;
     bw_query *query;
     picture *picture;
 } path_job;
@@ -18,9 +28,16 @@ typedef struct path_job {
 static const char *const status_names[] = {
     [BW_PATH_COMPLETE] = "complete", [BW_PATH_PARTIAL] = "partial", [BW_PATH_OFF_MESH] = "off_mesh"};
 
+static bool names_goal(const path_job *job, const bw_path *path) {
+    return job->goals.count > 1 && (job->all || path->status != BW_PATH_OFF_MESH);
+}
+
 static json_t *path_as_json(const path_job *job, const bw_path *path) {
-    json_t *answer = json_pack("{ss sf sf so}", "status", status_names[path->status], "length", path->length,
-                               "length_3d", path->length_3d, "points", json_points(path->points, path->point_count));
+    json_t *answer = json_pack("{ss sf}", "status", status_names[path->status], "length", path->length);
+    if (names_goal(job, path)) answer = json_with(answer, "goal", json_integer(path->goal));
+    if (!job->def.want_points) return answer;
+    answer = json_with(answer, "length_3d", json_real(path->length_3d));
+    answer = json_with(answer, "points", json_points(path->points, path->point_count));
     if (job->surface)
         answer = json_with(answer, "surface", json_points(path->surface_points, path->surface_point_count));
     if (job->def.want_corridor)
@@ -29,17 +46,15 @@ static json_t *path_as_json(const path_job *job, const bw_path *path) {
 }
 
 static void print_path(const path_job *job, const bw_path *path) {
+    if (names_goal(job, path)) printf("goal %u, ", path->goal);
     printf("%s", status_names[path->status]);
-    if (path->point_count) {
-        printf(": length %.7g (%.7g on the surface), %u points", path->length, path->length_3d, path->point_count);
-    }
-    putchar('\n');
-    if (job->queries_path && !job->surface && !job->def.want_corridor) return;
+    if (path->status != BW_PATH_OFF_MESH) printf(": length %.7g", path->length);
+    if (path->point_count) printf(" (%.7g on the surface), %u points", path->length_3d, path->point_count);
     const bw_vec3 *points = job->surface ? path->surface_points : path->points;
     uint32_t count = job->surface ? path->surface_point_count : path->point_count;
-    for (uint32_t i = 0; i < count; i++) printf("  %.9g,%.9g,%.9g\n", points[i].x, points[i].y, points[i].z);
-    for (uint32_t i = 0; i < path->corridor_count; i++) printf("%s %u", i ? "" : "  corridor:", path->corridor[i]);
-    if (path->corridor_count) putchar('\n');
+    for (uint32_t i = 0; i < count; i++) print_point(job->queries || job->all ? " " : "\n  ", points[i]);
+    for (uint32_t i = 0; i < path->corridor_count; i++) printf("%s %u", i ? "" : "; corridor", path->corridor[i]);
+    putchar('\n');
 }
 
 static outcome report_path(const path_job *job, const bw_path *path) {
@@ -49,105 +64,133 @@ static outcome report_path(const path_job *job, const bw_path *path) {
 }
 
 static void explain_off_mesh(const path_job *job) {
-    bool is_start = bw_find_path(job->query, job->from, job->from, &job->def)->status == BW_PATH_OFF_MESH;
-    bw_vec3 end = is_start ? job->from : job->to;
-    bw_path_def anywhere = job->def;
+    bw_probe_def anywhere = bw_default_probe_def();
     anywhere.snap_distance = INFINITY;
-    const bw_path *path = bw_find_path(job->query, end, end, &anywhere);
-    if (!path->point_count) return;
-    bw_vec3 p = path->points[0];
-    remark("the %s is %.4g from the mesh, whose nearest point is %.7g,%.7g,%.7g; --snap is %g",
-           is_start ? "start" : "goal", hypot(p.y - end.y, hypot(p.x - end.x, p.z - end.z)), p.x, p.y, p.z,
-           job->def.snap_distance);
+    for (int is_goal = 0; is_goal <= (job->goals.count == 1); is_goal++) {
+        const bw_hit *hit = bw_nearest_point(job->query, is_goal ? job->goals.items[0] : job->from, &anywhere);
+        if (hit->status != BW_HIT_FOUND || hit->distance <= job->def.snap_distance) continue;
+        remark("the %s is %.4g from the mesh, whose nearest point is %.7g,%.7g,%.7g; --snap is %g",
+               is_goal ? "goal" : "start", hit->distance, hit->position.x, hit->position.y, hit->position.z,
+               job->def.snap_distance);
+        return;
+    }
 }
 
 static outcome answer_one(const path_job *job) {
-    const bw_path *path = bw_find_path(job->query, job->from, job->to, &job->def);
+    const point_list *goals = &job->goals;
+    const bw_path *path = goals->count == 1 ? bw_find_path(job->query, job->from, goals->items[0], &job->def)
+                                            : bw_find_path_to_nearest(job->query, job->from, goals->items,
+                                                                      (uint32_t)goals->count, &job->def);
     if (path->error) return refuse_error(path->error);
     picture_add_path(job->picture, path);
     outcome result =
-        picture_save(job->picture, job->mesh_path, "%s path, length %.6g", status_names[path->status], path->length);
+        picture_save(job->picture, job->mesh_path, "%s path, length %.4g", status_names[path->status], path->length);
     if (!result) result = report_path(job, path);
     if (result || path->status == BW_PATH_COMPLETE) return result;
     if (path->status == BW_PATH_OFF_MESH && !job->json) explain_off_mesh(job);
     return ANSWER_IS_NO;
 }
 
-static outcome answer_all(const path_job *job, const bw_query_file *queries) {
-    for (size_t i = 0; i < queries->count; i++) {
-        const bw_path *path = bw_find_path(job->query, queries->starts[i], queries->goals[i], &job->def);
-        if (path->error) return REFUSE("%s: query %zu: %s", job->queries_path, i + 1, path->error->message);
+// `first` is how many answers came before these.
+static outcome report_list(const path_job *job, const bw_path_list *list, size_t first) {
+    if (list->error) return refuse_error(list->error);
+    for (uint32_t i = 0; i < list->count; i++) {
+        const bw_path *path = list->paths[i];
+        if (path->error) return REFUSE("query %zu: %s", first + i + 1, path->error->message);
         picture_add_path(job->picture, path);
         if (report_path(job, path)) return REFUSED;
     }
-    return picture_save(job->picture, job->mesh_path, "%zu path%s", queries->count, plural(queries->count));
+    return DONE;
 }
 
-static outcome time_all(const path_job *job, const bw_query_file *queries) {
-    bw_path_def def = job->def;
-    def.want_surface = job->surface;
+static outcome answer_many(const path_job *job) {
+    const bw_query_file *queries = job->queries;
+    size_t count = queries ? queries->count : job->goals.count;
+    for (size_t first = 0, size; first < count; first += size) {
+        size = queries && count - first > BATCH_SIZE ? BATCH_SIZE : count - first;
+        const bw_path_list *list =
+            queries
+                ? bw_find_paths(job->query, queries->starts + first, queries->goals + first, (uint32_t)size, &job->def)
+                : bw_find_paths_from(job->query, job->from, job->goals.items, (uint32_t)size, &job->def);
+        if (report_list(job, list, first)) return REFUSED;
+    }
+    return picture_save(job->picture, job->mesh_path, "%zu path%s", count, plural(count));
+}
+
+static outcome time_queries(const path_job *job) {
+    const bw_query_file *queries = job->queries;
     double began = now();
     for (size_t i = 0; i < queries->count; i++) {
-        const bw_path *path = bw_find_path(job->query, queries->starts[i], queries->goals[i], &def);
-        if (path->error) return REFUSE("%s: query %zu: %s", job->queries_path, i + 1, path->error->message);
+        const bw_path *path = bw_find_path(job->query, queries->starts[i], queries->goals[i], &job->def);
+        if (path->error) return REFUSE("query %zu: %s", i + 1, path->error->message);
     }
     double seconds = now() - began;
     return print_json(json_pack("{sI sf}", "queries", (json_int_t)queries->count, "seconds", seconds));
 }
 
-static outcome answer(path_job *job) {
+static outcome set_up(path_job *job, const bw_load_def *load) {
     bw_error error;
-    // Landmarks repay their cost only over many queries.
+    if (job->queries_path) {
+        job->queries = bw_query_file_load(job->queries_path, NULL, &error);
+        if (!job->queries) return refuse_error(&error);
+        if (!job->queries->count) remark("warning: %s holds no queries", job->queries_path);
+    }
+    job->mesh = load_mesh(job->mesh_path, load);
+    if (!job->mesh || add_index(job->mesh, &job->index, job->threads)) return REFUSED;
+    job->pool = bw_pool_create(job->threads, NULL, &error);
+    if (!job->pool) return refuse_error(&error);
     bw_query_def def = bw_default_query_def();
-    def.use_landmarks = job->queries_path;
+    def.tasks = bw_pool_tasks(job->pool);
+    // Landmarks repay their cost only over many queries.
+    def.use_landmarks = job->queries;
     job->query = bw_query_create(job->mesh, &def, &error);
-    if (!job->query) return refuse_error(&error);
-    if (picture_create(&job->svg, job->mesh, &job->picture)) return REFUSED;
-    if (!job->queries_path) return answer_one(job);
-
-    const bw_query_file *queries = bw_query_file_load(job->queries_path, NULL, &error);
-    if (!queries) return refuse_error(&error);
-    if (!queries->count) remark("warning: %s holds no queries", job->queries_path);
-    outcome result = job->time ? time_all(job, queries) : answer_all(job, queries);
-    bw_query_file_destroy(queries);
-    return result;
+    return job->query ? picture_create(&job->svg, job->mesh, &job->picture) : refuse_error(&error);
 }
 
 static const char *usage_fault(const path_job *job) {
-    int end_count = !isnan(job->from.x) + !isnan(job->to.x);
+    int end_count = !isnan(job->from.x) + (job->goals.count > 0);
     if (end_count != (job->queries_path ? 0 : 2)) return "path needs either --from and --to, or --queries";
     if (job->time && !job->queries_path) return "--time needs --queries";
     if (job->time && job->svg.path) return "--time draws no picture";
+    if (!job->def.want_points && (job->svg.path || job->surface || job->def.want_corridor)) {
+        return "--length-only does not go with --svg, --surface or --corridor";
+    }
     return job->def.snap_distance < 0 ? "--snap must be 0 or more" : NULL;
 }
 
 static outcome run_path(command_line *line) {
-    path_job job = {.from = NO_POINT, .to = NO_POINT, .def = bw_default_path_def()};
-    job.def.want_surface = true;
+    path_job job = {.from = NO_POINT, .def = bw_default_path_def(), .index = NO_INDEX};
     bw_load_def load = bw_default_load_def();
     const option options[] = {
         {"--from", "X,Y,Z", OPTION_POINT, &job.from, "The start", false},
-        {"--to", "X,Y,Z", OPTION_POINT, &job.to, "The goal", false},
+        {"--to", "X,Y,Z", OPTION_POINTS, &job.goals, "The goal; of several, the one with the shortest path", false},
+        {"--all", NULL, OPTION_FLAG, &job.all, "Give the path to each --to", false},
         {"--queries", "FILE", OPTION_INPUT, &job.queries_path, "Six numbers a line, or a benchmark .scen file", false},
-        {"--snap", "DISTANCE", OPTION_NUMBER, &job.def.snap_distance, "How far an end may be from the mesh", false},
+        SNAP_OPTION(&job.def),
         {"--surface", NULL, OPTION_FLAG, &job.surface, "Also give a point wherever the slope changes", false},
         {"--corridor", NULL, OPTION_FLAG, &job.def.want_corridor, "Also give the polygons that are crossed", false},
+        {"--length-only", NULL, OPTION_UNFLAG, &job.def.want_points, "Give no points, which is quicker", false},
         {"--time", NULL, OPTION_FLAG, &job.time, "Print only the time of the queries on one thread", false},
+        INDEX_OPTION(&job.index, "Build the path index first, unless the file has one"),
+        INDEX_BUDGET_OPTION(&job.index),
+        THREADS_OPTION(&job.threads),
         JSON_OPTION(&job.json),
         PICTURE_OPTIONS(&job.svg),
         WELD_OPTION(&load),
         {0},
     };
     read_options(line, options);
-    if (usage_fault(&job)) return refuse_usage(line, usage_fault(&job));
-
-    bw_error error;
     job.mesh_path = line->words[0];
-    job.mesh = bw_mesh_load(job.mesh_path, &load, &error);
-    outcome result = job.mesh ? answer(&job) : refuse_error(&error);
+    job.def.want_surface = job.surface || (job.def.want_points && !job.time);
+
+    outcome result = usage_fault(&job) ? refuse_usage(line, usage_fault(&job)) : set_up(&job, &load);
+    if (!result) result = job.time ? time_queries(&job) : job.queries || job.all ? answer_many(&job) : answer_one(&job);
     picture_destroy(job.picture);
     bw_query_destroy(job.query);
+    bw_pool_destroy(job.pool);
     bw_mesh_destroy(job.mesh);
+    bw_query_file_destroy(job.queries);
+    free(job.goals.items);
     return result;
 }
 
@@ -157,10 +200,10 @@ const command path_command = {
     .summary = "Find exactly shortest paths",
     .details = "Length is measured in plan view. A path is complete; or partial, and ends as near as it can to a\n"
                "goal that cannot be reached; or off_mesh. A single path that is not complete exits with 1.",
-    .examples = "  byway path level.byway --from 2,0,3 --to 30,4,12 --svg path.svg\n"
+    .examples = "  byway path level.byway --from 42,0,24 --to 3,4.5,2 --svg path.svg\n"
+                "  byway path level.byway --from 22,0,10 --to 2,0,24 --to 42,0,24 --all --length-only\n"
                 "  byway path arena.mesh --queries arena.scen --json\n"
-                "  byway path arena.mesh --queries arena.scen --time\n",
-    .fewest_files = 1,
-    .most_files = 1,
+                "  byway path arena.mesh --queries arena.scen --index --time\n",
     .run = run_path,
+    ONE_MESH,
 };

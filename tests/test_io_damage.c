@@ -106,6 +106,7 @@ static test_file baked_file(void) {
     double heights[] = {0, 1, 0, 2, 0, 3, NAN, 1, 0, 2, 1, 0};
     bw_height_map terrain = {.heights = heights, .columns = 4, .rows = 3, .spacing = 14};
     bw_mesh *mesh = bw_bake_height_map(&terrain, NULL, NULL, NULL);
+    CHECK(bw_mesh_build_index(mesh, NULL, NULL) == BW_OK);
     test_file file = file_of_mesh("baked.byway", mesh);
     bw_mesh_destroy(mesh);
     return file;

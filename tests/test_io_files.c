@@ -46,12 +46,14 @@ static double length_across(const bw_mesh *mesh, bool along_surface) {
 
 static void a_byway_file_holds_everything(void) {
     bw_mesh *mesh = bake_hills();
+    CHECK(bw_mesh_build_index(mesh, NULL, NULL) == BW_OK);
     CHECK(bw_mesh_save(mesh, "io_files.BYWAY", NULL, NULL) == BW_OK);
     bw_mesh *loaded = bw_mesh_load("io_files.BYWAY", NULL, NULL);
     CHECK(have_same_bytes(file_of_mesh("a.byway", mesh), file_of_mesh("a.byway", loaded)));
     CHECK(have_same_bytes(file_of_mesh("a.obj", mesh), file_of_mesh("a.obj", loaded)));
     CHECK(length_across(mesh, true) == length_across(loaded, true));
     CHECK(bw_mesh_get_info(loaded)->agent_radius == 0.6);
+    CHECK(bw_mesh_get_info(loaded)->index_bytes == bw_mesh_get_info(mesh)->index_bytes);
     bw_mesh_destroy(loaded);
     bw_mesh_destroy(mesh);
 }

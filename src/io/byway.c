@@ -3,9 +3,11 @@
 #include "io/formats.h"
 #include "io/sections.h"
 #include "mesh/mesh.h"
+#include "path/index/store.h"
 
 #define SETTINGS_TAG BWI_TAG('M', 'E', 'S', 'H')
 #define TILE_TAG BWI_TAG('T', 'I', 'L', 'E')
+#define INDEX_TAG BWI_TAG('I', 'N', 'D', 'X')
 
 // With a writer, fields are only read, and written to it. Without, they are filled from the bytes that are left.
 typedef struct transfer {
@@ -19,6 +21,8 @@ typedef struct mesh_parts {
     bool has_settings;
     bwi_mesh_settings settings;
     BWI_ARRAY(bwi_tile *) tiles;
+    const char *index; // NULL if there is none
+    size_t index_size;
 } mesh_parts;
 
 // Moves a number of 4 or 8 bytes, of any type.
@@ -105,9 +109,20 @@ static void move_tile_arrays(transfer *file, bwi_tile *tile) {
     move_indices(file, tile->source_polygons, sizes.polygon_count);
 }
 
+static void write_index(bwi_writer *writer, uint32_t number, const uint32_t *words, size_t count) {
+    bwi_section section = {.tag = INDEX_TAG, .offset = writer->size};
+    char *bytes = bwi_reserve_bytes(writer, count * sizeof *words);
+    if (!bytes) return;
+    for (size_t i = 0; i < count; i++) bwi_store(bytes + i * sizeof *words, words[i], sizeof *words);
+    writer->size += count * sizeof *words;
+    bwi_end_section(writer, number, section);
+}
+
 void bwi_write_byway(const bw_mesh *mesh, bwi_writer *writer) {
     transfer file = {.writer = writer};
-    bwi_begin_sections(writer, 1 + mesh->tile_count);
+    size_t word_count;
+    const uint32_t *index = bwi_index_words(mesh, &word_count);
+    bwi_begin_sections(writer, 1 + mesh->tile_count + (index != NULL));
     bwi_section section = {.tag = SETTINGS_TAG, .is_required = true, .offset = writer->size};
     bwi_mesh_settings settings = mesh->settings;
     move_settings(&file, &settings);
@@ -121,6 +136,7 @@ void bwi_write_byway(const bw_mesh *mesh, bwi_writer *writer) {
         move_tile_arrays(&file, tile);
         bwi_end_section(writer, 1 + i, section);
     }
+    if (index) write_index(writer, 1 + mesh->tile_count, index, word_count);
     bwi_seal_sections(writer);
 }
 
@@ -164,6 +180,11 @@ static bw_status read_section(const bwi_input *input, bwi_section section, mesh_
     transfer file = {.at = input->bytes + section.offset, .left = section.size};
     if (section.tag == SETTINGS_TAG) return read_settings(&file, parts, error);
     if (section.tag == TILE_TAG) return read_tile(&file, section, &input->allocator, parts, error);
+    if (section.tag == INDEX_TAG) {
+        parts->index = file.at;
+        parts->index_size = file.left;
+        return BW_OK;
+    }
     if (!section.is_required) return BW_OK;
     char tag[4];
     bwi_store(tag, section.tag, sizeof tag);
@@ -185,6 +206,10 @@ static bw_mesh *read_mesh(const bwi_input *input, const bwi_sections *sections, 
         mesh = bwi_mesh_assemble(&input->allocator, &parts.settings, parts.tiles.items, parts.tiles.count, error);
     }
     bwi_release(&input->allocator, parts.tiles.items);
+    if (mesh && parts.index && bwi_index_restore(mesh, (const unsigned char *)parts.index, parts.index_size, error)) {
+        bw_mesh_destroy(mesh);
+        return NULL;
+    }
     return mesh;
 }
 

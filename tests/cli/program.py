@@ -43,6 +43,9 @@ class ProgramTest(unittest.TestCase):
     def ask(self, words: str, status: int = 0) -> Any:
         return json.loads(self.call(f"{words} --json", status).stdout)
 
+    def ask_lines(self, words: str) -> list[Any]:
+        return [json.loads(line) for line in self.call(f"{words} --json").stdout.splitlines()]
+
     def refused(self, words: str | list[str], *mentions: str) -> None:
         """Checks the exit status, that one line names the cause, and that no file has changed or appeared."""
         before = {file: file.read_bytes() for file in self.folder.iterdir()}

@@ -64,6 +64,7 @@ test_file sample_file(int number) {
     int text_count = sizeof texts / sizeof texts[0];
     if (number < text_count) return file_of_text(texts[number][0], texts[number][1]);
     bw_mesh *mesh = load_file(file_of_text(texts[0][0], texts[0][1]), NULL);
+    CHECK(bw_mesh_build_index(mesh, NULL, NULL) == BW_OK);
     test_file file = file_of_mesh(number == text_count ? "l.bin" : "l.byway", mesh);
     bw_mesh_destroy(mesh);
     return file;

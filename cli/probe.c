@@ -1,0 +1,57 @@
+#include "probe.h"
+
+#include "mesh_file.h"
+
+#include <stdlib.h>
+
+#define MOST_PROBE_OPTIONS 16
+
+void begin_probe(probe *p, command_line *line, const option *own) {
+    *p = (probe){.def = bw_default_probe_def()};
+    bw_load_def load = bw_default_load_def();
+    option options[MOST_PROBE_OPTIONS] = {0}, *next = options;
+    while (own->name) *next++ = *own++;
+    *next++ = (option)JSON_OPTION(&p->json);
+    *next = (option)WELD_OPTION(&load);
+    read_options(line, options);
+
+    p->mesh = load_mesh(line->words[0], &load);
+    if (!p->mesh) exit(REFUSED);
+    bw_query_def def = bw_default_query_def();
+    def.use_landmarks = false;
+    bw_error error;
+    p->query = bw_query_create(p->mesh, &def, &error);
+    if (!p->query) exit((int)end_probe(p, refuse_error(&error)));
+}
+
+outcome end_probe(probe *p, outcome result) {
+    bw_query_destroy(p->query);
+    bw_mesh_destroy(p->mesh);
+    return result;
+}
+
+static json_t *hit_as_json(const bw_hit *hit, verdict v) {
+    if (!v.has_point) return json_pack("{ss}", "status", v.word);
+    return json_pack("{ss so so sf sI sI}", "status", v.word, "position", json_point(hit->position), "normal",
+                     json_point(hit->normal), "distance", hit->distance, "polygon", (json_int_t)hit->polygon, "island",
+                     (json_int_t)hit->island);
+}
+
+outcome report_hit(const probe *p, const bw_hit *hit, verdict found, verdict none) {
+    if (hit->error) return refuse_error(hit->error);
+    verdict v = hit->status == BW_HIT_FOUND ? found : none;
+    if (hit->status == BW_HIT_OFF_MESH) v = (verdict){"off_mesh", ANSWER_IS_NO, false};
+    if (p->json) return print_json(hit_as_json(hit, v)) ? REFUSED : v.outcome;
+    printf("%s", v.word);
+    if (v.has_point) {
+        print_point(": ", hit->position);
+        print_point("  normal ", hit->normal);
+        printf("  distance %.7g  polygon %u  island %u", hit->distance, hit->polygon, hit->island);
+    }
+    putchar('\n');
+    return v.outcome;
+}
+
+outcome report_finding(const probe *p, const bw_hit *hit) {
+    return report_hit(p, hit, (verdict){"found", DONE, true}, (verdict){"none", ANSWER_IS_NO, false});
+}
