@@ -20,7 +20,7 @@ typedef enum outcome {
 // Prints one line on standard error.
 PRINTF_LIKE(1) void remark(const char *format, ...);
 
-#define REFUSE(...) (remark(__VA_ARGS__), REFUSED)
+#define REFUSE(...) (remark(__VA_ARGS__), (outcome)REFUSED)
 
 static inline outcome refuse_error(const bw_error *error) {
     return REFUSE("%s", error->message);

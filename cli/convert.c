@@ -12,11 +12,14 @@ static outcome run_convert(command_line *line) {
         INDEX_BUDGET_OPTION(&index),
         THREADS_OPTION(&threads),
         WELD_OPTION(&load),
-        {"--agent-radius", "LENGTH", OPTION_NUMBER, &load.agent_radius, "What a supplied mesh is already shrunk by",
+        {"--agent-radius", "LENGTH", OPTION_DISTANCE, &load.agent_radius, "What a supplied mesh is already shrunk by",
          false},
         {0},
     };
     read_options(line, options);
+    if (load.agent_radius != 0 && bw_format_of(line->words[0]) == BW_FORMAT_BYWAY) {
+        return REFUSE("--agent-radius is for supplied meshes, but %s states its own", line->words[0]);
+    }
     if (check_mesh_name(line->words[1], &index)) return REFUSED;
 
     bw_mesh *mesh = load_mesh(line->words[0], &load);

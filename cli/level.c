@@ -1,19 +1,14 @@
 #include "level.h"
 
-#include "level_checks.h"
+#include "level_import.h"
 
 #include <assimp/cimport.h>
-#include <assimp/scene.h>
-#include <errno.h>
-#include <limits.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 // As many as bw_bake takes. Instances can make a small file ask for more.
 #define MOST_ITEMS ((size_t)1 << 30)
+#define TOO_LARGE "the level does not fit in memory"
 
 typedef struct affine {
     double rows[3][4];
@@ -30,12 +25,6 @@ typedef struct placed_node {
     const struct aiNode *node;
     affine parent;
 } placed_node;
-
-static bool refuse(bw_error *error, const char *path, const char *cause, const char *detail) {
-    *error = (bw_error){.status = BW_ERROR_DATA, .face = BW_NONE};
-    (void)snprintf(error->message, sizeof error->message, "%.200s: %s%.200s", path, cause, detail);
-    return false;
-}
 
 // Gives the old block, and leaves `room` too small, if it cannot grow.
 static void *grow(void *items, size_t *room, size_t wanted, size_t item_size) {
@@ -83,7 +72,7 @@ static bool add_own_format(level *l, const char *path, const affine *place, bw_e
         fits = add_face(l, first, corners, part->face_sizes[i], false);
     }
     bw_geometry_destroy(part);
-    return fits || refuse(error, path, "the level does not fit in memory", "");
+    return fits || refuse_level(error, path, TOO_LARGE, "");
 }
 
 static affine compose(const affine *parent, const struct aiMatrix4x4 *m) {
@@ -112,7 +101,7 @@ static const char *add_instance(level *l, const struct aiMesh *mesh, const affin
     size_t first = l->view.vertex_count;
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         struct aiVector3D v = mesh->mVertices[i];
-        if (!add_vertex(l, place, (bw_vec3){v.x, v.y, v.z})) return "the level does not fit in memory";
+        if (!add_vertex(l, place, (bw_vec3){v.x, v.y, v.z})) return TOO_LARGE;
         bw_vec3 placed = l->vertices[first + i];
         if (!isfinite(placed.x + placed.y + placed.z)) return "a vertex or a node's transform is not a finite number";
     }
@@ -123,8 +112,7 @@ static const char *add_instance(level *l, const struct aiMesh *mesh, const affin
         for (unsigned i = 0; i < face->mNumIndices; i++) {
             if (face->mIndices[i] >= mesh->mNumVertices) return "a face uses a vertex that is not there";
         }
-        if (!add_face(l, first, face->mIndices, face->mNumIndices, is_mirrored))
-            return "the level does not fit in memory";
+        if (!add_face(l, first, face->mIndices, face->mNumIndices, is_mirrored)) return TOO_LARGE;
     }
     return NULL;
 }
@@ -140,7 +128,7 @@ static const char *add_nodes(level *l, const struct aiScene *scene, const affine
             if (node->mMeshes[i] < scene->mNumMeshes) fault = add_instance(l, scene->mMeshes[node->mMeshes[i]], &place);
         }
         waiting = grow(waiting, &room, count + node->mNumChildren, sizeof *waiting);
-        if (count + node->mNumChildren > room) fault = "the level does not fit in memory";
+        if (count + node->mNumChildren > room) fault = TOO_LARGE;
         for (unsigned i = node->mNumChildren; i-- > 0 && !fault;) {
             waiting[count++] = (placed_node){node->mChildren[i], place};
         }
@@ -150,53 +138,14 @@ static const char *add_nodes(level *l, const struct aiScene *scene, const affine
     return fault;
 }
 
-static bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && !strcasecmp(dot + 1, extension);
-}
-
-// `text` is the decoded file, or NULL if it is binary.
-static const char *content_fault(const char *path, FILE *file, const bw_buffer *text) {
-    if (!has_extension(path, "ply")) return text ? stl_text_fault(text->bytes) : NULL;
-    FILE *decoded = text ? fmemopen((void *)text->bytes, text->size, "r") : NULL;
-    const char *fault = ply_fault(decoded ? decoded : file);
-    if (decoded) (void)fclose(decoded);
-    return fault;
-}
-
-// Without post-processing: the baker triangulates, and merging vertices or nodes would only lose precision.
-static const struct aiScene *import(const char *path, bw_error *error) {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        refuse(error, path, "cannot be read: ", strerror(errno));
-        return NULL;
-    }
-    // These two refer to no other files, so their text forms can come through our decoder.
-    bool stands_alone = has_extension(path, "ply") || has_extension(path, "stl");
-    const bw_buffer *text = stands_alone ? bw_text_load(path, NULL, NULL) : NULL;
-    const char *fault = content_fault(path, file, text);
-    (void)fclose(file);
-    const struct aiScene *scene = NULL;
-    if (fault) {
-        refuse(error, path, fault, "");
-    } else {
-        scene = text && text->size <= UINT_MAX
-                    ? aiImportFileFromMemory(text->bytes, (unsigned)text->size, 0, strrchr(path, '.') + 1)
-                    : aiImportFile(path, 0);
-        if (!scene) refuse(error, path, "cannot be read as a level: ", aiGetErrorString());
-    }
-    bw_buffer_destroy(text);
-    return scene;
-}
-
 static bool add_foreign_format(level *l, const char *path, const affine *place, bw_error *error) {
-    const struct aiScene *scene = import(path, error);
+    const struct aiScene *scene = import_scene(path, error);
     if (!scene) return false;
     size_t faces_before = l->view.face_count;
     const char *fault = add_nodes(l, scene, place);
     aiReleaseImport(scene);
     if (!fault && l->view.face_count == faces_before) fault = "it has no faces";
-    return !fault || refuse(error, path, fault, "");
+    return !fault || refuse_level(error, path, fault, "");
 }
 
 const bw_geometry *level_load(const char *const *paths, size_t count, level_placement placement, bw_error *error) {
@@ -204,7 +153,7 @@ const bw_geometry *level_load(const char *const *paths, size_t count, level_plac
     affine place = placement.z_up ? (affine){{{s, 0, 0, 0}, {0, 0, s, 0}, {0, -s, 0, 0}}}
                                   : (affine){{{s, 0, 0, 0}, {0, s, 0, 0}, {0, 0, s, 0}}};
     level *l = calloc(1, sizeof *l);
-    bool loaded = l || refuse(error, "the level", "out of memory", "");
+    bool loaded = l || refuse_level(error, "the level", "out of memory", "");
     for (size_t i = 0; i < count && loaded; i++) {
         loaded = (bw_format_of(paths[i]) ? add_own_format : add_foreign_format)(l, paths[i], &place, error);
     }

@@ -10,6 +10,10 @@ bw_mesh *load_mesh(const char *path, const bw_load_def *def) {
     // Of a level's faces, the upright ones cross themselves in plan view.
     bool may_be_level = !mesh && (bw_format_of(path) ? error.face != BW_NONE : error.status == BW_ERROR_ARGUMENT);
     if (!mesh) remark("%s%s", error.message, may_be_level ? "; if this is a level, bake it first" : "");
+    const bw_mesh_info *info = bw_mesh_get_info(mesh);
+    if (bw_format_of(path) == BW_FORMAT_OBJ && info->flipped_polygons && info->dropped_polygons > info->polygon_count) {
+        remark("warning: %s is taken as a finished navmesh, but looks like a level; bake it first", path);
+    }
     return mesh;
 }
 

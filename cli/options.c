@@ -38,7 +38,8 @@ static bool is_flag(const option *o) {
 
 static void print_default(const option *o) {
     if (o->is_required) return;
-    if (o->kind == OPTION_NUMBER && isfinite(*(double *)o->target)) printf(" (default %g)", *(double *)o->target);
+    if ((o->kind == OPTION_NUMBER || o->kind == OPTION_DISTANCE) && isfinite(*(double *)o->target))
+        printf(" (default %g)", *(double *)o->target);
     if (o->kind == OPTION_COUNT) printf(" (default %u)", *(uint32_t *)o->target);
     if (o->kind == OPTION_CHOICE) printf(" (default %.*s)", (int)strcspn(o->value_name, "|"), o->value_name);
 }
@@ -106,6 +107,8 @@ static const char *store_value(const option *o, const char *text) {
     switch (o->kind) {
     case OPTION_NUMBER:
         return parse_number(text, o->target) ? NULL : "a number such as 0.5";
+    case OPTION_DISTANCE:
+        return parse_number(text, o->target) && *(double *)o->target >= 0 ? NULL : "a number, 0 or more";
     case OPTION_COUNT:
         return parse_count(text, o->target) ? NULL : "a whole number, 0 or more";
     case OPTION_CHOICE:

@@ -6,15 +6,16 @@
 
 // Each kind names the type that `target` points to.
 typedef enum option_kind {
-    OPTION_FLAG,   // bool, set
-    OPTION_UNFLAG, // bool, cleared
-    OPTION_NUMBER, // double, finite; a default that is not finite is not shown
-    OPTION_COUNT,  // uint32_t
-    OPTION_CHOICE, // int: the place of the word in a `value_name` such as "y|z"
-    OPTION_INPUT,  // const char *: a file to read
-    OPTION_OUTPUT, // const char *: a file to write, which may not be one that is read
-    OPTION_POINT,  // bw_vec3; NO_POINT until it is given
-    OPTION_POINTS, // point_list, for an option that may be repeated
+    OPTION_FLAG,     // bool, set
+    OPTION_UNFLAG,   // bool, cleared
+    OPTION_NUMBER,   // double, finite; a default that is not finite is not shown
+    OPTION_DISTANCE, // the same, 0 or more
+    OPTION_COUNT,    // uint32_t
+    OPTION_CHOICE,   // int: the place of the word in a `value_name` such as "y|z"
+    OPTION_INPUT,    // const char *: a file to read
+    OPTION_OUTPUT,   // const char *: a file to write, which may not be one that is read
+    OPTION_POINT,    // bw_vec3; NO_POINT until it is given
+    OPTION_POINTS,   // point_list, for an option that may be repeated
 } option_kind;
 
 #define NO_POINT ((bw_vec3){NAN, NAN, NAN})
@@ -69,6 +70,6 @@ outcome refuse_usage(const command_line *line, const char *fault);
 #define THREADS_OPTION(count)                                                                                          \
     { "--threads", "N", OPTION_COUNT, count, "Threads to use; 0 means one for each processor", false }
 #define SNAP_OPTION(def)                                                                                               \
-    { "--snap", "DISTANCE", OPTION_NUMBER, &(def)->snap_distance, "How far a point may be from the mesh", false }
+    { "--snap", "DISTANCE", OPTION_DISTANCE, &(def)->snap_distance, "How far a point may be from the mesh", false }
 
 #endif

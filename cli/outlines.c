@@ -40,8 +40,8 @@ static outcome run_polygons(command_line *line) {
         {"--low", "X,Y,Z", OPTION_POINT, &low, "The low corner of a box", false},
         {"--high", "X,Y,Z", OPTION_POINT, &high, "Its high corner", false},
         {"--at", "X,Y,Z", OPTION_POINT, &centre, "The centre of a circle", false},
-        {"--within", "DISTANCE", OPTION_NUMBER, &radius, "Its radius", false},
-        {"--height", "DISTANCE", OPTION_NUMBER, &height, "How far it reaches up and down", false},
+        {"--within", "DISTANCE", OPTION_DISTANCE, &radius, "Its radius", false},
+        {"--height", "DISTANCE", OPTION_DISTANCE, &height, "How far it reaches up and down", false},
         {0},
     };
     begin_probe(&p, line, options);

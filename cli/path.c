@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 // Queries are answered this many at a time, so that memory does not grow with the file.
 #define BATCH_SIZE 1024
@@ -103,17 +104,31 @@ static outcome report_list(const path_job *job, const bw_path_list *list, size_t
     return DONE;
 }
 
-static outcome answer_many(const path_job *job) {
+static outcome answer_all_goals(const path_job *job) {
+    uint32_t count = (uint32_t)job->goals.count;
+    return report_list(job, bw_find_paths_from(job->query, job->from, job->goals.items, count, &job->def), 0);
+}
+
+static outcome answer_queries(const path_job *job) {
     const bw_query_file *queries = job->queries;
-    size_t count = queries ? queries->count : job->goals.count;
-    for (size_t first = 0, size; first < count; first += size) {
-        size = queries && count - first > BATCH_SIZE ? BATCH_SIZE : count - first;
+    progress_bar bar;
+    begin_progress(&bar, "Searching");
+    outcome result = DONE;
+    for (size_t first = 0; first < queries->count && !result; first += BATCH_SIZE) {
+        size_t left = queries->count - first, size = left < BATCH_SIZE ? left : BATCH_SIZE;
+        bool is_wanted = show_progress(&bar, (double)first / (double)queries->count);
         const bw_path_list *list =
-            queries
-                ? bw_find_paths(job->query, queries->starts + first, queries->goals + first, (uint32_t)size, &job->def)
-                : bw_find_paths_from(job->query, job->from, job->goals.items, (uint32_t)size, &job->def);
-        if (report_list(job, list, first)) return REFUSED;
+            bw_find_paths(job->query, queries->starts + first, queries->goals + first, (uint32_t)size, &job->def);
+        if (!is_wanted || isatty(STDOUT_FILENO)) end_progress(&bar);
+        result = is_wanted ? report_list(job, list, first) : REFUSE("cancelled");
     }
+    end_progress(&bar);
+    return result;
+}
+
+static outcome answer_many(const path_job *job) {
+    if (job->queries ? answer_queries(job) : answer_all_goals(job)) return REFUSED;
+    size_t count = job->queries ? job->queries->count : job->goals.count;
     return picture_save(job->picture, job->mesh_path, "%zu path%s", count, plural(count));
 }
 
@@ -155,7 +170,7 @@ static const char *usage_fault(const path_job *job) {
     if (!job->def.want_points && (job->svg.path || job->surface || job->def.want_corridor)) {
         return "--length-only does not go with --svg, --surface or --corridor";
     }
-    return job->def.snap_distance < 0 ? "--snap must be 0 or more" : NULL;
+    return NULL;
 }
 
 static outcome run_path(command_line *line) {

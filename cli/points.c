@@ -5,7 +5,7 @@
 #include <math.h>
 
 #define WITHIN_OPTION(distance, help)                                                                                  \
-    { "--within", "DISTANCE", OPTION_NUMBER, distance, help, false }
+    { "--within", "DISTANCE", OPTION_DISTANCE, distance, help, false }
 
 typedef const bw_hit *question_of_two(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_probe_def *def);
 

@@ -49,6 +49,7 @@ class Usage(ProgramTest):
             ("bake mesh.obj -o a.byway --scale 0", "--scale"),
             ("bake mesh.obj -o ./mesh.obj", "would overwrite"),
             ("convert mesh.obj a.mesh", "saved as"),
+            ("convert a.byway b.byway --agent-radius 1", "states its own"),
             ("path mesh.obj --from 1,0,1", "--to"),
             ("path mesh.obj --from 1,0 --to 1,0,1", "three numbers"),
             (f"{ROUND_THE_CORNER} --time", "--queries"),
@@ -85,6 +86,11 @@ class Meshes(ProgramTest):
         self.assertEqual((info["repairs"]["welded_vertices"], info["repairs"]["flipped_polygons"]), (2, 1))
         self.assertIn("vertices welded: 2", self.call("info soup.obj").stdout)
         self.assertEqual((info["islands"], self.ask("info soup.obj --no-weld")["islands"]), (1, 2))
+
+    def test_a_level_is_not_silently_taken_for_a_navmesh(self) -> None:
+        self.assertIn("bake it first", self.call(["info", str(ROOT / "demo/level.obj")]).stderr)
+        self.refused("info " + self.write("a.glb", ""), "bake it first")
+        self.assertEqual(self.call("info mesh.obj").stderr, "")
 
 
 class Paths(ProgramTest):

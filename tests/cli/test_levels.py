@@ -111,7 +111,7 @@ class Levels(ProgramTest):
                 self.bake(self.write(name, content), [0, 1, 0], [10, 1, 6])
 
     def test_text_formats_as_windows_saves_them(self) -> None:
-        for name in ("text.stl", "text.ply"):
+        for name in ("text.stl", "text.ply", "a.gltf", "a.fbx", "a.dae"):
             for encoding in ("utf-8-sig", "utf-16"):
                 with self.subTest(name, encoding=encoding):
                     self.write(name, str(LEVELS[name]).replace("\n", "\r\n").encode(encoding))
