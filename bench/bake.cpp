@@ -52,12 +52,11 @@ struct Answer {
 };
 
 // The samples lie at no corner or edge, where a mesh is fitted best.
-void add_samples(Answer &answer, const Triangle &t, const std::function<double(bw_vec3)> &surface_height) {
+void add_samples(Answer &answer, const Triangle &t, const std::function<bw_vec3(bw_vec3)> &onto_surface) {
     for (size_t i = 0; i < 3; i++) {
         const bw_vec3 a = t[i], b = t[(i + 1) % 3], c = t[(i + 2) % 3];
-        bw_vec3 at = {(4 * a.x + b.x + c.x) / 6, (4 * a.y + b.y + c.y) / 6, (4 * a.z + b.z + c.z) / 6};
-        at.y = surface_height(at);
-        answer.samples.push_back({at, std::abs(plan_area(t)) / 3});
+        const bw_vec3 at = {(4 * a.x + b.x + c.x) / 6, (4 * a.y + b.y + c.y) / 6, (4 * a.z + b.z + c.z) / 6};
+        answer.samples.push_back({onto_surface(at), std::abs(plan_area(t)) / 3});
     }
 }
 
@@ -65,17 +64,17 @@ Answer answer_of(const bw_mesh *mesh) {
     bw_error error;
     const auto query = bench::own(bw_query_create(mesh, nullptr, &error), bw_query_destroy, error);
     bw_path_def def = bw_default_path_def();
-    def.snap_distance = bw_mesh_get_info(mesh)->agent_height;
-    const auto surface_height = [&](bw_vec3 p) {
+    def.snap_distance = 2 * bw_mesh_get_info(mesh)->agent_height;
+    const auto onto_surface = [&](bw_vec3 p) {
         const bw_path *path = bw_find_path(query.get(), p, p, &def);
-        return path->point_count ? path->points[0].y : p.y;
+        return path->point_count ? path->points[0] : p;
     };
     const bw_polygons &polygons = *bw_mesh_get_polygons(mesh);
     Answer answer{polygons.polygon_count, {}};
     for (uint32_t p = 0; p < polygons.polygon_count; p++) {
         const auto corner = [&](uint32_t c) { return polygons.vertices[polygons.indices[c]]; };
         for (uint32_t c = polygons.starts[p] + 2; c < polygons.starts[p + 1]; c++) {
-            add_samples(answer, {corner(polygons.starts[p]), corner(c - 1), corner(c)}, surface_height);
+            add_samples(answer, {corner(polygons.starts[p]), corner(c - 1), corner(c)}, onto_surface);
         }
     }
     return answer;
@@ -91,7 +90,7 @@ Answer answer_of(const std::vector<bench::RecastTile> &tiles) {
                 const auto corner = [&, d = detail.get()](unsigned i) {
                     return point_at(&d->verts[3 * (part[0] + d->tris[4 * t + i])]);
                 };
-                add_samples(answer, {corner(0), corner(1), corner(2)}, [](bw_vec3 at) { return at.y; });
+                add_samples(answer, {corner(0), corner(1), corner(2)}, [](bw_vec3 at) { return at; });
             }
         }
     }

@@ -12,12 +12,19 @@ DEFAULT_CELL = 0.3
 
 def levels(context: Context) -> list[tuple[str, Path, int]]:
     """The public levels, or else the demo's."""
-    found = [(path.stem, path, units) for name, units in UNITS_PER_METRE.items() if (path := context.public(f"levels/{name}"))]
+    found = [
+        (path.stem, path, units)
+        for name, units in UNITS_PER_METRE.items()
+        if (path := context.public(f"levels/{name}"))
+    ]
     return found or [("demo", ROOT / "demo" / "level.obj", 1)]
 
 
 def run(context: Context) -> Iterator[Table]:
-    for title, cell in (("Baking, default cell size", DEFAULT_CELL), ("Baking, a third of that size", DEFAULT_CELL / 3)):
+    for title, cell in (
+        ("Baking, default cell size", DEFAULT_CELL),
+        ("Baking, a third of that size", DEFAULT_CELL / 3),
+    ):
         rows = [row for level in levels(context) for row in context.program("bake", *level, cell, *ENGINES)]
         yield Table(title, "Recast", rows)
     # As one solo mesh the town is past Recast's limits.

@@ -44,9 +44,9 @@ static void blame_export(const bwi_level *level, const bwi_bake_rules *rules, do
     double height = rules->def.agent_height, breadth = BWI_MAX(s.size.x, s.size.z);
     if (s.face_count == 0) {
         ADVISE(advice, BW_HINT_NO_FACES, "the level has no face with any area");
-    } else if (s.z_up_area > 3 * level->floor_area && s.size.z < BWI_MIN(s.size.x, s.size.y) / 2) {
+    } else if (s.z_up_area > level->floor_area && s.size.z < 0.7 * BWI_MIN(s.size.x, s.size.y)) {
         ADVISE(advice, BW_HINT_Z_UP,
-               "the level seems to be Z-up: most of its faces point along Z. Set its up axis to Z");
+               "the level seems to be Z-up: more of it faces along Z than Y. Set its up axis to Z");
     } else if (level->floor_area < LITTLE * s.down_area) {
         ADVISE(advice, BW_HINT_FACES_DOWN,
                "the level's flat faces point down, so they are ceilings. Flip their normals, or reverse their winding");
@@ -79,7 +79,8 @@ static void blame_stage(const bwi_bake_rules *rules, bwi_tally tally, double are
     // A solid round the whole level leaves its own roof, which may be large.
     if (worst == 0 && is_all_aloft && tally.outside_solids < tally.clear) worst = 3;
     if (worst == 1) {
-        ADVISE(advice, BW_HINT_AGENT_TALL, "the agent is too tall: little of the floor has %g of headroom",
+        ADVISE(advice, BW_HINT_AGENT_TALL,
+               "the agent is too tall: little of the floor has %g of headroom. Or the level is inside out",
                def->agent_height);
     } else if (worst == 2) {
         ADVISE(advice, BW_HINT_AGENT_WIDE,

@@ -148,7 +148,7 @@ static size_t most_triangles(const bw_geometry *geometry) {
     size_t count = 0;
     for (const bw_geometry *part = geometry; part; part = part->next) {
         if (!part->face_sizes) count += part->index_count / 3;
-        for (size_t face = 0; face < part->face_count; face++) {
+        for (size_t face = 0; part->face_sizes && face < part->face_count; face++) {
             uint32_t size = part->face_sizes[face];
             count += size > 4 ? 2 * (size_t)size : size / 2;
         }
