@@ -16,6 +16,10 @@
 // Bearings are rounded, here in floats and in the cones, so this near a border nothing is sure.
 #define BEARING_SLACK 2U
 
+enum {
+    CONES_AT_ONCE = 256
+};
+
 typedef struct meeting {
     uint64_t distance;
     uint32_t hub;
@@ -28,39 +32,47 @@ void bwi_lookup_release(bwi_lookup *lookup, const bw_allocator *allocator) {
     bwi_release(allocator, lookup->hubs.items);
 }
 
-BWI_INLINE uint32_t rough_bearing(bwi_point direction) {
-    float x = (float)direction.x, z = (float)direction.z;
-    int32_t share = (int32_t)(x * 16384 / (fabsf(x) + fabsf(z) + 1e-9F)), is_below = -(direction.z < 0);
-    return (uint32_t)(((16384 - share) ^ is_below) - is_below) & 0xFFFF;
+BWI_INLINE uint32_t rough_bearing(int32_t x, int32_t z) {
+    int32_t share = (int32_t)((float)x * 16384 / (fabsf((float)x) + fabsf((float)z) + 1e-9F)), is_below = -(z < 0);
+    return (uint32_t)(((16384 - share) ^ is_below) - is_below);
 }
 
-// Lists the cones that hold the point. For now a sighting has the cone's number and the bearing in it.
-static uint32_t filter_cones(const bwi_index *index, uint32_t first, uint32_t end, bwi_point at, bwi_sighting *found) {
-    uint32_t count = 0;
-    for (uint32_t c = first; c < end; c++) {
-        bwi_index_cone cone = index->cones[c];
-        uint32_t bearing = rough_bearing(bwi_minus(at, index->corners[cone.wing / 2].at));
-        found[count].wing = c;
-        found[count].last_sweep = bearing;
-        count += ((bearing - cone.bearings + BEARING_SLACK) & 0xFFFF) <= (cone.bearings >> 16) + 2 * BEARING_SLACK;
-    }
-    return count;
-}
-
-static void complete_sighting(const bwi_index *index, bwi_point at, double scale, bwi_sighting *s) {
-    bwi_index_cone cone = index->cones[s->wing];
+// `into` is how far the point is past the cone's right border, with the slack added.
+BWI_INLINE bwi_sighting sight_corner(const bwi_index *index, bwi_index_cone cone, bwi_point offset, uint32_t into,
+                                     double scale) {
     const bwi_index_corner *corner = &index->corners[cone.wing / 2];
-    uint32_t bearing = s->last_sweep, width = cone.bearings >> 16, into = (bearing - cone.bearings) & 0xFFFF;
     bool is_pole = corner->first_entry[0] == corner->first_entry[1];
-    s->wing = cone.wing ^ !is_pole;
-    uint32_t straight_on = bearing + 0x8000 + (s->wing & 1 ? 2 * BEARING_SLACK : 0 - 2 * BEARING_SLACK);
-    uint32_t sweep = is_pole ? BWI_LARGEST_SWEEP : bwi_sweep(s->wing, corner->wall_bearings, straight_on);
-    s->last_sweep = BWI_MIN(sweep, BWI_LARGEST_SWEEP) << BWI_INDEX_BITS | BWI_INDEX_MASK;
-    s->first_entry = corner->first_entry[s->wing & 1];
-    s->distance = (uint32_t)(bwi_distance(at, corner->at) * scale + 0.5);
-    s->is_doubtful = (into <= BEARING_SLACK) | (into + BEARING_SLACK >= width) | (s->distance == 0);
-    BWI_PREFETCH(&index->entries[s->first_entry]);
-    BWI_PREFETCH(&index->entries[s->first_entry + 8]);
+    bwi_sighting s = {.wing = cone.wing ^ !is_pole};
+    s.first_entry = corner->first_entry[s.wing & 1];
+    BWI_PREFETCH(&index->entries[s.first_entry]);
+    uint32_t straight_on = cone.bearings + into + 0x8000 - 3 * BEARING_SLACK + 4 * BEARING_SLACK * (s.wing & 1);
+    uint32_t sweep = bwi_sweep(s.wing, corner->wall_bearings, straight_on) | is_pole * BWI_LARGEST_SWEEP;
+    s.last_sweep = BWI_MIN(sweep, BWI_LARGEST_SWEEP) << BWI_INDEX_BITS | BWI_INDEX_MASK;
+    s.distance = (uint32_t)(sqrt((double)bwi_dot(offset, offset)) * scale + 0.5);
+    s.is_doubtful = (into <= 2 * BEARING_SLACK) | (into >= cone.bearings >> 16) | (s.distance == 0);
+    return s;
+}
+
+// Lists the corners of those cones that hold the point. The work is in separate loops without branches, so that
+// compilers put the divisions in vector instructions.
+static uint32_t filter_cones(const bwi_index *index, const bwi_index_cone *cones, uint32_t count, bwi_point at,
+                             bwi_sighting *found) {
+    bwi_point roots[CONES_AT_ONCE];
+    uint32_t into[CONES_AT_ONCE], holding[CONES_AT_ONCE], held = 0;
+    for (uint32_t c = 0; c < count; c++) roots[c] = index->corners[cones[c].wing / 2].at;
+    for (uint32_t c = 0; c < count; c++) {
+        into[c] = (rough_bearing(at.x - roots[c].x, at.z - roots[c].z) - cones[c].bearings + BEARING_SLACK) & 0xFFFF;
+    }
+    for (uint32_t c = 0; c < count; c++) {
+        holding[held] = c;
+        held += into[c] <= (cones[c].bearings >> 16) + 2 * BEARING_SLACK;
+    }
+    double scale = 1 / index->unit;
+    for (uint32_t i = 0; i < held; i++) {
+        uint32_t c = holding[i];
+        found[i] = sight_corner(index, cones[c], bwi_minus(at, roots[c]), into[c], scale);
+    }
+    return held;
 }
 
 static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *allocator, bwi_place place,
@@ -72,12 +84,13 @@ static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *
         const bwi_index_zone *zone = &index->zones[around.zone];
         bool needs_pockets = bwi_boxes_meet(zone->pockets, (bwi_box){other_end, other_end});
         uint32_t end = needs_pockets ? zone[1].first_cone : zone->first_pocket_cone;
-        if (!BWI_RESERVE(allocator, seen, (size_t)seen->count + (end - zone->first_cone) + 1))
+        if (!BWI_RESERVE(allocator, seen, (size_t)seen->count + end - zone->first_cone + 1))
             return BWI_ROUTE_NO_MEMORY;
-        seen->count += filter_cones(index, zone->first_cone, end, place.at, seen->items + seen->count);
+        for (uint32_t c = zone->first_cone; c < end; c += CONES_AT_ONCE) {
+            uint32_t count = BWI_MIN(CONES_AT_ONCE, end - c);
+            seen->count += filter_cones(index, index->cones + c, count, place.at, seen->items + seen->count);
+        }
     }
-    double scale = 1 / index->unit;
-    for (uint32_t i = 0; i < seen->count; i++) complete_sighting(index, place.at, scale, &seen->items[i]);
     return seen->count <= BWI_INDEX_MASK ? BWI_ROUTE_FOUND : BWI_ROUTE_NONE;
 }
 
