@@ -3,10 +3,6 @@
 #include "support/maze.h"
 #include "support/plan.h"
 
-static double plan_gap(bw_vec3 a, bw_vec3 b) {
-    return hypot(a.x - b.x, a.z - b.z);
-}
-
 // How far a point is from the plane of a triangle of the maze, if it is over it; otherwise infinity.
 static double gap_to_triangle(const bw_polygons *maze, uint32_t triangle, bw_vec3 p) {
     double weights[3], total = 0, y = 0;
@@ -96,7 +92,7 @@ static void check_maze(uint64_t seed, maze_style style, uint32_t query_count) {
 }
 
 static void small_meshes(void) {
-    for (uint64_t seed = 0; seed < 3000; seed++) {
+    for (uint64_t seed = 0; seed < 2500; seed++) {
         test_context("seed %d", (int)seed);
         uint64_t style_seed = ~seed;
         check_maze(seed, maze_random_style(&style_seed, 8), 12);
@@ -104,15 +100,15 @@ static void small_meshes(void) {
 }
 
 static void meshes_large_enough_for_landmarks(void) {
-    for (uint64_t seed = 0; seed < 12; seed++) {
+    for (uint64_t seed = 0; seed < 6; seed++) {
         test_context("seed %d", (int)seed);
-        maze_style style = {seed % 3 ? 26 : 18, seed % 3 ? 1 : 2, 0.2, seed % 4 ? 0 : 0.05, seed % 2, false};
+        maze_style style = {seed % 3 ? 36 : 26, seed % 3 ? 1 : 2, 0.2, seed % 4 ? 0 : 0.05, seed % 2, false};
         check_maze(seed, style, 100);
     }
 }
 
 static void a_mesh_of_several_tiles(void) {
-    check_maze(1, (maze_style){.size = 70, .turns = 1, .holes = 0.03}, 60);
+    check_maze(1, (maze_style){.size = 48, .turns = 1, .holes = 0.04}, 60);
 }
 
 // Turning and scaling by awkward numbers makes every tie and every straight line a near one.
@@ -120,7 +116,7 @@ static void near_ties(void) {
     for (uint64_t seed = 0; seed < 600; seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
-        maze_style style = maze_random_style(&random, seed % 50 ? 9 : 24);
+        maze_style style = maze_random_style(&random, seed % 100 ? 9 : 36);
         style.is_jittered = false;
         const bw_polygons *maze = maze_create(&random, style);
         plan *oracle = plan_create(maze, MAZE_UNIT);

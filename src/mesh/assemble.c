@@ -60,43 +60,35 @@ static double polygon_area(const bwi_soup *soup, uint32_t polygon, double step) 
     return (double)twice / 2 * step * step;
 }
 
-// Removes the islands that are too small from the soup, in place, and adds up the area of the rest.
+// Removes the islands that are too small from the soup, and adds up the area of the rest.
 static bool drop_small_islands(bwi_assembly *assembly) {
     bwi_soup *soup = &assembly->soup;
     const bwi_mesh_settings *settings = &assembly->mesh->settings;
+    uint32_t count = soup->polygon_count, kept = 0;
     bwi_arena_mark mark = bwi_arena_here(assembly->scratch);
-    uint32_t *sets = BWI_TAKE(assembly->scratch, uint32_t, soup->polygon_count);
-    double *areas = BWI_TAKE_ZEROED(assembly->scratch, double, soup->polygon_count);
-    uint32_t *by_corner = BWI_TAKE(assembly->scratch, uint32_t, bwi_soup_corner_count(soup));
+    uint32_t *sets = BWI_TAKE(assembly->scratch, uint32_t, count);
+    double *areas = BWI_TAKE_ZEROED(assembly->scratch, double, count);
+    bool *is_kept = BWI_TAKE(assembly->scratch, bool, count);
+    uint32_t *polygon_of = BWI_TAKE(assembly->scratch, uint32_t, bwi_soup_corner_count(soup));
     if (assembly->scratch->failed) return false;
 
-    uint32_t count = soup->polygon_count;
     bwi_sets_init(sets, count);
     for (uint32_t p = 0; p < count; p++) {
         for (uint32_t c = soup->starts[p]; c < soup->starts[p + 1]; c++) {
-            by_corner[c] = p;
-            if (soup->across[c] < c) bwi_sets_join(sets, p, by_corner[soup->across[c]]);
+            polygon_of[c] = p;
+            if (soup->across[c] < c) bwi_sets_join(sets, p, polygon_of[soup->across[c]]);
         }
     }
     for (uint32_t p = 0; p < count; p++) areas[bwi_sets_find(sets, p)] += polygon_area(soup, p, settings->lattice.step);
-
-    soup->polygon_count = 0;
-    for (uint32_t p = 0, begin = 0, end = 0; p < count; p++, begin = end) {
-        end = soup->starts[p + 1];
-        if (areas[bwi_sets_find(sets, p)] < settings->min_island_area) continue;
+    for (uint32_t p = 0; p < count; p++) {
+        is_kept[p] = areas[bwi_sets_find(sets, p)] >= settings->min_island_area;
+        if (!is_kept[p]) continue;
         assembly->mesh->info.area += areas[p];
-        uint32_t written = bwi_soup_corner_count(soup);
-        for (uint32_t c = begin; c < end; c++, written++) {
-            by_corner[c] = written;
-            soup->corners[written] = soup->corners[c];
-            soup->across[written] = soup->across[c];
-        }
-        assembly->origins[soup->polygon_count] = assembly->origins[p];
-        bwi_soup_close_polygon(soup, written);
+        assembly->origins[kept++] = assembly->origins[p];
     }
-    bwi_soup_renumber(soup, by_corner);
+    bool done = kept == count || bwi_soup_filter(assembly->scratch, soup, is_kept);
     bwi_arena_rewind(assembly->scratch, mark);
-    return true;
+    return done;
 }
 
 static bool list_points(bwi_assembly *assembly) {

@@ -52,11 +52,6 @@ static void reverse(face *f) {
     }
 }
 
-static void rewind_faces(cleaner *c, const bw_geometry *geometry) {
-    c->part = geometry;
-    c->face_in_part = c->index_in_part = c->first_vertex = c->first_index = 0;
-}
-
 static void read_face(cleaner *c) {
     while (c->face_in_part == bwi_face_count(c->part)) {
         c->first_vertex += (uint32_t)c->part->vertex_count;
@@ -141,7 +136,7 @@ static void loosen(const cleaner *c) {
     for (uint32_t i = 0; i < c->face.count; i++) c->repair->is_loose[c->face.vertices[i]] = true;
 }
 
-static bool clean_face(cleaner *c, uint32_t source, bool mostly_flipped) {
+static bool clean_face(cleaner *c, uint32_t source) {
     face *f = &c->face;
     bwi_repair *repair = c->repair;
     bool is_flipped = bwi_ring_twice_area(f->points, f->count) < 0;
@@ -156,10 +151,8 @@ static bool clean_face(cleaner *c, uint32_t source, bool mostly_flipped) {
             break;
         }
     }
-    // A sliver that is wound against the rest was a line, which rounding has folded over its neighbours.
-    bool is_doubtful = !is_convex || is_flipped != mostly_flipped;
     double width = repair->tolerance / repair->settings.lattice.step;
-    if (f->count < 3 || (is_doubtful && bwi_is_sliver(f->points, f->count, width))) {
+    if (f->count < 3 || (!is_convex && bwi_is_sliver(f->points, f->count, width))) {
         loosen(c);
         return false;
     }
@@ -186,17 +179,46 @@ bool bwi_clean_faces(bwi_repair *repair, const bw_geometry *geometry, const bool
     c.face.walls = BWI_TAKE(arena, bool, largest);
     if (arena->failed) return false;
 
-    double signed_area = 0;
-    rewind_faces(&c, geometry);
+    c.part = geometry;
     for (uint32_t i = 0; i < face_count; i++) {
         read_face(&c);
-        signed_area += bwi_ring_twice_area(c.face.points, c.face.count);
-    }
-    rewind_faces(&c, geometry);
-    for (uint32_t i = 0; i < face_count; i++) {
-        read_face(&c);
-        repair->settings.repairs.dropped_polygons += !clean_face(&c, i, signed_area < 0);
+        repair->settings.repairs.dropped_polygons += !clean_face(&c, i);
     }
     bwi_arena_rewind(arena, mark);
     return true;
+}
+
+// Whether a sliver's long sides do not all border other polygons.
+static bool is_stray_sliver(const bwi_repair *repair, uint32_t polygon, bwi_point *ring) {
+    const bwi_soup *soup = &repair->soup;
+    double width = repair->tolerance / repair->settings.lattice.step;
+    uint32_t count = 0;
+    bool is_open = false;
+    for (uint32_t c = soup->starts[polygon]; c < soup->starts[polygon + 1]; c++) {
+        ring[count] = bwi_soup_spot(soup, c).at;
+        is_open |=
+            soup->across[c] == BWI_SEAM && bwi_distance(ring[count], bwi_soup_spot(soup, soup->next[c]).at) > 2 * width;
+        count++;
+    }
+    return is_open && bwi_is_sliver(ring, count, width);
+}
+
+bool bwi_drop_stray_slivers(bwi_repair *repair) {
+    bwi_soup *soup = &repair->soup;
+    bwi_arena_mark mark = bwi_arena_here(repair->arena);
+    bool *is_kept = BWI_TAKE(repair->arena, bool, soup->polygon_count);
+    bwi_point *ring = BWI_TAKE(repair->arena, bwi_point, bwi_soup_corner_count(soup));
+    if (repair->arena->failed) return false;
+    uint32_t kept = 0;
+    for (uint32_t p = 0; p < soup->polygon_count; p++) {
+        is_kept[p] = !is_stray_sliver(repair, p, ring);
+        if (is_kept[p]) repair->sources[kept++] = repair->sources[p];
+        for (uint32_t c = soup->starts[p]; !is_kept[p] && c < soup->starts[p + 1]; c++)
+            repair->is_loose[soup->corners[c]] = true;
+    }
+    repair->settings.repairs.dropped_polygons += soup->polygon_count - kept;
+    bool done = kept == soup->polygon_count || (bwi_soup_filter(repair->arena, soup, is_kept) &&
+                                                bwi_pair_edges(repair->arena, soup, repair->vertex_count));
+    bwi_arena_rewind(repair->arena, mark);
+    return done;
 }

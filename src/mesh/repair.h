@@ -33,6 +33,10 @@ bool bwi_clean_faces(bwi_repair *repair, const bw_geometry *geometry, const bool
 // Joins the seams that run between the same two vertices.
 bool bwi_pair_edges(bwi_arena *arena, bwi_soup *soup, uint32_t vertex_count);
 
+// Drops the slivers that pairing has not fitted in. They were lines, which rounding may have folded over their
+// neighbours.
+bool bwi_drop_stray_slivers(bwi_repair *repair);
+
 // Cuts the soup's concave polygons into convex ones. Refuses one whose edges cross.
 bw_status bwi_split_concave(bwi_repair *repair, bw_error *error);
 

@@ -41,12 +41,15 @@ static inline bwi_spot bwi_soup_spot(const bwi_soup *soup, uint32_t corner) {
     return soup->spots[soup->corners[corner]];
 }
 
-// After corners have been copied to a new soup with their old `across`, makes it refer to the new ones. An edge whose
-// other half was not copied, which `moved_to` marks with BW_NONE, becomes a wall.
+// After corners have been moved with their old `across`, makes that refer to their new places.
 static inline void bwi_soup_renumber(bwi_soup *soup, const uint32_t *moved_to) {
     for (uint32_t c = 0; c < bwi_soup_corner_count(soup); c++) {
         if (soup->across[c] < BWI_SEAM) soup->across[c] = moved_to[soup->across[c]];
     }
 }
+
+// Removes the polygons that are not kept, in place. An edge that had its other half in one of them becomes a seam.
+// Returns false when there is no memory.
+bool bwi_soup_filter(bwi_arena *arena, bwi_soup *soup, const bool *is_kept);
 
 #endif

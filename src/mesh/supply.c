@@ -67,9 +67,9 @@ static bw_status read_vertices(bwi_repair *repair, const bw_geometry *geometry, 
 
 static bool join_edges(bwi_repair *repair, bool weld) {
     bwi_soup *soup = &repair->soup;
-    uint32_t corner_count = bwi_soup_corner_count(soup);
     bwi_stitch_gap gap = {repair->tolerance / repair->settings.lattice.step, repair->tolerance};
-    if (!bwi_pair_edges(repair->arena, soup, repair->vertex_count)) return false;
+    if (!bwi_pair_edges(repair->arena, soup, repair->vertex_count) || !bwi_drop_stray_slivers(repair)) return false;
+    uint32_t corner_count = bwi_soup_corner_count(soup);
     if (weld && !bwi_stitch(repair->arena, soup, gap)) return false;
 
     // The neighbours of a polygon without area are joined even without welding. If it was a stair's riser, they are

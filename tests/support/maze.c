@@ -100,3 +100,44 @@ bw_mesh *mesh_of(const bw_polygons *polygons, const bw_allocator *allocator, bw_
     def.walls = polygons->walls;
     return bw_mesh_create(&geometry, &def, error);
 }
+
+bw_mesh *mesh_of_rectangles(const rectangle *rectangles, uint32_t count) {
+    bw_vec3 *vertices = test_alloc(count, 4 * sizeof *vertices), *next = vertices;
+    uint32_t *indices = test_alloc(count, 4 * sizeof *indices), *sizes = test_alloc(count, sizeof *sizes);
+    for (const rectangle *r = rectangles; r < rectangles + count; r++) {
+        *next++ = (bw_vec3){r->x0, r->y0, r->z0};
+        *next++ = (bw_vec3){r->x0, r->y0, r->z1};
+        *next++ = (bw_vec3){r->x1, r->y1, r->z1};
+        *next++ = (bw_vec3){r->x1, r->y1, r->z0};
+        sizes[r - rectangles] = 4;
+    }
+    for (uint32_t i = 0; i < 4 * count; i++) indices[i] = i;
+    bw_geometry geometry = {vertices, (size_t)4 * count, indices, (size_t)4 * count, sizes, .face_count = count};
+    bw_mesh *mesh = bw_mesh_create(&geometry, NULL, NULL);
+    CHECK(mesh);
+    return mesh;
+}
+
+bw_vec3 *random_points(const bw_mesh *mesh, uint64_t seed, uint32_t count) {
+    bw_vec3 *points = test_alloc(count, sizeof *points);
+    bw_query *query = bw_query_create(mesh, NULL, NULL);
+    for (uint32_t i = 0; i < count; i++) points[i] = bw_random_point(query, &seed)->position;
+    bw_query_destroy(query);
+    return points;
+}
+
+void check_same_path(const bw_path *path, const bw_path *expected) {
+    CHECK(path->status == expected->status && path->length == expected->length);
+    CHECK(path->point_count == expected->point_count && path->corridor_count == expected->corridor_count);
+    CHECK(path->surface_point_count == expected->surface_point_count && path->length_3d == expected->length_3d);
+    for (uint32_t i = 0; i < path->point_count; i++) CHECK(gap(path->points[i], expected->points[i]) == 0);
+    for (uint32_t i = 0; i < path->corridor_count; i++) CHECK(path->corridor[i] == expected->corridor[i]);
+}
+
+double gap(bw_vec3 a, bw_vec3 b) {
+    return hypot(plan_gap(a, b), a.y - b.y);
+}
+
+double plan_gap(bw_vec3 a, bw_vec3 b) {
+    return hypot(a.x - b.x, a.z - b.z);
+}

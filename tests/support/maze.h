@@ -1,12 +1,8 @@
-// Seeded random navmeshes: grids of triangles with holes, and so with corners in line and pinches.
+// Navmeshes for tests: seeded random mazes of triangles, with corners in line and pinches, and plain rectangles.
 #ifndef MAZE_H
 #define MAZE_H
 
 #include <byway/byway.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 // Coordinates are multiples of this, and so are the sixteenths of the way between them.
 #define MAZE_UNIT (1.0 / 256)
@@ -32,8 +28,21 @@ bw_geometry geometry_of(const bw_polygons *polygons);
 // The mesh of the polygons as they stand, with their walls and without welding.
 bw_mesh *mesh_of(const bw_polygons *polygons, const bw_allocator *allocator, bw_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+// It slopes along X, from `y0` to `y1`.
+typedef struct rectangle {
+    double x0, z0, x1, z1, y0, y1;
+} rectangle;
+
+// Each has vertices of its own, so they are joined by welding and stitching.
+bw_mesh *mesh_of_rectangles(const rectangle *rectangles, uint32_t count);
+
+// They live until the test ends.
+bw_vec3 *random_points(const bw_mesh *mesh, uint64_t seed, uint32_t count);
+
+// To the last bit.
+void check_same_path(const bw_path *path, const bw_path *expected);
+
+double gap(bw_vec3 a, bw_vec3 b);
+double plan_gap(bw_vec3 a, bw_vec3 b);
 
 #endif
