@@ -24,32 +24,37 @@ typedef struct finder {
     uint32_t *partners; // for each half-edge
 } finder;
 
+// Each vertex has a bit for each vertex that an edge leads to from it. Many share one bit.
+static void note_edges(uint32_t *leads_to, bwi_face face, uint32_t bit) {
+    for (uint32_t i = 0; i < 3; i++) leads_to[face.vertices[i]] |= bit << face.vertices[(i + 1) % 3] % 32;
+}
+
 // Drops faces with an edge that surely none runs back along. That bares more such edges, and is repeated while it pays.
-// Each vertex has a bit for each vertex that an edge leads to; many share one bit, so some open faces remain.
 static bool peel_open_faces(finder *f) {
     const bwi_face *faces = f->level->faces;
+    size_t vertex_count = f->level->vertex_count;
     bwi_arena_mark mark = bwi_arena_here(f->arena);
-    uint32_t *leads_to = BWI_TAKE(f->arena, uint32_t, f->level->vertex_count), count;
-    if (!leads_to) return false;
+    uint32_t *before = BWI_TAKE(f->arena, uint32_t, vertex_count),
+             *after = BWI_TAKE_ZEROED(f->arena, uint32_t, vertex_count);
+    if (f->arena->failed) return false;
+    uint32_t *list = f->faces, count, kept = f->face_count;
+    for (uint32_t face = 0; face < kept; face++) note_edges(after, faces[face], 1);
     do {
-        count = f->face_count;
-        memset(leads_to, 0, f->level->vertex_count * sizeof *leads_to);
+        uint32_t *spare = before;
+        before = after;
+        after = memset(spare, 0, vertex_count * sizeof *spare);
+        count = kept;
+        kept = 0;
         for (uint32_t i = 0; i < count; i++) {
-            uint32_t a = faces[f->faces[i]].vertices[0], b = faces[f->faces[i]].vertices[1],
-                     c = faces[f->faces[i]].vertices[2];
-            leads_to[a] |= 1U << b % 32;
-            leads_to[b] |= 1U << c % 32;
-            leads_to[c] |= 1U << a % 32;
+            bwi_face face = faces[list[i]];
+            uint32_t a = face.vertices[0], b = face.vertices[1], c = face.vertices[2];
+            uint32_t stays = before[b] >> a % 32 & before[c] >> b % 32 & before[a] >> c % 32 & 1;
+            note_edges(after, face, stays);
+            list[kept] = list[i];
+            kept += stays;
         }
-        uint32_t kept = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            uint32_t a = faces[f->faces[i]].vertices[0], b = faces[f->faces[i]].vertices[1],
-                     c = faces[f->faces[i]].vertices[2];
-            f->faces[kept] = f->faces[i];
-            kept += leads_to[b] >> a % 32 & leads_to[c] >> b % 32 & leads_to[a] >> c % 32 & 1;
-        }
-        f->face_count = kept;
-    } while (count - f->face_count > count / 6);
+    } while (count - kept > count / 12);
+    f->face_count = kept;
     bwi_arena_rewind(f->arena, mark);
     return true;
 }
