@@ -11,6 +11,8 @@
 #define BAR_WIDTH 30
 #define BAR_DELAY 0.25
 #define BAR_INTERVAL 0.1
+// Work that has not noticed an interruption by then is ended by the alarm, without cleaning up.
+#define SECONDS_TO_STOP 2
 
 static volatile sig_atomic_t interruption;
 
@@ -77,6 +79,7 @@ double now(void) {
 
 static void note_interruption(int signal_number) {
     interruption = signal_number;
+    alarm(SECONDS_TO_STOP);
 }
 
 // The handler serves once, so a second Ctrl-C ends the process at once.
