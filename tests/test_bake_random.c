@@ -250,6 +250,7 @@ static void wreckage_gives_sound_meshes(void) {
         uint64_t seed = number;
         bw_bake_def def = random_def(&seed);
         def.cell_size = 0.3;
+        def.edge_max_error *= 1 + 9 * random_below(&seed, 2);
         def.agent_radius *= random_below(&seed, 2);
         def.agent_height = random_between(&seed, 0.3, 2);
         add_wreckage(&level, &seed, 0.15 * (1 << random_below(&seed, 6)));

@@ -26,17 +26,21 @@ BWI_INLINE void check_way(const linker *l, uint32_t from, uint32_t to) {
     if (bwi_is_roomy(there, l->headroom) && here->ceiling - rise < l->headroom) l->is_open[from] = false;
 }
 
-// Links a node to the highest one within a step of it. That one links back unless it has found a higher node.
-BWI_INLINE void link_back(const linker *l, uint32_t node, candidates *behind, bwi_heading heading) {
-    const bwi_node *here = &l->nodes[node];
-    while (behind->next < behind->end && l->nodes[behind->next].low > here->high + l->climb) behind->next++;
-    uint32_t other = behind->next;
-    const bwi_node *there = &l->nodes[other];
-    if (other == behind->end || there->high < here->low - l->climb) return;
-    l->links[node].to[heading] = other;
-    if (!l->links[other].to[heading ^ 2]) l->links[other].to[heading ^ 2] = node;
-    if (BWI_UNLIKELY(here->ceiling - there->top < l->headroom)) check_way(l, node, other);
-    if (BWI_UNLIKELY(there->ceiling - here->top < l->headroom)) check_way(l, other, node);
+// Returns the highest candidate within a step of a node, or 0. It links back, unless it has found a higher node.
+BWI_INLINE uint32_t link_back(const linker *l, uint32_t node, bwi_node here, candidates *behind, bwi_heading back) {
+    for (; behind->next < behind->end; behind->next++) {
+        uint32_t other = behind->next;
+        const bwi_node *there = &l->nodes[other];
+        if (there->low > here.high + l->climb) continue;
+        if (there->high < here.low - l->climb) break;
+        if (!l->links[other].to[back]) l->links[other].to[back] = node;
+        if (BWI_UNLIKELY(there->top != here.top) && bwi_is_roomy(&here, l->headroom)) {
+            if (here.ceiling - there->top < l->headroom) check_way(l, node, other);
+            if (there->ceiling - here.top < l->headroom) check_way(l, other, node);
+        }
+        return other;
+    }
+    return 0;
 }
 
 static void link_nodes(bwi_field *field) {
@@ -50,9 +54,11 @@ static void link_nodes(bwi_field *field) {
             candidates west = {x > 0 ? row[x - 1] : node, node};
             candidates south = z > 0 ? (candidates){row[x - width], row[x - width + 1]} : (candidates){0, 0};
             do {
-                roomy_count += l.is_open[node] = bwi_is_roomy(&l.nodes[node], l.headroom);
-                link_back(&l, node, &west, BWI_WEST);
-                link_back(&l, node, &south, BWI_SOUTH);
+                bwi_node here = l.nodes[node];
+                roomy_count += l.is_open[node] = bwi_is_roomy(&here, l.headroom);
+                uint32_t to_west = link_back(&l, node, here, &west, BWI_EAST);
+                uint32_t to_south = link_back(&l, node, here, &south, BWI_NORTH);
+                l.links[node] = (bwi_links){{[BWI_WEST] = to_west, [BWI_SOUTH] = to_south}};
             } while (++node < end);
         }
     }
@@ -60,11 +66,10 @@ static void link_nodes(bwi_field *field) {
 }
 
 static bool is_flanked(const bwi_links *links) {
-    return (links->to[BWI_WEST] != 0) & (links->to[BWI_EAST] != 0);
+    return links->to[BWI_WEST] && links->to[BWI_EAST];
 }
 
-// A floor counts in every cell that it touches, so the cell that holds a ledge is one that lacks any of eight
-// neighbours.
+// A floor counts in every cell that it touches, so a ledge is in a cell that lacks any of its eight neighbours.
 static bool is_clear_of_ledges(const bwi_links *links, uint32_t node) {
     const bwi_links *own = &links[node];
     return is_flanked(own) && is_flanked(&links[own->to[BWI_NORTH]]) && is_flanked(&links[own->to[BWI_SOUTH]]);
@@ -96,12 +101,13 @@ static void close_near_blocked(bwi_field *field, uint8_t *distances, uint8_t *re
 }
 
 bool bwi_erode(bwi_arena *arena, bwi_field *field) {
-    field->links = BWI_TAKE_ZEROED(arena, bwi_links, field->node_count);
+    field->links = BWI_TAKE(arena, bwi_links, field->node_count);
     field->is_open = BWI_TAKE(arena, uint8_t, field->node_count);
     uint8_t *distances = BWI_TAKE(arena, uint8_t, field->node_count);
     uint8_t *reaches = BWI_TAKE(arena, uint8_t, field->node_count);
     if (arena->failed) return false;
     field->is_open[0] = false;
+    field->links[0] = (bwi_links){{0}};
     link_nodes(field);
     close_near_blocked(field, distances, reaches);
     return true;

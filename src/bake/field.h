@@ -51,6 +51,7 @@ typedef struct bwi_field {
     uint32_t *first_patches; // for each column
 
     uint32_t node_count;
+    bool is_stacked;  // some column has more than one
     uint32_t *starts; // column c has the nodes from starts[c] up to starts[c + 1], the highest first
     bwi_node *nodes;
     bwi_links *links;

@@ -35,7 +35,9 @@ BWI_INLINE void add_patch(void *context, int32_t column, double low, double high
 static bool make_patches(const bw_allocator *allocator, bwi_field *field, size_t column_count) {
     bwi_patches *patches = field->patches;
     patches->count = 0;
-    if (!BWI_PUSH(allocator, patches, (bwi_patch){0})) return false;
+    // This is enough for most tiles, and growing would mean copying.
+    if (!BWI_RESERVE(allocator, patches, 6 * column_count + 1)) return false;
+    patches->items[patches->count++] = (bwi_patch){0};
     for (uint32_t i = 0; i < field->floor_count; i++) {
         if (!BWI_RESERVE(allocator, patches, patches->count + column_count)) return false;
         patcher p = {patches->items, field->first_patches, patches->count, field->floors[i]};
@@ -84,6 +86,7 @@ static void make_nodes(bwi_field *field, size_t column_count) {
         bwi_node *end = node + 1;
         *node = (bwi_node){patch->low, patch->high, patch->low, 0};
         for (uint32_t p = patch->next; p; p = patches[p].next) end = stack_patch(node, end, &patches[p], climb, hair);
+        field->is_stacked |= end > node + 1;
         for (double above = INFINITY; node < end; node++) {
             node->ceiling = above;
             above = BWI_MIN(above, node->top);

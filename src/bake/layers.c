@@ -67,6 +67,7 @@ bool bwi_start_layers(bwi_arena *arena, const bwi_field *field, bwi_layers *laye
 static bool lies_over_layer(const bwi_layers *layers, const bwi_run *run) {
     const bwi_links *links = layers->field->links;
     const uint32_t *south_row = layers->nodes + run->column, *north_row = south_row + layers->field->width;
+    if (!layers->field->is_stacked) return false;
     for (uint32_t i = 0, node = run->node; i <= run->length; i++, node = links[node].to[BWI_EAST]) {
         if (south_row[i] && south_row[i] != node) return true;
         if (north_row[i] && north_row[i] != links[node].to[BWI_NORTH]) return true;

@@ -12,14 +12,13 @@ enum {
 // What a move may do, in steps.
 typedef struct limits {
     double error;
-    int32_t gap;      // that it must leave between the new wall and other corners
-    double most_area; // of a nook
-    double most_detour;
+    int32_t gap;        // that it must leave between the new wall and other corners
+    double most_area;   // of a nook
+    double most_detour; // round a new corner
 } limits;
 
 typedef struct simplifier {
     bwi_corner *corners;
-    uint32_t count;
     // The corners that can get in a cut's way, listed by the bucket that they lie in.
     bwi_box buckets;
     uint32_t *firsts, *nexts;
@@ -107,7 +106,8 @@ static bool is_nook_empty(const simplifier *s, bwi_point a, bwi_point b, bwi_poi
     return true;
 }
 
-static bool can_cut_off(const simplifier *s, uint32_t corner, double error) {
+static bool can_cut_off(const simplifier *s, uint32_t corner) {
+    double error = s->limits.error;
     const bwi_corner *b = &s->corners[corner], *a = &s->corners[b->previous], *c = &s->corners[b->next];
     if (a->fence != BWI_FENCE_WALL || b->fence != BWI_FENCE_WALL) return false;
     int64_t turn = turn_at(s, corner);
@@ -130,10 +130,10 @@ static bool forget_removed(simplifier *s) {
     return s->kept_count < count;
 }
 
-static void cut_off_nooks(simplifier *s, double error) {
+static void cut_off_nooks(simplifier *s) {
     do {
         for (uint32_t i = 0; i < s->kept_count; i++) {
-            if (can_cut_off(s, s->kept[i], error)) remove_corner(s, s->kept[i]);
+            if (can_cut_off(s, s->kept[i])) remove_corner(s, s->kept[i]);
         }
     } while (forget_removed(s));
 }
@@ -146,7 +146,8 @@ static bool find_meeting(const bwi_point chain[4], double error, bwi_point *meet
     double along_in = (double)bwi_cross(bwi_minus(c, a), out) / (double)bend;
     double along_out = (double)bwi_cross(bwi_minus(c, a), in) / (double)bend;
     double x = a.x + along_in * in.x, z = a.z + along_in * in.z;
-    if (along_in <= 0 || along_out >= 1 || x < 0 || z < 0 || x + z > 16.0 * BWI_TILE_STEPS) return false;
+    bool is_on_lattice = x >= 0 && z >= 0 && x + z < BWI_LATTICE_REACH;
+    if (along_in <= 0 || along_out >= 1 || !is_on_lattice) return false;
 
     bwi_point low = {(int32_t)(x / MEETING_GRID) * MEETING_GRID, (int32_t)(z / MEETING_GRID) * MEETING_GRID};
     for (int32_t i = 0; i < 4; i++) {
@@ -173,7 +174,9 @@ static bool is_way_clear(const simplifier *s, uint32_t corner, const bwi_point c
         bwi_point p = other->at, q = s->corners[other->next].at;
         if (!bwi_boxes_meet(box, box_round((const bwi_point[]){p, q}, 2, 0)) || other->next == corner) continue;
         if (segments_cross(a, meeting, p, q) || segments_cross(meeting, d, p, q)) return false;
-        if (bwi_side(p, q, meeting) >= 0 && is_near_segment(meeting, p, q, s->limits.gap)) return false;
+        // Rounding may have put the meeting just behind an edge that ends at `a` or starts at `d`.
+        double gap = bwi_side(p, q, meeting) >= 0 ? s->limits.gap : 2 * MEETING_GRID;
+        if (is_near_segment(meeting, p, q, gap)) return false;
         if (bwi_same(p, a) || bwi_same(p, d)) continue;
         if (is_crowded(s, p, a, meeting) || is_crowded(s, p, meeting, d)) return false;
         if (is_in_triangle(p, chain[1], chain[2], meeting)) return false;
@@ -188,7 +191,8 @@ static double detour(const bwi_point chain[4], bwi_point meeting) {
     return bwi_distance(chain[0], meeting) + bwi_distance(meeting, chain[3]) - before;
 }
 
-static void try_to_join(simplifier *s, uint32_t corner, double error) {
+static void try_to_join(simplifier *s, uint32_t corner) {
+    double error = s->limits.error;
     bwi_corner *b = &s->corners[corner];
     const bwi_corner *a = &s->corners[b->previous], *c = &s->corners[b->next], *d = &s->corners[c->next];
     if (a->fence != BWI_FENCE_WALL || b->fence != BWI_FENCE_WALL || c->fence != BWI_FENCE_WALL || a == d) return;
@@ -208,33 +212,34 @@ static void try_to_join(simplifier *s, uint32_t corner, double error) {
     remove_corner(s, b->next);
 }
 
-static void join_corners(simplifier *s, double error) {
+static void join_corners(simplifier *s) {
     do {
         for (uint32_t i = 0; i < s->kept_count; i++) {
-            if (s->corners[s->kept[i]].next != BW_NONE) try_to_join(s, s->kept[i], error);
+            if (s->corners[s->kept[i]].next != BW_NONE) try_to_join(s, s->kept[i]);
         }
     } while (forget_removed(s));
 }
 
-static bool straighten(bwi_arena *arena, simplifier *s, limits allowed) {
-    double error = allowed.error;
-    s->limits = allowed;
-    if (!fill_buckets(arena, s)) return false;
-    // The steps of a slanting wall are under a cell deep. They go first, so that no true corner is cut in their place.
-    if (error > BWI_CELL_STEPS && s->kept_count == s->count) cut_off_nooks(s, BWI_CELL_STEPS);
-    cut_off_nooks(s, error);
-    join_corners(s, error);
-    return true;
-}
-
 bool bwi_simplify_outline(bwi_arena *arena, bwi_outline *outline, double error) {
-    simplifier s = {.corners = outline->corners, .count = outline->count, .kept_count = outline->count};
-    s.nexts = BWI_TAKE(arena, uint32_t, s.count);
-    s.kept = BWI_TAKE(arena, uint32_t, s.count);
+    simplifier s = {.corners = outline->corners, .kept_count = outline->count};
+    s.nexts = BWI_TAKE(arena, uint32_t, outline->count);
+    s.kept = BWI_TAKE(arena, uint32_t, outline->count);
     if (arena->failed) return false;
-    for (uint32_t i = 0; i < s.count; i++) s.kept[i] = i;
-    // A wall may be off by the error either way. Its second half is spent only on small nooks and in wide places.
+    for (uint32_t i = 0; i < outline->count; i++) s.kept[i] = i;
+
     const double cell = BWI_CELL_STEPS;
-    return straighten(arena, &s, (limits){error, BWI_CELL_STEPS / 2, INFINITY, error}) &&
-           straighten(arena, &s, (limits){2 * error, 2 * BWI_CELL_STEPS, 6 * cell * error, 1.25 * error});
+    const limits rounds[] = {
+        // The steps of a slanting wall are under a cell deep. They go first, so that no true corner is cut instead.
+        {BWI_MIN(error, cell), BWI_CELL_STEPS / 2, INFINITY, 0},
+        {error, BWI_CELL_STEPS / 2, INFINITY, error},
+        // A wall may be off by the error either way. The second half is spent only on small nooks and in wide places.
+        {2 * error, 2 * BWI_CELL_STEPS, 6 * cell * error, 1.25 * error},
+    };
+    for (size_t round = 0; round < BWI_COUNT_OF(rounds); round++) {
+        s.limits = rounds[round];
+        if (!fill_buckets(arena, &s)) return false;
+        cut_off_nooks(&s);
+        if (round > 0) join_corners(&s);
+    }
+    return true;
 }

@@ -56,8 +56,7 @@ bw_status bwi_cdt_build(bwi_arena *arena, const bwi_outlines *outlines, bwi_cdt_
 // Makes room for one more point. Returns false when there is no memory.
 bool bwi_cdt_reserve(bwi_cdt *cdt);
 
-// Adds a point that lies in `triangle` or on its border, but not at a corner. All triangles that change end up round
-// it.
+// Adds a point in `triangle` or on its border, but not at a corner. All triangles that change end up round it.
 void bwi_cdt_insert(bwi_cdt *cdt, uint32_t triangle, bwi_point point);
 
 // Adds a point on `edge`, or so near that the edge can bend to it. Returns false, and adds nothing, if it cannot.
