@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+UNITS_PER_METRE = {"dungeon.obj": 1, "nav_test.obj": 1, "undulating.obj": 1, "pandora.obj": 8, "zdm2.glb": 1}
 
 
 @dataclass
@@ -29,6 +30,12 @@ class Table:
     rows: list[Row]
 
 
+def rows_of(*command: object) -> list[Row]:
+    """Runs a program, and reads the rows that it prints."""
+    output = subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
+    return [Row(**json.loads(line)) for line in output.splitlines()]
+
+
 @dataclass
 class Context:
     build: Path
@@ -39,7 +46,14 @@ class Context:
         return self.data / name if self.data and (self.data / name).is_file() else None
 
     def program(self, name: str, *arguments: object) -> list[Row]:
-        """Runs the program of bench/NAME.cpp, and reads the rows that it prints."""
-        command = [str(self.build / "bench" / f"bench_{name}"), *map(str, arguments)]
-        lines = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
-        return [Row(**json.loads(line)) for line in lines]
+        """Runs the program of bench/NAME.cpp."""
+        return rows_of(self.build / "bench" / f"bench_{name}", *arguments)
+
+    def levels(self) -> list[tuple[str, Path, int]]:
+        """The name, file and units to a metre of each public level, or else of the demo's."""
+        found = [
+            (path.stem, path, units)
+            for name, units in UNITS_PER_METRE.items()
+            if (path := self.public(f"levels/{name}"))
+        ]
+        return found or [("demo", ROOT / "demo" / "level.obj", 1)]

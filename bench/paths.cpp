@@ -97,11 +97,13 @@ void judge(const Engine &engine, const std::vector<double> &lengths, const PathW
 }
 
 std::vector<double> race_on(const std::vector<Finder> &finders, const PathWorkload &workload) {
-    std::vector<std::function<void()>> passes; // two each: the first only warms the caches again after the others' turns
+    std::vector<std::function<void()>>
+        passes; // two each: the first only warms the caches again after the others' turns
     for (const Finder &find : finders) passes.insert(passes.end(), 2, [&] { find_all(find, workload); });
     const std::vector<double> times = bench::race(passes, 2);
     std::vector<double> seconds;
-    for (size_t i = 1; i < times.size(); i += 2) seconds.push_back(times[i] / static_cast<double>(workload.starts.size()));
+    for (size_t i = 1; i < times.size(); i += 2)
+        seconds.push_back(times[i] / static_cast<double>(workload.starts.size()));
     return seconds;
 }
 

@@ -48,7 +48,9 @@ def markdown(table: Table) -> str:
     padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
     for column in padded:
         column.insert(1, "-" * len(column[0]))
-    return "\n".join([f"### {table.title}", "", *("| " + " | ".join(line) + " |" for line in zip(*padded, strict=True))])
+    return "\n".join(
+        [f"### {table.title}", "", *("| " + " | ".join(line) + " |" for line in zip(*padded, strict=True))]
+    )
 
 
 def machine() -> str:

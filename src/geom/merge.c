@@ -77,11 +77,11 @@ static void link_rings(merger *m) {
     }
 }
 
-// Lists the edges that may be removed, with the longest ranked first.
-static uint32_t list_shared_edges(const merger *m, uint64_t *keys) {
+// Lists the edges of some polygons that may be removed, with the longest ranked first.
+static uint32_t list_shared_edges(const merger *m, uint32_t first, uint32_t end, uint64_t *keys) {
     const uint32_t *kinds = m->rules.kinds;
     uint32_t count = 0;
-    for (uint32_t c = 0; c < m->corner_count; c++) {
+    for (uint32_t c = m->rings->starts[first]; c < m->rings->starts[end]; c++) {
         uint32_t twin = m->rings->across[c];
         if (twin >= m->corner_count || twin < c) continue;
         if (kinds && kinds[m->polygon_of[c]] != kinds[m->polygon_of[twin]]) continue;
@@ -139,13 +139,16 @@ bool bwi_merge_convex(bwi_arena *arena, const bwi_rings *rings, bwi_merge_rules 
     m.corners_in = BWI_TAKE(arena, uint32_t, rings->count);
     m.members_in = BWI_TAKE(arena, uint32_t, rings->count);
     m.a_corner = BWI_TAKE(arena, uint32_t, rings->count);
-    uint64_t *keys = BWI_TAKE(arena, uint64_t, corner_count);
+    uint64_t *keys = BWI_TAKE(arena, uint64_t, 2 * (size_t)corner_count);
     if (arena->failed) return false;
 
     link_rings(&m);
-    uint32_t count = list_shared_edges(&m, keys);
-    bwi_sort(keys, keys + count, count);
-    merge_all(&m, keys, count);
+    for (uint32_t first = 0, end = 0; first < rings->count; first = end) { // a run of one kind fits the cache
+        while (end < rings->count && (!rules.kinds || rules.kinds[end] == rules.kinds[first])) end++;
+        uint32_t count = list_shared_edges(&m, first, end, keys);
+        bwi_sort(keys, keys + count, count);
+        merge_all(&m, keys, count);
+    }
     collect(&m, merged);
     bwi_arena_rewind(arena, mark);
     return true;

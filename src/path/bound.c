@@ -2,9 +2,10 @@
 
 void bwi_bound_goal(const bw_mesh *mesh, const bwi_landmarks *landmarks, bwi_place goal, bwi_goal_bound *bound) {
     const bwi_zone *zone = &mesh->zones[goal.zone];
-    bound->quantum = landmarks ? landmarks->quanta[zone->island] : 0;
-    bound->rows = bound->quantum > 0 ? landmarks->rows : NULL;
-    if (!bound->rows) return;
+    bound->rows = NULL;
+    if (!landmarks || landmarks->quanta[zone->island] == 0) return;
+    bound->rows = landmarks->rows;
+    bound->quantum = landmarks->quanta[zone->island];
 
     int32_t least[BWI_LANDMARK_COUNT], most[BWI_LANDMARK_COUNT];
     for (int k = 0; k < BWI_LANDMARK_COUNT; k++) {

@@ -84,8 +84,7 @@ static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *
         const bwi_index_zone *zone = &index->zones[around.zone];
         bool needs_pockets = bwi_boxes_meet(zone->pockets, (bwi_box){other_end, other_end});
         uint32_t end = needs_pockets ? zone[1].first_cone : zone->first_pocket_cone;
-        if (!BWI_RESERVE(allocator, seen, (size_t)seen->count + end - zone->first_cone + 1))
-            return BWI_ROUTE_NO_MEMORY;
+        if (!BWI_RESERVE(allocator, seen, (size_t)seen->count + end - zone->first_cone + 1)) return BWI_ROUTE_NO_MEMORY;
         for (uint32_t c = zone->first_cone; c < end; c += CONES_AT_ONCE) {
             uint32_t count = BWI_MIN(CONES_AT_ONCE, end - c);
             seen->count += filter_cones(index, index->cones + c, count, place.at, seen->items + seen->count);
