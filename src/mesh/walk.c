@@ -1,11 +1,5 @@
 #include "mesh/walk.h"
 
-bool bwi_opens_towards(const bw_mesh *mesh, uint32_t edge, bwi_point direction) {
-    bwi_point at = mesh->edges[edge].from;
-    return bwi_cross(bwi_minus(bwi_edge_end(mesh, edge), at), direction) >= 0 &&
-           bwi_cross(direction, bwi_minus(mesh->edges[bwi_previous_edge(mesh, edge)].from, at)) >= 0;
-}
-
 // Turns round the vertex from `*edge` until a zone opens in the direction. If a wall comes first, `*edge` is that wall.
 static bool turn_until_open(const bw_mesh *mesh, uint32_t *edge, bwi_point direction, bool leftwards) {
     for (;;) {

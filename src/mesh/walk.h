@@ -21,7 +21,11 @@ static inline bwi_walk bwi_walk_begin(bwi_place from, bwi_point to) {
 bool bwi_walk_on(const bw_mesh *mesh, bwi_walk *walk);
 
 // Whether the zone of `edge`, where that edge leaves its vertex, has ground in the given direction.
-bool bwi_opens_towards(const bw_mesh *mesh, uint32_t edge, bwi_point direction);
+static inline bool bwi_opens_towards(const bw_mesh *mesh, uint32_t edge, bwi_point direction) {
+    bwi_point at = mesh->edges[edge].from;
+    return bwi_cross(bwi_minus(bwi_edge_end(mesh, edge), at), direction) >= 0 &&
+           bwi_cross(direction, bwi_minus(mesh->edges[bwi_previous_edge(mesh, edge)].from, at)) >= 0;
+}
 
 // The whole walk. It has arrived if `wall` is BW_NONE.
 static inline bwi_walk bwi_walk_to(const bw_mesh *mesh, bwi_place from, bwi_point to) {

@@ -20,8 +20,8 @@ static inline bool bwi_cone_holds(bwi_cone cone, bwi_point direction) {
 
 // What a root sees. The functions below are inlined, and with them these, if they are constants.
 typedef struct bwi_sight {
-    // A vertex, at `offset` from the root.
-    void (*vertex)(void *context, uint32_t vertex, bwi_point offset);
+    // The vertex between two edges of a zone, at `offset` from the root.
+    void (*vertex)(void *context, const bwi_edge *arriving, const bwi_edge *leaving, bwi_point offset);
     // A part of an edge, from inside its zone. It may be a wall.
     void (*edge)(void *context, const bwi_edge *edge, bwi_cone cone);
     // A zone that the root is in or on, and so sees whole.
@@ -36,14 +36,14 @@ BWI_INLINE void bwi_spread(const bwi_edge *edges, bwi_point root, bwi_cone cone,
     bwi_point end = bwi_minus(next->from, root);
     int64_t past_right;
     while ((past_right = bwi_cross(cone.right, end)) <= 0) {
-        if (past_right == 0) sight.vertex(context, next->vertex, end);
+        if (past_right == 0) sight.vertex(context, edge, next, end);
         edge = next;
         next = &edges[edge->next];
         end = bwi_minus(next->from, root);
     }
     int64_t short_of_left;
     while ((short_of_left = bwi_cross(end, cone.left)) > 0) {
-        sight.vertex(context, next->vertex, end);
+        sight.vertex(context, edge, next, end);
         sight.edge(context, edge, (bwi_cone){cone.right, end});
         cone.right = end;
         edge = next;
@@ -52,8 +52,9 @@ BWI_INLINE void bwi_spread(const bwi_edge *edges, bwi_point root, bwi_cone cone,
     }
     sight.edge(context, edge, cone);
     while (short_of_left == 0 && next != last) {
-        sight.vertex(context, next->vertex, end);
-        next = &edges[next->next];
+        sight.vertex(context, edge, next, end);
+        edge = next;
+        next = &edges[edge->next];
         end = bwi_minus(next->from, root);
         short_of_left = bwi_cross(end, cone.left);
     }
@@ -65,9 +66,10 @@ BWI_INLINE void bwi_look_round(const bw_mesh *mesh, bwi_point root, uint32_t zon
     sight.zone(context, zone);
     const bwi_edge *edge = mesh->edges + mesh->zones[zone].first_edge, *end = edge + mesh->zones[zone].edge_count;
     for (; edge < end; edge++) {
-        bwi_cone cone = {bwi_minus(edge->from, root), bwi_minus(mesh->edges[edge->next].from, root)};
+        const bwi_edge *next = &mesh->edges[edge->next];
+        bwi_cone cone = {bwi_minus(edge->from, root), bwi_minus(next->from, root)};
         int64_t right_side = side * bwi_cross(limit, cone.right), left_side = side * bwi_cross(limit, cone.left);
-        if (right_side >= 0 && !bwi_same(edge->from, root)) sight.vertex(context, edge->vertex, cone.right);
+        if (left_side >= 0 && !bwi_same(next->from, root)) sight.vertex(context, edge, next, cone.left);
         if (bwi_cross(cone.right, cone.left) <= 0 || (side && right_side <= 0 && left_side <= 0)) continue;
         if (right_side < 0) cone.right = limit;
         if (left_side < 0) cone.left = limit;

@@ -115,18 +115,28 @@ static BWI_NOINLINE void open_corner(const step *s, uint32_t vertex, bwi_point a
     }
 }
 
-BWI_INLINE void see_vertex(void *context, uint32_t vertex, bwi_point offset) {
+BWI_INLINE bool leads_on(const bwi_search *search, const bwi_edge *edge) {
+    return search->is_aimed ? search->goal_order - edge->leads_first < edge->leads_count : edge->twin != BW_NONE;
+}
+
+BWI_INLINE void see_vertex(void *context, const bwi_edge *arriving, const bwi_edge *leaving, bwi_point offset) {
     const step *s = context;
     bwi_search *search = s->search;
+    // A corner's shadow lies beyond one of the two edges. On a jagged wall most of those lead only into pockets.
+    bool leads_left = leads_on(search, arriving), leads_right = leads_on(search, leaving);
+    if (search->is_aimed & !leads_left & !leads_right) return;
+
+    uint32_t vertex = leaving->vertex;
     double length = s->length + sqrt((double)bwi_dot(offset, offset)), known = search->lengths[vertex];
     if (length >= known) return;
     search->lengths[vertex] = length;
     search->reached.items[search->reached.count] = vertex;
     search->reached.count += known == INFINITY;
     const bwi_vertex *corner = &search->mesh->vertices[vertex];
-    if (((corner->kind == BWI_CORNER) & (bwi_bend_at(corner, offset) != 0)) | (corner->kind == BWI_POLE)) {
+    int bend = bwi_bend_at(corner, offset);
+    bool has_shadow = ((bend > 0) & leads_left) | ((bend < 0) & leads_right);
+    if (((corner->kind == BWI_CORNER) & has_shadow) | (corner->kind == BWI_POLE))
         open_corner(s, vertex, corner->at, length);
-    }
 }
 
 // The part of an edge that a cone sees, measured in floating point. That is good enough for bounds.
@@ -183,6 +193,8 @@ static BWI_NOINLINE void open_window(const step *s, const bwi_edge *edge, bwi_co
     }
     if (estimate >= search->limit) return;
 
+    BWI_PREFETCH(&search->mesh->edges[edge->twin]);
+    BWI_PREFETCH(&search->mesh->edges[edge->twin + 1]);
     bwi_window window = {cone, edge->twin, s->root_number};
     uint32_t slot = search->free_window;
     if (slot != BW_NONE) {
@@ -197,8 +209,7 @@ static BWI_NOINLINE void open_window(const step *s, const bwi_edge *edge, bwi_co
 
 BWI_INLINE void see_edge(void *context, const bwi_edge *edge, bwi_cone cone) {
     step *s = context;
-    const bwi_search *search = s->search;
-    if (search->is_aimed ? search->goal_order - edge->leads_first >= edge->leads_count : edge->twin == BW_NONE) return;
+    if (!leads_on(s->search, edge)) return;
     if (s->child_count++ > 0) {
         open_window(s, edge, cone);
     } else {
@@ -269,11 +280,22 @@ static bool has_ended(const bwi_search *search) {
            search->heap.items[0] >> 32 >= bwi_float_rank((float)(search->limit * KEY_SHRINK));
 }
 
+static void prefetch_next(const bwi_search *search) {
+    uint32_t item = (uint32_t)search->heap.items[0];
+    if (search->heap.count == 0) return;
+    if (item & IS_ROOT) {
+        BWI_PREFETCH(&search->roots.items[item & ~IS_ROOT]);
+    } else {
+        BWI_PREFETCH(&search->windows.items[item]);
+    }
+}
+
 bool bwi_search_advance(bwi_search *search, uint32_t *work) {
     while (!has_ended(search)) {
         if (*work == 0) return false;
         if (search->pending.entry == BW_NONE) {
             uint32_t item = (uint32_t)bwi_heap_pop(&search->heap);
+            prefetch_next(search);
             if (item & IS_ROOT) {
                 if (!is_outdone(search, item & ~IS_ROOT)) turn_corner(search, item & ~IS_ROOT);
                 --*work;

@@ -38,9 +38,10 @@ static int8_t onward_wing(const bwi_vertex *corner, bwi_point direction) {
                                                 : -1);
 }
 
-BWI_INLINE void see_vertex(void *context, uint32_t vertex, bwi_point offset) {
+BWI_INLINE void see_vertex(void *context, const bwi_edge *arriving, const bwi_edge *leaving, bwi_point offset) {
+    (void)arriving;
     viewer *v = context;
-    uint32_t corner = v->draft->corner_of[vertex];
+    uint32_t vertex = leaving->vertex, corner = v->draft->corner_of[vertex];
     if (corner == BW_NONE) return;
     bool is_pole = v->vertex->kind == BWI_POLE;
     if (!is_pole && onward_wing(v->vertex, offset) != (int)(v->wing & 1)) return;
