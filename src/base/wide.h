@@ -15,6 +15,7 @@
 #include "base/compiler.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 // A plan-view vector in each lane.
 typedef struct wide_vec {
@@ -57,6 +58,16 @@ BWI_INLINE bool wide_any(wide_int mask) {
 // The lanes that have every one of `bits`.
 BWI_INLINE wide_int wide_has(wide_int a, uint32_t bits) {
     return wide_int_equal(wide_int_and(a, wide_int_all(bits)), wide_int_all(bits));
+}
+
+BWI_INLINE void wide_set_lane(wide *numbers, uint32_t lane, float value) {
+    memcpy((char *)numbers + lane * sizeof value, &value, sizeof value);
+}
+
+BWI_INLINE float wide_lane(const wide *numbers, uint32_t lane) {
+    float value;
+    memcpy(&value, (const char *)numbers + lane * sizeof value, sizeof value);
+    return value;
 }
 
 BWI_INLINE wide_vec wide_plus(wide_vec a, wide_vec b) {

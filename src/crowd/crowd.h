@@ -69,6 +69,7 @@ typedef struct bwi_temper {
     bwi_demand demand;
     uint64_t inherited;    // the claim of one who asks it for room
     float impatience;      // from 0 to 1; it rises while the agent is held up
+    float wariness;        // from 0 to 1, of an oncoming stream
     float thwarted_time;   // for which it has asked in vain
     float stalled_time;    // since it last came nearer than ever
     float least_remaining; // at that time
@@ -257,6 +258,8 @@ bool bwi_plan_now(bw_crowd *crowd, uint32_t slot);
 
 // Works out the bend, and what remains, after the corners or the end have changed.
 void bwi_take_bearings(const bw_crowd *crowd, bwi_agent *agent);
+// The direction in which a traveller is going, taken over the next few strides.
+bwi_vec bwi_course_of(const bwi_agent *agent);
 // The velocity that the agent would take if it were alone.
 bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent);
 // After a move: passes corners and waypoints, and notices when the way is lost.

@@ -12,6 +12,8 @@
 
 #include <byway/crowd.h>
 
+#include <string.h>
+
 enum {
     BWI_MOST_WALLS = 8,  // that limit one agent's velocity
     BWI_MOST_NEAR = 12,  // neighbours that are kept for contacts and giving way
@@ -33,11 +35,18 @@ enum {
     BWI_WALLED = 4, // it has walls near
 };
 
+// The rest of the flags are the upper bits of a float from 0 to 1: how wary it is of an oncoming stream.
+static inline uint32_t bwi_pack_wariness(float wariness) {
+    uint32_t bits;
+    memcpy(&bits, &wariness, sizeof bits);
+    return bits & ~0xFFU;
+}
+
 // What others see of an agent. This and the next two are records for wide_load_records.
 typedef struct bwi_body {
     int32_t x, z; // in quanta
     bwi_vec velocity;
-    bwi_vec heading; // its wish, as a share of its top speed
+    bwi_vec heading; // where it is going, as long as the share of its top speed that it wants
     float radius;
     uint32_t flags;
 } bwi_body;
@@ -62,10 +71,9 @@ typedef struct bwi_request {
     float change_limit; // and the most that this may be
 } bwi_request;
 
-// What another agent asks of this one: a velocity of at least `speed` along `direction`.
+// What another agent asks of this one.
 typedef struct bwi_demand {
-    bwi_vec direction;
-    float speed;
+    bwi_vec velocity;
     float weight; // from 0 to 1, by how near the other is
 } bwi_demand;
 
@@ -84,6 +92,7 @@ typedef struct bwi_intent {
     uint64_t claim; // the right of way that it acts with: its rank, or one that it has inherited
     uint32_t seat;
     float wall_time; // how far ahead its walls were judged
+    float wariness;  // of an oncoming stream, as this step has found it
     uint8_t findings;
     atomic_bool poked; // it rests, and another needs it to move
 } bwi_intent;

@@ -3,6 +3,10 @@
 
 // Seconds between checks that the next point is in sight. Losing it matters most beside a wall.
 #define LOOK_INTERVAL 1.5F
+#define CUTTING 0.8F
+#define STALL 1.0F
+#define FORESIGHT 10.0F
+#define BENDING 1.5F
 #define HURRY_BESIDE_WALLS 3
 
 static bwi_vec direction_of(bwi_point offset) {
@@ -14,7 +18,7 @@ static bwi_vec into_wedge(const bwi_vertex *vertex) {
     return bwi_vec_plus(direction_of(vertex->ahead), direction_of(vertex->behind));
 }
 
-// Half of the room beside the corner, straight out from each of its walls, up to `wanted`.
+// `wanted`, or less where there is not twice that much room straight out from each of the corner's walls.
 static float berth_at(const bw_mesh *mesh, uint32_t corner, float wanted) {
     const bwi_vertex *vertex = &mesh->vertices[corner];
     bwi_vec outwards[2] = {bwi_vec_times(bwi_vec_left(direction_of(vertex->ahead)), 2 * wanted),
@@ -25,7 +29,7 @@ static float berth_at(const bw_mesh *mesh, uint32_t corner, float wanted) {
         bwi_walk walk = bwi_walk_to(mesh, bwi_corner_place(mesh, corner), to);
         share = BWI_MIN(share, walk.fraction);
     }
-    return wanted * (float)BWI_MAX(share, 0.02);
+    return wanted * (float)BWI_MAX(share * share, 0.02);
 }
 
 static void measure_remaining(bwi_agent *agent) {
@@ -71,6 +75,18 @@ static bwi_vec past(bwi_vec offset, float radius) {
     return bwi_vec_turned(bwi_vec_times(offset, inverse), sqrtf(1 - sine * sine), -sine);
 }
 
+// Positive to leave the corner on the left. In a throng there is no room to spare.
+static float signed_berth(const bwi_agent *agent) {
+    float cut = bwi_saturate(BWI_MAX(0.5F * agent->temper.impatience, agent->temper.stalled_time / STALL - 1));
+    return agent->journey.bend.side * agent->journey.bend.berth * (1 - CUTTING * cut);
+}
+
+bwi_vec bwi_course_of(const bwi_agent *agent) {
+    const bwi_bend *bend = &agent->journey.bend;
+    bwi_vec offset = bwi_vec_between(agent->position, bend->at);
+    return bwi_vec_unit(bwi_vec_plus(offset, bwi_vec_limited(bend->onward, FORESIGHT * bwi_size_of(agent))));
+}
+
 bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent) {
     const bwi_journey *journey = &agent->journey;
     if (agent->order == BWI_KEEP_VELOCITY && !agent->is_stopped) return agent->preferred;
@@ -85,7 +101,14 @@ bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent) {
     }
     bwi_vec offset = bwi_vec_between(agent->position, journey->bend.at);
     if (bwi_vec_is_zero(offset)) offset = journey->bend.onward;
-    return bwi_vec_times(past(offset, journey->bend.side * journey->bend.berth), speed);
+    bwi_vec direction = past(offset, signed_berth(agent));
+    // At full speed, inertia would carry it past the mouth of a narrow passage.
+    float room = bwi_vec_length(offset) + 2 * journey->bend.berth, time = BENDING * (float)agent->def.acceleration_time;
+    if (room < speed * time && journey->corners.count) {
+        float straightness = bwi_saturate(bwi_vec_dot(direction, bwi_vec_unit(journey->bend.onward)));
+        speed = room / time + (speed - room / time) * straightness * straightness;
+    }
+    return bwi_vec_times(direction, speed);
 }
 
 bool bwi_is_at_end(const bw_crowd *crowd, const bwi_agent *agent) {
@@ -117,7 +140,7 @@ static bool is_round_corner(const bw_crowd *crowd, const bwi_agent *agent) {
         return true;
     }
     bwi_vec next = past(bwi_vec_plus(offset, bend->onward), bend->next_side * bend->berth);
-    return bend->side * bwi_vec_cross(past(offset, bend->side * bend->berth), next) <= 0;
+    return bend->side * bwi_vec_cross(past(offset, signed_berth(agent)), next) <= 0;
 }
 
 static void pass_corners(const bw_crowd *crowd, bwi_agent *agent) {

@@ -102,7 +102,9 @@ static void move(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
     if (agent->is_resting) {
         agent->is_resting = !atomic_load_explicit(&intent->poked, memory_order_relaxed);
     } else {
-        agent->velocity = field->velocities[intent->seat];
+        // Rounding at absurd scales must not spoil a position for good.
+        bwi_vec chosen = field->velocities[intent->seat];
+        agent->velocity = isfinite(chosen.x + chosen.z) ? chosen : (bwi_vec){0, 0};
         if (crowd->def.move_agents && !agent->def.host_moved) advance(crowd, agent);
         turn(agent, field->dt);
     }

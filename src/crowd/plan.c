@@ -6,8 +6,6 @@
 
 #include "path/route.h"
 
-#include <string.h>
-
 enum {
     LARGEST_BATCH = 256,
     WORK_OF_ANY_PLAN = 20, // besides its search
@@ -48,12 +46,12 @@ static bool splice(const planner *p, const bwi_route *route, const uint32_t *cor
     bwi_indices *path = &p->agent->journey.corners;
     bool is_own = corners == path->items;
     size_t count = (size_t)kept + route->corner_count;
-    bool has_room = count <= path->capacity && path->capacity;
+    bool has_room = path->items && count <= path->capacity;
     if (!has_room && !BWI_RESERVE(&p->crowd->def.allocator, path, count + SPARE_CORNERS)) {
         p->job->lacks_memory = true;
         return false;
     }
-    if (!is_own && kept) memcpy(path->items, corners, kept * sizeof *corners);
+    for (uint32_t i = 0; !is_own && i < kept; i++) path->items[i] = corners[i];
     path->count = kept;
     for (uint32_t i = route->corner_count; i-- > 0;) path->items[path->count++] = route->corners[i];
     return true;
@@ -204,7 +202,7 @@ bool bwi_plan(bw_crowd *crowd) {
         if (b.count == 0) break;
         uint64_t before = spent, count = b.count;
         has_memory &= run_batch(&b, &spent);
-        uint64_t affordable = (budget - BWI_MIN(spent, budget)) * count / (spent - before) + 1;
+        uint64_t affordable = (budget - BWI_MIN(spent, budget)) * count / BWI_MAX(spent - before, 1) + 1;
         batch_size = BWI_MIN(BWI_MIN(affordable, 4 * batch_size), LARGEST_BATCH);
     }
     return has_memory;

@@ -6,9 +6,9 @@
 // The gap that a patient walker keeps, as a share of its radius.
 #define MARGIN 0.15F
 // The tangent of the angle by which it turns aside for an oncoming agent.
-#define VEER 0.4F
+#define VEER 0.7F
 // The share of its horizon that is left to one who has lost patience.
-#define IMPATIENT_HORIZON 0.3F
+#define IMPATIENT_HORIZON 0.6F
 // The time in which a velocity follows the chosen one, as a share of the acceleration time.
 #define LAG 0.6F
 
@@ -70,8 +70,7 @@ static uint64_t rank_of(const bwi_agent *agent, uint32_t slot) {
 }
 
 static bwi_vec giving_way(bwi_vec wish, const bwi_demand *demand) {
-    float lack = demand->speed - bwi_vec_dot(wish, demand->direction);
-    return lack > 0 ? bwi_vec_along(wish, demand->direction, lack * demand->weight) : wish;
+    return bwi_vec_along(wish, bwi_vec_minus(demand->velocity, wish), demand->weight);
 }
 
 // One who has asked in vain for a while tries to walk round, on the other side after each setback.
@@ -88,18 +87,22 @@ static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_int
     intent->findings = 0;
     atomic_store_explicit(&intent->poked, false, memory_order_relaxed);
 
+    // Those who make for one door from both sides have one course, and do not take each other for oncoming.
+    bwi_vec heading = bwi_vec_limited(bwi_vec_times(request->wish, 1 / (request->speed + 1e-20F)), 1);
+    float eagerness = bwi_vec_dot(heading, heading);
+    intent->body.heading = agent->journey.corners.count ? bwi_vec_times(bwi_course_of(agent), eagerness) : heading;
+
     bool is_giving_way = temper->demand.weight > 0;
     request->wish = working_round(request->wish, temper);
     if (is_giving_way) request->wish = giving_way(request->wish, &temper->demand);
     request->wish = bwi_vec_limited(request->wish, request->speed);
-    if (request->speed > 0) intent->body.heading = bwi_vec_times(request->wish, 1 / request->speed);
     if (temper->is_asking || is_giving_way || agent->def.host_moved) intent->body.flags |= BWI_ASKING;
 
     float impatience = BWI_MAX(temper->impatience, temper->demand.weight);
-    float eagerness = bwi_vec_dot(intent->body.heading, intent->body.heading);
     request->margin = MARGIN * intent->body.radius * eagerness * (1 - impatience);
     request->inverse_horizon /= 1 - (1 - IMPATIENT_HORIZON) * impatience;
-    request->veer = VEER;
+    request->veer = is_giving_way ? 0 : VEER;
+    intent->body.flags |= bwi_pack_wariness(temper->wariness);
 
     float time = (float)agent->def.acceleration_time;
     request->blend = dt / (dt + LAG * time);

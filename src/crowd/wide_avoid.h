@@ -14,6 +14,9 @@
 // cosine.
 #define LANE_WIDTH 2.0F
 #define LEAST_AHEAD 0.3F
+#define SLACK 1.0F
+#define OPP 0.4F
+#define CONTAGION 0.95F
 
 // Agents without any allowed velocity. Their programs take long, so they wait here until they fill the lanes.
 typedef struct backlog {
@@ -90,19 +93,27 @@ BWI_INLINE wide_line orca_line(const kernel *k, const pair *p, wide apart, bool 
 
     wide depth = wide_sub(wide_mul(apart, rate), wide_dot(normal, from_tip));
     wide share = wide_select(wide_has(p->other.flags, BWI_FIXED), wide_all(1), wide_all(0.5F));
+    // An agent with inertia takes up only part of any room in a step, so it may aim for all of it.
+    if (!is_plain) share = wide_select(wide_less(depth, wide_zero()), wide_max(share, wide_all(SLACK)), share);
     wide offset = wide_add(wide_dot(normal, k->agents.body.velocity), wide_mul(share, depth));
     return (wide_line){{wide_where(p->exists, normal.x), wide_where(p->exists, normal.z)},
                        wide_select(p->exists, offset, wide_all(NO_LIMIT))};
 }
 
-// From 0 to 1: how squarely the other comes towards this agent, in its own lane.
-BWI_INLINE wide oncoming(const kernel *k, const pair *p, wide distance) {
+BWI_INLINE wide wariness_of(const wide_body *body) {
+    return wide_from_bits(wide_int_but(body->flags, wide_int_all(0xFF)));
+}
+
+// From 0 to 1: how squarely the other comes towards this agent, in its lane. One who goes the same way passes on its own
+// wariness, so that a whole stream makes room, and not only its front.
+BWI_INLINE wide wariness_from(const kernel *k, const pair *p, wide distance) {
     wide_vec heading = k->agents.body.heading;
     wide opposed = wide_negate(wide_dot(heading, p->other.heading));
     wide aside = wide_div(wide_abs(wide_cross(heading, p->offset)), wide_add(p->touch, wide_all(1e-20F)));
     wide in_lane = wide_min(wide_sub(wide_all(LANE_WIDTH), aside), wide_all(1));
     wide_int is_ahead = wide_less(wide_mul(distance, wide_all(LEAST_AHEAD)), wide_dot(heading, p->offset));
-    return wide_where(wide_int_and(is_ahead, p->exists), wide_mul(wide_max(opposed, wide_zero()), in_lane));
+    wide caught = wide_mul(wide_mul(opposed, wariness_of(&p->other)), wide_all(-CONTAGION));
+    return wide_where(wide_int_and(is_ahead, p->exists), wide_max(caught, wide_mul(wide_max(wide_mul(wide_sub(opposed, wide_all(OPP)), wide_all(1 / (1 - OPP))), wide_zero()), in_lane)));
 }
 
 // Notes the neighbour of this rank for the stages that follow, in the lanes where it is near enough.
@@ -132,17 +143,18 @@ static void store_near_counts(const kernel *k, const wide_int counts[2]) {
 // Writes the lines of a crowd, and turns its wishes aside for oncoming agents. All turn the same way, so lanes form.
 static void add_crowd_lines(kernel *k, uint32_t count, wide_int max_neighbours) {
     wide_int near_counts[2] = {wide_int_all(0), wide_int_all(0)};
-    wide veer = wide_zero();
+    wide veer = wariness_of(&k->agents.body);
     for (uint32_t rank = 0; rank < count; rank++) {
         pair p = load_pair(k, rank, max_neighbours);
         wide distance = wide_sqrt(p.distance_squared);
         // Within the margin they only stop closing in.
         wide apart = wide_clamp(wide_mul(distance, wide_all(1.0001F)), p.touch, wide_add(p.touch, k->request.margin));
         k->lines[BWI_MOST_WALLS + rank] = orca_line(k, &p, apart, false);
-        veer = wide_max(oncoming(k, &p, distance), veer);
+        veer = wide_max(wariness_from(k, &p, distance), veer);
         if (rank < BWI_MOST_NEAR) note_near(k, &p, distance, rank, near_counts);
     }
     store_near_counts(k, near_counts);
+    for (uint32_t lane = 0; lane < k->agents.count; lane++) k->agents.intents[lane]->wariness = wide_lane(&veer, lane);
     wide_vec wish = k->request.wish;
     wide_vec turned = wide_plus(wish, wide_times(wide_left(wish), wide_mul(veer, k->request.veer)));
     k->request.wish = wide_limited(turned, wide_sqrt(wide_dot(wish, wish)));
@@ -159,25 +171,15 @@ static void clear_lines(wide_line *lines, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end; i++) lines[i] = (wide_line){{wide_zero(), wide_zero()}, wide_all(NO_LIMIT)};
 }
 
-BWI_INLINE void set_lane(wide *numbers, uint32_t lane, float value) {
-    memcpy((char *)numbers + lane * sizeof value, &value, sizeof value);
-}
-
-BWI_INLINE float get_lane(const wide *numbers, uint32_t lane) {
-    float value;
-    memcpy(&value, (const char *)numbers + lane * sizeof value, sizeof value);
-    return value;
-}
-
 BWI_INLINE void set_line(wide_line *lines, uint32_t lane, bwi_line line) {
-    set_lane(&lines->normal.x, lane, line.normal.x);
-    set_lane(&lines->normal.z, lane, line.normal.z);
-    set_lane(&lines->offset, lane, line.offset);
+    wide_set_lane(&lines->normal.x, lane, line.normal.x);
+    wide_set_lane(&lines->normal.z, lane, line.normal.z);
+    wide_set_lane(&lines->offset, lane, line.offset);
 }
 
 BWI_INLINE bwi_line get_line(const wide_line *lines, uint32_t lane) {
-    return (bwi_line){{get_lane(&lines->normal.x, lane), get_lane(&lines->normal.z, lane)},
-                      get_lane(&lines->offset, lane)};
+    return (bwi_line){{wide_lane(&lines->normal.x, lane), wide_lane(&lines->normal.z, lane)},
+                      wide_lane(&lines->offset, lane)};
 }
 
 static void add_wall_lines(kernel *k, uint32_t count) {
@@ -195,7 +197,7 @@ BWI_INLINE void accelerate(bwi_field *field, const group *agents, const wide_req
     wide_vec change = wide_times(wide_minus(chosen, agents->body.velocity), request->blend);
     wide_vec reached = wide_plus(agents->body.velocity, wide_limited(change, request->change_limit));
     for (uint32_t lane = 0; lane < agents->count; lane++) {
-        field->velocities[agents->seats[lane]] = (bwi_vec){get_lane(&reached.x, lane), get_lane(&reached.z, lane)};
+        field->velocities[agents->seats[lane]] = (bwi_vec){wide_lane(&reached.x, lane), wide_lane(&reached.z, lane)};
     }
 }
 
@@ -226,8 +228,8 @@ static void add_to_backlog(kernel *k, const program *p, wide_int failed_at, wide
         uint32_t lane = bwi_lowest_bit(lanes), to = b->agents.count++;
         b->agents.seats[to] = k->agents.seats[lane];
         b->failed_at[to] = failures[lane];
-        b->x[to] = get_lane(&so_far.x, lane);
-        b->z[to] = get_lane(&so_far.z, lane);
+        b->x[to] = wide_lane(&so_far.x, lane);
+        b->z[to] = wide_lane(&so_far.z, lane);
         b->first = BWI_MIN(b->first, p->first);
         b->end = BWI_MAX(b->end, p->end);
         for (uint32_t i = p->first; i < p->end; i++) set_line(&b->lines[i], to, get_line(&p->lines[i], lane));
@@ -254,13 +256,15 @@ static void avoid_group(kernel *k) {
     wide_vec chosen;
     wide_int failed_at = solve(&p, k->request.wish, false, wide_int_all(UINT32_MAX), &chosen);
     accelerate(k->field, &k->agents, &k->request, chosen);
-    add_to_backlog(k, &p, failed_at, chosen);
+    // In a crowd the nearest neighbours count, and the rest are left to the contacts: that keeps a throng flowing.
+    if (k->field->is_plain) add_to_backlog(k, &p, failed_at, chosen);
 }
 
 // Shares out the scratch memory: 12 wide numbers for each line.
 static void begin_kernel(kernel *k, bwi_field *field, void *scratch, uint32_t max_neighbours) {
     uint32_t count = BWI_MOST_WALLS + BWI_MAX(max_neighbours, USUAL_COUNT);
     k->field = field;
+    k->agents = (group){.count = 0};
     k->most_lines = count;
     k->lines = (wide_line *)((char *)scratch + (64 - (uintptr_t)scratch % 64));
     k->spare_lines = k->lines + count;

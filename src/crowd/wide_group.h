@@ -20,7 +20,7 @@ typedef struct wide_request {
 typedef struct group {
     uint32_t seats[WIDE_LANES];
     bwi_intent *intents[WIDE_LANES];
-    uint32_t count; // the lanes after these repeat the last agent
+    uint32_t count; // the lanes after these repeat the first agent
     wide_body body;
 } group;
 
@@ -47,10 +47,8 @@ BWI_INLINE wide_request load_requests(const group *agents) {
 
 // Completes a group whose first `count` seats are set.
 BWI_INLINE void load_group(const bwi_field *field, group *agents) {
-    for (uint32_t lane = 0; lane < WIDE_LANES; lane++) {
-        agents->seats[lane] = agents->seats[BWI_MIN(lane, agents->count - 1)];
-        agents->intents[lane] = bwi_intent_at(field, agents->seats[lane]);
-    }
+    for (uint32_t lane = agents->count; lane < WIDE_LANES; lane++) agents->seats[lane] = agents->seats[0];
+    for (int lane = 0; lane < WIDE_LANES; lane++) agents->intents[lane] = bwi_intent_at(field, agents->seats[lane]);
     agents->body = load_bodies(field, agents->seats);
 }
 

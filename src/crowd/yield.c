@@ -9,7 +9,13 @@
 // A demand fades in this time once the asker has gone.
 #define FADING_TIME 0.5F
 // The share of an asker's speed towards another that it asks that one to make.
-#define DEMANDED_SHARE 0.6F
+#define DEMANDED_SHARE 0.85F
+#define CONFLICT 0.1F
+#define SIDE 0.7F
+#define HOLD 0.3F
+#define SAME 2.0F
+#define SAME0 1.0F
+#define WARY_TIME 2.0F
 // An agent is held up while it makes less than this share of its wish. It begins to ask after the first time, and stops
 // asking after the second time without hindrance. When it has asked in vain for the third, that is a setback.
 #define HELD_UP 0.4F
@@ -28,12 +34,17 @@ typedef struct approach {
 static approach approach_of(const bwi_intent *asker, bwi_vec direction, float nearness, bwi_vec other_wish) {
     bwi_vec wish = asker->request.wish;
     float speed = bwi_vec_length(wish), towards = bwi_vec_dot(wish, direction);
-    if (!(asker->body.flags & BWI_ASKING) || towards <= 0.2F * speed) return (approach){0};
+    if (!(asker->body.flags & BWI_ASKING) || speed <= 0.02F * asker->request.speed || towards <= 0.2F * speed) return (approach){0};
     // Straight ahead, it steps to the side that the asker does not veer to.
     float side = bwi_vec_cross(wish, direction) > 0.05F * speed ? 1 : -1;
-    bwi_vec escape = bwi_vec_unit(bwi_vec_along(direction, bwi_vec_left(wish), side / speed));
-    float needed = DEMANDED_SHARE * towards;
-    return (approach){{escape, needed, nearness}, true, bwi_vec_dot(other_wish, escape) < 0.5F * needed};
+    bwi_vec escape = bwi_vec_unit(bwi_vec_along(direction, bwi_vec_left(wish), SIDE * side / speed));
+    bwi_vec retreat = bwi_vec_times(escape, DEMANDED_SHARE * speed);
+    // One who goes much the same way need only stop closing in.
+    float closing = bwi_vec_dot(other_wish, direction) - HOLD * towards;
+    bwi_vec holding_off = bwi_vec_along(other_wish, direction, -BWI_MIN(closing, 0.0F));
+    float sameness = bwi_saturate(SAME * bwi_vec_dot(bwi_vec_unit(other_wish), wish) / speed + (bwi_vec_is_zero(other_wish) ? 0 : SAME0));
+    bwi_demand demand = {bwi_vec_along(retreat, bwi_vec_minus(holding_off, retreat), sameness), nearness};
+    return (approach){demand, true, bwi_vec_dot(other_wish, direction) < CONFLICT * towards};
 }
 
 // Whether `other` has settled where `agent` wants to be, or against one who has.
@@ -154,6 +165,7 @@ void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, float dt) {
     bwi_vec wish = intent->request.wish;
     float wanted = bwi_vec_dot(wish, wish);
     update_impatience(temper, intent, wanted > 0 ? bwi_vec_dot(agent->velocity, wish) / wanted : 1, dt);
+    temper->wariness = BWI_MAX(intent->wariness - dt / WARY_TIME, 0.0F);
     temper->demand.weight = BWI_MAX(temper->demand.weight - dt / FADING_TIME, 0.0F);
     if (!(intent->findings & BWI_IS_ASKED) && temper->demand.weight == 0) temper->inherited = 0;
 }

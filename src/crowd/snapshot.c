@@ -1,0 +1,360 @@
+// Saves, hashes and restores a crowd's world.
+//
+// One description of the world serves all three: each field is *carried* between memory and a stream of little-endian
+// words. A stream that reads checks every number, count and index, so that no later step has to.
+#include "crowd/crowd.h"
+
+#include <string.h>
+
+#define MAGIC 0x44574342U // "BCWD"
+#define VERSION 1
+
+// No number in a sound world is larger than this.
+#define LARGEST_NUMBER 1e16
+
+typedef struct stream {
+    const bw_crowd *crowd;
+    const uint8_t *from; // if it reads
+    uint8_t *to;         // if it writes; with neither, it only counts and hashes
+    size_t at, size;
+    uint64_t hash;
+    bw_status status;
+} stream;
+
+static void require(stream *s, bool condition) {
+    if (!condition && s->from && !s->status) s->status = BW_ERROR_DATA;
+}
+
+// This and the following return what was read, or else their argument. After a fault they read zeros.
+static uint32_t carry_word(stream *s, uint32_t word) {
+    if (s->from) {
+        require(s, s->size - s->at >= 4);
+        if (s->status) return 0;
+        word = 0;
+        for (size_t i = 0; i < 4; i++) word |= (uint32_t)s->from[s->at + i] << 8 * i;
+    }
+    for (size_t i = 0; s->to && i < 4; i++) s->to[s->at + i] = (uint8_t)(word >> 8 * i);
+    s->at += 4;
+    s->hash = bwi_mix(s->hash ^ word) + s->at;
+    return word;
+}
+
+static uint64_t carry_long(stream *s, uint64_t bits) {
+    uint64_t low = carry_word(s, (uint32_t)bits);
+    return (uint64_t)carry_word(s, (uint32_t)(bits >> 32)) << 32 | low;
+}
+
+static uint32_t carry_below(stream *s, uint32_t word, uint32_t limit) {
+    word = carry_word(s, word);
+    require(s, word < limit);
+    return s->status ? 0 : word;
+}
+
+static bool carry_flag(stream *s, bool flag) {
+    return carry_below(s, flag, 2);
+}
+
+static double carry_setting(stream *s, double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = carry_long(s, bits);
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
+static double carry_double(stream *s, double value) {
+    value = carry_setting(s, value);
+    require(s, fabs(value) <= LARGEST_NUMBER);
+    return value;
+}
+
+static float carry_float(stream *s, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = carry_word(s, bits);
+    memcpy(&value, &bits, sizeof bits);
+    require(s, fabsf(value) <= LARGEST_NUMBER);
+    return value;
+}
+
+static void carry_vec(stream *s, bwi_vec *vec) {
+    vec->x = carry_float(s, vec->x);
+    vec->z = carry_float(s, vec->z);
+}
+
+static void carry_position(stream *s, bw_vec3 *position) {
+    position->x = carry_double(s, position->x);
+    position->y = carry_double(s, position->y);
+    position->z = carry_double(s, position->z);
+    require(s, !bwi_check_point(*position, 2 * BWI_FURTHEST, "position", NULL));
+}
+
+static bool is_in_zone(const bw_mesh *mesh, bwi_place place) {
+    const int32_t reach = BWI_LATTICE_REACH;
+    if (place.zone >= mesh->zone_count) return false;
+    if (!bwi_boxes_meet((bwi_box){{-reach, -reach}, {reach, reach}}, (bwi_box){place.at, place.at})) return false;
+    const bwi_zone *zone = &mesh->zones[place.zone];
+    for (uint32_t edge = zone->first_edge; edge < zone->first_edge + zone->edge_count; edge++) {
+        if (bwi_side(mesh->edges[edge].from, bwi_edge_end(mesh, edge), place.at) < 0) return false;
+    }
+    return true;
+}
+
+static void carry_place(stream *s, bwi_place *place) {
+    if (!s->crowd->mesh) return;
+    place->at.x = (int32_t)carry_word(s, (uint32_t)place->at.x);
+    place->at.z = (int32_t)carry_word(s, (uint32_t)place->at.z);
+    place->zone = carry_word(s, place->zone);
+    if (s->from) require(s, is_in_zone(s->crowd->mesh, *place));
+}
+
+static void carry_location(stream *s, bwi_location *location) {
+    carry_place(s, &location->place);
+    carry_position(s, &location->position);
+    location->may_be_on_edge = true;
+}
+
+// Carries an array's count. When reading, it gives zeroed items, which the rest of the stream must be able to fill.
+static void *carry_items(stream *s, void *items, uint32_t *count, uint32_t *capacity, size_t item_size) {
+    uint32_t carried = carry_word(s, *count);
+    if (!s->from) return items;
+    require(s, carried <= (s->size - s->at) / 4);
+    if (s->status || !carried) return NULL;
+    items = bwi_allocate_zeroed(&s->crowd->def.allocator, carried, item_size);
+    if (!items) s->status = BW_ERROR_MEMORY;
+    *count = *capacity = items ? carried : 0;
+    return items;
+}
+
+#define CARRY_COUNT(s, array)                                                                                          \
+    ((array)->items = carry_items(s, (array)->items, &(array)->count, &(array)->capacity, sizeof *(array)->items))
+
+// Saving works on copies, and so never writes to the crowd.
+#define CARRY_ARRAY(s, array, Type, carry_item)                                                                        \
+    CARRY_COUNT(s, array);                                                                                             \
+    for (uint32_t i = 0; i < (array)->count; i++) {                                                                    \
+        Type item = (array)->items[i];                                                                                 \
+        carry_item(s, &item);                                                                                          \
+        if ((s)->from) (array)->items[i] = item;                                                                       \
+    }
+
+static void carry_index(stream *s, uint32_t *index) {
+    *index = carry_word(s, *index);
+}
+
+static void carry_corner(stream *s, uint32_t *vertex) {
+    *vertex = carry_below(s, *vertex, s->crowd->mesh ? s->crowd->mesh->vertex_count : 0);
+}
+
+static void carry_agent_def(stream *s, bw_agent_def *def) {
+    double *numbers[] = {&def->radius,       &def->speed,        &def->acceleration_time,  &def->turn_rate,
+                         &def->time_horizon, &def->wall_horizon, &def->neighbour_distance, &def->entry_time};
+    for (size_t i = 0; i < BWI_COUNT_OF(numbers); i++) *numbers[i] = carry_setting(s, *numbers[i]);
+    def->size = sizeof *def;
+    def->max_neighbours = carry_word(s, def->max_neighbours);
+    def->priority = (int32_t)carry_word(s, (uint32_t)def->priority);
+    def->layers = carry_word(s, def->layers);
+    def->mask = carry_word(s, def->mask);
+    def->host_moved = carry_flag(s, def->host_moved);
+    def->hold_goal = carry_flag(s, def->hold_goal);
+    def->leave_on_arrival = carry_flag(s, def->leave_on_arrival);
+    require(s, !bwi_check_agent_def(def, NULL));
+}
+
+static void carry_temper(stream *s, bwi_temper *temper) {
+    float *numbers[] = {&temper->demand.weight, &temper->impatience,      &temper->wariness, &temper->thwarted_time,
+                        &temper->stalled_time,  &temper->least_remaining, &temper->away_time};
+    for (size_t i = 0; i < BWI_COUNT_OF(numbers); i++) *numbers[i] = carry_float(s, *numbers[i]);
+    carry_vec(s, &temper->demand.velocity);
+    temper->inherited = carry_long(s, temper->inherited);
+    temper->setbacks = carry_word(s, temper->setbacks);
+    temper->is_asking = carry_flag(s, temper->is_asking);
+}
+
+static void carry_journey(stream *s, bwi_journey *journey) {
+    bwi_bend *bend = &journey->bend;
+    float *numbers[] = {&bend->side,         &bend->next_side, &bend->berth,     &bend->beyond,
+                        &journey->remaining, &journey->slack,  &journey->look_in};
+    for (size_t i = 0; i < BWI_COUNT_OF(numbers); i++) *numbers[i] = carry_float(s, *numbers[i]);
+    bool *flags[] = {&journey->has_path, &journey->is_partial, &journey->is_there, &journey->has_arrived};
+    for (size_t i = 0; i < BWI_COUNT_OF(flags); i++) *flags[i] = carry_flag(s, *flags[i]);
+    carry_position(s, &bend->at);
+    carry_vec(s, &bend->onward);
+    journey->need = carry_below(s, journey->need, BWI_NEEDS_PATH + 1);
+    carry_location(s, &journey->end);
+    carry_location(s, &journey->goal);
+    carry_position(s, &journey->planned_goal);
+    carry_index(s, &journey->quarry.index);
+    carry_index(s, &journey->quarry.generation);
+    CARRY_ARRAY(s, &journey->corners, uint32_t, carry_corner)
+    CARRY_ARRAY(s, &journey->waypoints, bwi_location, carry_location)
+}
+
+static void carry_agent(stream *s, bwi_agent *agent) {
+    carry_index(s, &agent->generation);
+    agent->presence = carry_below(s, agent->presence, BWI_GONE + 1);
+    if (agent->presence == BWI_VACANT) return;
+    carry_position(s, &agent->position);
+    carry_place(s, &agent->place);
+    agent->order = carry_below(s, agent->order, BWI_KEEP_VELOCITY + 1);
+    agent->is_stopped = carry_flag(s, agent->is_stopped);
+    agent->is_resting = carry_flag(s, agent->is_resting);
+    carry_vec(s, &agent->velocity);
+    carry_vec(s, &agent->facing);
+    carry_vec(s, &agent->preferred);
+    carry_index(s, &agent->flock);
+    carry_index(s, &agent->spot);
+    carry_index(s, &agent->route);
+    carry_agent_def(s, &agent->def);
+    carry_temper(s, &agent->temper);
+    if (bwi_has_destination(agent)) carry_journey(s, &agent->journey);
+}
+
+static void carry_route(stream *s, bwi_shared_route *route) {
+    carry_index(s, &route->first_corner);
+    carry_index(s, &route->corner_count);
+}
+
+static void carry_flock(stream *s, bwi_flock *flock) {
+    carry_index(s, &flock->generation);
+    flock->exists = carry_flag(s, flock->exists);
+    if (!flock->exists) return;
+    bw_flock_def *def = &flock->def;
+    double *numbers[] = {&def->radar_range,     &def->cohesion, &def->separation,     &def->alignment,
+                         &def->waypoint_radius, &def->spacing,  &def->longest_detour, &flock->spread};
+    for (size_t i = 0; i < BWI_COUNT_OF(numbers); i++) *numbers[i] = carry_double(s, *numbers[i]);
+    def->size = sizeof *def;
+    require(s, !bwi_check_flock_def(def, NULL));
+    flock->has_goal = carry_flag(s, flock->has_goal);
+    flock->is_laid_out = carry_flag(s, flock->is_laid_out);
+    flock->has_stopped = carry_flag(s, flock->has_stopped);
+    if (flock->has_goal) carry_location(s, &flock->goal);
+    carry_index(s, &flock->taken_spots);
+    CARRY_ARRAY(s, &flock->members, uint32_t, carry_index)
+    CARRY_ARRAY(s, &flock->spots, bwi_location, carry_location)
+    CARRY_ARRAY(s, &flock->routes, bwi_shared_route, carry_route)
+    CARRY_ARRAY(s, &flock->corners, uint32_t, carry_corner)
+}
+
+static void carry_fence(stream *s, bwi_fence *fence) {
+    double *numbers[] = {&fence->from.x, &fence->from.z, &fence->to.x, &fence->to.z};
+    for (size_t i = 0; i < BWI_COUNT_OF(numbers); i++) *numbers[i] = carry_double(s, *numbers[i]);
+    require(s, !s->crowd->mesh && bwi_length(fence->to.x - fence->from.x, fence->to.z - fence->from.z) > 0);
+}
+
+// What must be equal in the crowd that saved and the one that restores.
+static void carry_setting_marks(stream *s) {
+    const bw_crowd_def *def = &s->crowd->def;
+    const bw_mesh *mesh = s->crowd->mesh;
+    const double marks[] = {MAGIC,
+                            VERSION,
+                            def->avoidance,
+                            def->longest_step,
+                            def->planning_work,
+                            def->move_agents,
+                            mesh ? (double)mesh->edge_count : -1,
+                            mesh ? mesh->info.area : 0};
+    for (size_t i = 0; i < BWI_COUNT_OF(marks); i++) require(s, carry_double(s, marks[i]) == marks[i]);
+}
+
+// Returns the hash of all before the checksum.
+static uint64_t carry_world(stream *s, bwi_world *world) {
+    world->time = carry_double(s, world->time);
+    carry_index(s, &world->next_to_plan);
+    CARRY_ARRAY(s, &world->agents, bwi_agent, carry_agent)
+    CARRY_ARRAY(s, &world->vacant, uint32_t, carry_index)
+    CARRY_ARRAY(s, &world->flocks, bwi_flock, carry_flock)
+    CARRY_ARRAY(s, &world->fences, bwi_fence, carry_fence)
+    uint64_t hash = s->hash;
+    require(s, carry_long(s, hash) == hash && s->at == s->size);
+    return hash;
+}
+
+static uint64_t write_world(stream *s) {
+    bwi_world copy = s->crowd->world;
+    carry_setting_marks(s);
+    return carry_world(s, &copy);
+}
+
+size_t bw_crowd_save(const bw_crowd *crowd, void *bytes, size_t capacity) {
+    if (!crowd) return 0;
+    stream measure = {.crowd = crowd};
+    write_world(&measure);
+    if (bytes && capacity >= measure.at) write_world(&(stream){.crowd = crowd, .to = bytes});
+    return measure.at;
+}
+
+uint64_t bw_crowd_hash(const bw_crowd *crowd) {
+    return crowd ? write_world(&(stream){.crowd = crowd}) : 0;
+}
+
+static bool is_membership_sound(const bwi_world *world, const bwi_agent *agent) {
+    if (agent->flock == BW_NONE) return agent->spot == BW_NONE && agent->route == BW_NONE;
+    if (agent->flock >= world->flocks.count) return false;
+    const bwi_flock *flock = &world->flocks.items[agent->flock];
+    return (agent->spot == BW_NONE || agent->spot < flock->spots.count) && agent->order == (flock->has_goal ? BWI_GO : BWI_NO_ORDER) &&
+           (agent->route == BW_NONE || agent->route < flock->routes.count);
+}
+
+// Each vacant slot, and each member of a flock, must be listed exactly once. `is_listed` is zeroed scratch.
+static bool are_lists_sound(const bwi_world *world, bool *is_listed) {
+    const bwi_agent *agents = world->agents.items;
+    for (uint32_t list = 0; list <= world->flocks.count; list++) {
+        const bwi_flock *flock = list < world->flocks.count ? &world->flocks.items[list] : NULL;
+        const bwi_indices *slots = flock ? &flock->members : &world->vacant;
+        for (uint32_t i = 0; i < slots->count; i++) {
+            uint32_t slot = slots->items[i];
+            if (slot >= world->agents.count || is_listed[slot]) return false;
+            bool is_vacant = agents[slot].presence == BWI_VACANT;
+            if (flock ? is_vacant || agents[slot].flock != list : !is_vacant) return false;
+            is_listed[slot] = true;
+        }
+        for (uint32_t i = 0; flock && i < flock->routes.count; i++) {
+            const bwi_shared_route *route = &flock->routes.items[i];
+            if ((uint64_t)route->first_corner + route->corner_count > flock->corners.count) return false;
+        }
+    }
+    for (uint32_t slot = 0; slot < world->agents.count; slot++) {
+        bool is_vacant = agents[slot].presence == BWI_VACANT;
+        if (is_listed[slot] != (is_vacant || agents[slot].flock != BW_NONE)) return false;
+        if (!is_vacant && !is_membership_sound(world, &agents[slot])) return false;
+    }
+    return true;
+}
+
+static bw_status prepare_for(bw_crowd *crowd, bwi_world *world) {
+    const bw_allocator *allocator = &crowd->def.allocator;
+    bool *is_listed = BWI_NEW_ZEROED(allocator, bool, world->agents.count);
+    if (!is_listed) return BW_ERROR_MEMORY;
+    bool is_sound = are_lists_sound(world, is_listed);
+    bwi_release(allocator, is_listed);
+    if (!is_sound) return BW_ERROR_DATA;
+    uint32_t max_neighbours = 0;
+    for (uint32_t slot = 0; slot < world->agents.count; slot++) {
+        max_neighbours = BWI_MAX(max_neighbours, world->agents.items[slot].def.max_neighbours);
+    }
+    bool has_room = BWI_RESERVE(allocator, &world->vacant, world->agents.count) &&
+                    bwi_make_room(crowd, world->agents.count, max_neighbours);
+    return has_room ? BW_OK : BW_ERROR_MEMORY;
+}
+
+bw_status bw_crowd_restore(bw_crowd *crowd, const void *bytes, size_t size) {
+    if (!crowd) return BW_ERROR_ARGUMENT;
+    if (!bytes) return BWI_FAIL(&crowd->error, BW_ERROR_ARGUMENT, "the saved state is NULL");
+    stream s = {.crowd = crowd, .from = bytes, .size = size};
+    carry_setting_marks(&s);
+    if (s.status) {
+        return BWI_FAIL(&crowd->error, BW_ERROR_DATA, "this is not the saved state of a crowd with this mesh, def and version");
+    }
+    bwi_world world = {0};
+    carry_world(&s, &world);
+    bw_status status = s.status ? s.status : prepare_for(crowd, &world);
+    bwi_release_world(&crowd->def.allocator, status ? &world : &crowd->world);
+    if (status == BW_ERROR_MEMORY) return bwi_out_of_memory(&crowd->error);
+    if (status) return BWI_FAIL(&crowd->error, status, "the saved state is damaged or cut short");
+
+    crowd->world = world;
+    crowd->indexed_fences = crowd->events.count = 0;
+    for (uint32_t slot = 0; slot < world.agents.count; slot++) bwi_update_note(crowd, &world.agents.items[slot]);
+    return BW_OK;
+}
