@@ -8,6 +8,8 @@
 
 #include "mesh.h"
 
+#define BW_MOST_AGENTS (1 << 22)
+
 typedef struct bw_crowd bw_crowd;
 
 // Names an agent until it is removed. All zero names none. Of agents added with no removal between, the first has
@@ -33,10 +35,12 @@ typedef struct bw_crowd_def {
     double longest_step;
     // How far from the mesh, in 3D, a position or a goal may be. Default: 2.
     double snap_distance;
-    // The work of bw_advance_path that one step may spend on planning. Orders wait their turn. Default: 50,000.
+    // The work of bw_advance_path that one step may spend on planning. Orders wait their turn. Default: 100,000.
     uint32_t planning_work;
     // If false, a step only computes velocities, and the host moves agents with bw_crowd_move_agent. Default: true.
     bool move_agents;
+    // Memory for so many agents is taken at once, and no more than that needs. More may still be added. Default: 0.
+    uint32_t expected_agents;
 } bw_crowd_def;
 
 BW_API void bw_init_crowd_def(bw_crowd_def *def, size_t size);

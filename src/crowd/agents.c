@@ -111,6 +111,10 @@ bw_agent_id bw_crowd_add_agent(bw_crowd *crowd, bw_vec3 position, const bw_agent
     if (!crowd || read_def(crowd, &ours, def) || bwi_locate(crowd, position, "position", &location)) {
         return (bw_agent_id){0};
     }
+    if (bw_crowd_agent_count(crowd) == BW_MOST_AGENTS) {
+        bwi_set_error(&crowd->error, BW_ERROR_LIMIT, "a crowd can have at most %d agents", BW_MOST_AGENTS);
+        return (bw_agent_id){0};
+    }
     uint32_t slot = take_slot(crowd, ours.max_neighbours);
     if (slot == BW_NONE) {
         bwi_out_of_memory(&crowd->error);

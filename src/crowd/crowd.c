@@ -7,7 +7,6 @@
 
 enum {
     MOST_PARTS = 100000, // of one step
-    EVENTS_PER_SLOT = 3,
 };
 
 // Avoidance divides by the step, so it treats none as shorter than this.
@@ -17,7 +16,7 @@ static const bw_crowd_def default_def = {
     .size = sizeof(bw_crowd_def),
     .longest_step = 0.1,
     .snap_distance = 2,
-    .planning_work = 50000,
+    .planning_work = 100000,
     .move_agents = true,
 };
 
@@ -34,6 +33,7 @@ static bw_status read_def(bw_crowd_def *def, const bw_crowd_def *given, bw_error
     if (!status) status = bwi_check_range(def->longest_step, SHORTEST_STEP, BWI_LARGEST, "longest_step", error);
     if (!status) status = bwi_check_range(def->snap_distance, 0, INFINITY, "snap_distance", error);
     if (!status) status = bwi_check_range(def->planning_work, 1, UINT32_MAX, "planning_work", error);
+    if (!status) status = bwi_check_range(def->expected_agents, 0, BW_MOST_AGENTS, "expected_agents", error);
     if (!status) status = bwi_check_range(def->avoidance, BW_AVOID_CROWD, BW_AVOID_PLAIN_ORCA, "avoidance", error);
     return status;
 }
@@ -63,6 +63,14 @@ static bw_status create_workers(bw_crowd *crowd, bw_error *error) {
     return status;
 }
 
+static bw_status expect_agents(bw_crowd *crowd, bw_error *error) {
+    const bw_allocator *allocator = &crowd->def.allocator;
+    uint32_t count = crowd->def.expected_agents;
+    bool has_memory = BWI_RESERVE(allocator, &crowd->world.agents, count) &&
+                      BWI_RESERVE(allocator, &crowd->world.vacant, count) && bwi_make_room(crowd, count, 0);
+    return has_memory ? BW_OK : bwi_out_of_memory(error);
+}
+
 bw_crowd *bw_crowd_create(const bw_mesh *mesh, const bw_crowd_def *def, bw_error *error) {
     bw_crowd_def ours;
     if (read_def(&ours, def, error)) return NULL;
@@ -77,7 +85,7 @@ bw_crowd *bw_crowd_create(const bw_mesh *mesh, const bw_crowd_def *def, bw_error
     crowd->avoid = kernel_for(ours.simd);
     crowd->field.is_plain = ours.avoidance == BW_AVOID_PLAIN_ORCA;
     crowd->fence_arena.allocator = ours.allocator;
-    if (!create_workers(crowd, error)) return crowd;
+    if (!create_workers(crowd, error) && !expect_agents(crowd, error)) return crowd;
     bw_crowd_destroy(crowd);
     return NULL;
 }
@@ -134,6 +142,8 @@ static size_t carve_arrays(bw_crowd *crowd, char *block, size_t count) {
     field->spare_seats = carve(block, &used, count, sizeof *field->spare_seats);
     field->bodies = carve(block, &used, count, sizeof *field->bodies);
     field->outlooks = carve(block, &used, count, sizeof *field->outlooks);
+    field->pleas = carve(block, &used, count, sizeof *field->pleas);
+    field->outcomes = carve(block, &used, count, sizeof *field->outcomes);
     field->near = carve(block, &used, count / BWI_TILE + 1, sizeof *field->near);
     field->velocities = carve(block, &used, count, sizeof *field->velocities);
     field->spare_velocities = carve(block, &used, count, sizeof *field->spare_velocities);
@@ -202,34 +212,36 @@ static void step_part(bw_crowd *crowd) {
     bwi_swap_spots(crowd);
 }
 
-static void add_event(bw_crowd *crowd, bw_crowd_event_kind kind, uint32_t slot) {
-    crowd->events.items[crowd->events.count++] = (bw_crowd_event){kind, bwi_id_at(crowd, slot), 0};
+static bool add_event(bw_crowd *crowd, bw_crowd_event_kind kind, uint32_t slot) {
+    return BWI_PUSH(&crowd->def.allocator, &crowd->events, (bw_crowd_event){kind, bwi_id_at(crowd, slot), 0});
 }
 
-static void collect_events(bw_crowd *crowd) {
-    static const bw_crowd_event_kind kinds[EVENTS_PER_SLOT] = {BW_EVENT_NO_PATH, BW_EVENT_STUCK, BW_EVENT_ARRIVED};
+// Returns false when there is no memory. Events that did not fit then come with the next step.
+static bool collect_events(bw_crowd *crowd) {
+    static const bw_crowd_event_kind kinds[] = {BW_EVENT_NO_PATH, BW_EVENT_STUCK, BW_EVENT_ARRIVED};
     for (uint32_t slot = 0; slot < crowd->world.agents.count; slot++) {
         if (!(crowd->notes[slot] & BWI_NOTE_EVENTS)) continue;
-        for (int i = 0; i < EVENTS_PER_SLOT; i++) {
-            if (crowd->notes[slot] & 1 << kinds[i]) add_event(crowd, kinds[i], slot);
+        for (size_t i = 0; i < BWI_COUNT_OF(kinds); i++) {
+            if (crowd->notes[slot] & 1 << kinds[i] && !add_event(crowd, kinds[i], slot)) return false;
+            crowd->notes[slot] &= (uint8_t)~(1 << kinds[i]);
         }
-        crowd->notes[slot] &= (uint8_t)~BWI_NOTE_EVENTS;
     }
     for (uint32_t i = 0; i < crowd->world.flocks.count; i++) {
         bwi_flock *flock = &crowd->world.flocks.items[i];
         if (!flock->has_goal || flock->has_stopped || !flock->members.count || !bwi_is_flock_idle(crowd, flock))
             continue;
+        if (!add_event(crowd, BW_EVENT_FLOCK_STOPPED, flock->members.items[0])) return false;
         flock->has_stopped = true;
-        add_event(crowd, BW_EVENT_FLOCK_STOPPED, flock->members.items[0]);
     }
+    return true;
 }
 
 bw_status bw_crowd_step(bw_crowd *crowd, double dt) {
     if (!crowd) return BW_ERROR_ARGUMENT;
     double longest = crowd->def.longest_step;
     if (bwi_check_range(dt, 0, MOST_PARTS * longest, "dt", &crowd->error)) return BW_ERROR_ARGUMENT;
-    size_t most_events = (size_t)crowd->world.agents.count * EVENTS_PER_SLOT + crowd->world.flocks.count;
-    if (!BWI_RESERVE(&crowd->def.allocator, &crowd->events, most_events) || !bwi_index_fences(crowd)) {
+    size_t usual_events = (size_t)crowd->world.agents.count + crowd->world.flocks.count;
+    if (!BWI_RESERVE(&crowd->def.allocator, &crowd->events, usual_events) || !bwi_index_fences(crowd)) {
         return bwi_out_of_memory(&crowd->error);
     }
     crowd->events.count = 0;
@@ -245,6 +257,6 @@ bw_status bw_crowd_step(bw_crowd *crowd, double dt) {
         has_memory &= bwi_plan(crowd);
         step_part(crowd);
     }
-    collect_events(crowd);
+    has_memory &= collect_events(crowd);
     return has_memory ? BW_OK : bwi_out_of_memory(&crowd->error);
 }

@@ -260,6 +260,8 @@ bool bwi_plan_now(bw_crowd *crowd, uint32_t slot);
 void bwi_take_bearings(const bw_crowd *crowd, bwi_agent *agent);
 // The direction in which a traveller is going, taken over the next few strides.
 bwi_vec bwi_course_of(const bwi_agent *agent);
+// From 0 to 1: how much room it has to turn aside, which is little at the mouth of a narrow passage.
+float bwi_elbow_room(const bwi_agent *agent);
 // The velocity that the agent would take if it were alone.
 bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent);
 // After a move: passes corners and waypoints, and notices when the way is lost.
@@ -282,7 +284,7 @@ bwi_point bwi_fence_point(const bw_crowd *crowd, double x, double z);
 
 bwi_loop_body bwi_steer_slots, bwi_yield_seats, bwi_move_slots;
 // After a move: how impatient the agent is, and whether it still gives way.
-void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, float dt);
+void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, const bwi_outcome *outcome, float dt);
 bwi_extremes bwi_no_extremes(void);
 void bwi_join_extremes(bwi_extremes *all, const bwi_extremes *part);
 

@@ -15,8 +15,8 @@
 #include <string.h>
 
 enum {
-    BWI_MOST_WALLS = 8,  // that limit one agent's velocity
-    BWI_MOST_NEAR = 12,  // neighbours that are kept for contacts and giving way
+    BWI_MOST_WALLS = 6,  // that limit one agent's velocity
+    BWI_MOST_NEAR = 10,  // neighbours that are kept for contacts and giving way
     BWI_TILE = 8,        // seats whose near neighbours are stored together; a multiple of every WIDE_LANES
     BWI_BLOCK = 256,     // slots or seats that a worker takes at once; a multiple of BWI_TILE
     BWI_MOST_HANDS = 63, // that a claim can pass through; its lowest bits count them down
@@ -33,6 +33,8 @@ enum {
     BWI_FIXED = 1,  // it will not change its velocity for others: it rests, or the host moves it
     BWI_ASKING = 2, // it asks those in its way for room
     BWI_WALLED = 4, // it has walls near
+    BWI_SETTLED = 8, // it is at its goal, or has been
+    BWI_YIELDING = 16, // it is giving way
 };
 
 // The rest of the flags are the upper bits of a float from 0 to 1: how wary it is of an oncoming stream.
@@ -84,18 +86,35 @@ enum {
     BWI_IS_ASKED = 8,      // for room, by one with a better claim than its rank
 };
 
+// Its right of way.
+typedef struct bwi_stance {
+    uint64_t rank;
+    uint64_t claim; // what it acts with: its rank, or a better one that it has inherited
+} bwi_stance;
+
 typedef struct bwi_intent {
     bwi_body body;
     bwi_outlook outlook;
     bwi_request request;
-    uint64_t rank;  // its own right of way
-    uint64_t claim; // the right of way that it acts with: its rank, or one that it has inherited
+    bwi_stance stance;
+    bwi_vec own_wish; // before any giving way
+    float wall_time;  // how far ahead its walls were judged
     uint32_t seat;
-    float wall_time; // how far ahead its walls were judged
-    float wariness;  // of an oncoming stream, as this step has found it
+} bwi_intent;
+
+// What giving way needs of a neighbour, beside its body.
+typedef struct bwi_plea {
+    bwi_stance stance;
+    bwi_vec direction; // of its wish; zero if that is too faint to ask for
+    float speed;
+} bwi_plea;
+
+// What the step has found out for an agent.
+typedef struct bwi_outcome {
+    float wariness;
     uint8_t findings;
     atomic_bool poked; // it rests, and another needs it to move
-} bwi_intent;
+} bwi_outcome;
 
 // The velocities v with normal . v >= offset.
 typedef struct bwi_line {
@@ -143,6 +162,8 @@ typedef struct bwi_field {
     bwi_seat *seats, *spare_seats;
     bwi_body *bodies;
     bwi_outlook *outlooks; // only if `is_mixed`
+    bwi_plea *pleas; // only in a crowd
+    bwi_outcome *outcomes;
     bwi_near_tile *near;
     bwi_vec *velocities, *spare_velocities;
     atomic_uchar *due[2]; // whether an even or an odd sweep of contacts has to look at it
@@ -160,7 +181,7 @@ typedef struct bwi_field {
 } bwi_field;
 
 // There are at most this many rows, and columns, for each agent.
-#define BWI_CELLS_PER_AGENT 4
+#define BWI_CELLS_PER_AGENT 2
 
 // Sorts the stands of `slot_count` slots into seats, and copies each intent's body there.
 void bwi_seat_agents(bwi_field *field, uint32_t slot_count, const bwi_extremes *extremes, const bw_tasks *tasks);

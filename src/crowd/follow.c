@@ -3,11 +3,14 @@
 
 // Seconds between checks that the next point is in sight. Losing it matters most beside a wall.
 #define LOOK_INTERVAL 1.5F
-#define CUTTING 0.8F
-#define STALL 1.0F
-#define FORESIGHT 10.0F
-#define BENDING 1.5F
 #define HURRY_BESIDE_WALLS 3
+// The share of its berth that an agent gives up when it comes no nearer.
+#define CUTTING 0.8F
+// How far past the next corner its course looks, in radii.
+#define FORESIGHT 10.0F
+// The least time for rounding a sharp corner, and for the last approach to the end, in acceleration times.
+#define BENDING 1.5F
+#define BRAKING 2.0F
 
 static bwi_vec direction_of(bwi_point offset) {
     return bwi_vec_unit((bwi_vec){(float)offset.x, (float)offset.z});
@@ -21,8 +24,9 @@ static bwi_vec into_wedge(const bwi_vertex *vertex) {
 // `wanted`, or less where there is not twice that much room straight out from each of the corner's walls.
 static float berth_at(const bw_mesh *mesh, uint32_t corner, float wanted) {
     const bwi_vertex *vertex = &mesh->vertices[corner];
-    bwi_vec outwards[2] = {bwi_vec_times(bwi_vec_left(direction_of(vertex->ahead)), 2 * wanted),
-                           bwi_vec_times(bwi_vec_left(direction_of(vertex->behind)), -2 * wanted)};
+    // The probes lean a little along their walls, so that they do not graze the corner opposite.
+    bwi_vec outwards[2] = {bwi_vec_turned(direction_of(vertex->ahead), 0.1F * wanted, 2 * wanted),
+                           bwi_vec_turned(direction_of(vertex->behind), 0.1F * wanted, -2 * wanted)};
     double share = 1;
     for (int i = 0; i < 2; i++) {
         bwi_point to = bwi_point_near(mesh, bwi_vertex_position(mesh, corner), outwards[i]);
@@ -77,7 +81,7 @@ static bwi_vec past(bwi_vec offset, float radius) {
 
 // Positive to leave the corner on the left. In a throng there is no room to spare.
 static float signed_berth(const bwi_agent *agent) {
-    float cut = bwi_saturate(BWI_MAX(0.5F * agent->temper.impatience, agent->temper.stalled_time / STALL - 1));
+    float cut = bwi_saturate(BWI_MAX(0.5F * agent->temper.impatience, agent->temper.stalled_time - 1));
     return agent->journey.bend.side * agent->journey.bend.berth * (1 - CUTTING * cut);
 }
 
@@ -85,6 +89,13 @@ bwi_vec bwi_course_of(const bwi_agent *agent) {
     const bwi_bend *bend = &agent->journey.bend;
     bwi_vec offset = bwi_vec_between(agent->position, bend->at);
     return bwi_vec_unit(bwi_vec_plus(offset, bwi_vec_limited(bend->onward, FORESIGHT * bwi_size_of(agent))));
+}
+
+float bwi_elbow_room(const bwi_agent *agent) {
+    const bwi_journey *journey = &agent->journey;
+    if (!journey->corners.count) return 1;
+    float distance = journey->remaining - journey->bend.beyond;
+    return bwi_saturate((journey->bend.berth + 0.1F * distance) / (bwi_size_of(agent) + 1e-20F));
 }
 
 bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent) {
@@ -95,7 +106,7 @@ bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent) {
     float speed = (float)agent->def.speed;
     if (!journey->waypoints.count && !agent->def.leave_on_arrival) {
         // Any sooner, and inertia would carry it past the end.
-        float braking_time = crowd->field.is_plain ? 0 : 2 * (float)agent->def.acceleration_time;
+        float braking_time = crowd->field.is_plain ? 0 : BRAKING * (float)agent->def.acceleration_time;
         float left = BWI_MAX(journey->remaining - journey->slack, 0.0F);
         speed = BWI_MIN(speed, left / (braking_time + crowd->field.dt));
     }
@@ -107,6 +118,9 @@ bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent) {
     if (room < speed * time && journey->corners.count) {
         float straightness = bwi_saturate(bwi_vec_dot(direction, bwi_vec_unit(journey->bend.onward)));
         speed = room / time + (speed - room / time) * straightness * straightness;
+        bwi_vec across = bwi_vec_left(direction);
+        float drift = (1 - bwi_elbow_room(agent)) * bwi_vec_dot(agent->velocity, across);
+        return bwi_vec_along(bwi_vec_times(direction, speed), across, -drift);
     }
     return bwi_vec_times(direction, speed);
 }

@@ -34,8 +34,10 @@ static void turn(bwi_agent *agent, float dt) {
     agent->facing = bwi_vec_unit(bwi_vec_turned(agent->facing, 1 - squared, side * half));
 }
 
+// One who has had to settle beside its goal has no spot of its own, and stays wherever it is pushed.
 static bool holds_spot(const bwi_agent *agent) {
-    return agent->def.hold_goal || agent->order == BWI_CHASE || agent->flock != BW_NONE;
+    if (agent->order == BWI_CHASE || agent->spot != BW_NONE) return true;
+    return agent->def.hold_goal && bwi_plan_distance(agent->journey.end.position, agent->journey.goal.position) == 0;
 }
 
 static void arrive(bwi_agent *agent, uint8_t *note) {
@@ -63,14 +65,15 @@ static void watch_progress(bwi_agent *agent, float dt, uint8_t *note) {
 }
 
 // Where the goal is taken, the place beside those who have taken it will do.
-static void settle_here(const bw_crowd *crowd, bwi_agent *agent) {
+static void settle_here(const bw_crowd *crowd, bwi_agent *agent, uint8_t *note) {
     agent->journey.end = (bwi_location){.place = agent->place, .position = agent->position};
     agent->journey.corners.count = 0;
     agent->journey.need = BWI_NEEDS_NOTHING;
     bwi_take_bearings(crowd, agent);
+    arrive(agent, note);
 }
 
-static void take_stock(const bw_crowd *crowd, bwi_agent *agent, const bwi_intent *intent, uint8_t *note) {
+static void take_stock(const bw_crowd *crowd, bwi_agent *agent, const bwi_outcome *outcome, uint8_t *note) {
     bwi_journey *journey = &agent->journey;
     bwi_follow(crowd, agent);
     bool is_plain = crowd->field.is_plain;
@@ -81,15 +84,19 @@ static void take_stock(const bw_crowd *crowd, bwi_agent *agent, const bwi_intent
     }
     if (!bwi_is_travelling(agent)) return;
     watch_progress(agent, crowd->field.dt, note);
-    if (intent->findings & BWI_BESIDE_SHARER && agent->temper.stalled_time > SETTLING_TIME) settle_here(crowd, agent);
+    if (outcome->findings & BWI_BESIDE_SHARER && agent->temper.stalled_time > SETTLING_TIME) {
+        settle_here(crowd, agent, note);
+        return;
+    }
     bool needs_rest = !is_plain && !agent->def.host_moved && !(agent->def.leave_on_arrival && !journey->is_partial);
     if (bwi_is_at_end(crowd, agent) && (agent->is_resting || !needs_rest)) arrive(agent, note);
 }
 
 // An agent that wants nothing and troubles nobody stops dead, and costs next to nothing until it is poked.
 static void rest_if_content(const bw_crowd *crowd, bwi_agent *agent, const bwi_intent *intent) {
-    if (intent->findings & BWI_OVERLAPS || agent->temper.demand.weight > 0 || agent->def.host_moved) return;
-    float slow = RESTING_SPEED * intent->request.speed;
+    if (crowd->field.outcomes[intent->seat].findings & BWI_OVERLAPS) return;
+    if (agent->temper.demand.weight > 0 || agent->def.host_moved) return;
+    float slow = BWI_MIN(RESTING_SPEED * intent->request.speed, 0.5F * intent->request.change_limit);
     if (bwi_vec_dot(agent->velocity, agent->velocity) > slow * slow) return;
     if (bwi_is_travelling(agent) ? !bwi_is_at_end(crowd, agent) : !bwi_vec_is_zero(intent->request.wish)) return;
     agent->is_resting = true;
@@ -99,8 +106,9 @@ static void rest_if_content(const bw_crowd *crowd, bwi_agent *agent, const bwi_i
 static void move(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
     const bwi_field *field = &crowd->field;
     const bwi_intent *intent = &field->intents[slot];
+    const bwi_outcome *outcome = &field->outcomes[intent->seat];
     if (agent->is_resting) {
-        agent->is_resting = !atomic_load_explicit(&intent->poked, memory_order_relaxed);
+        agent->is_resting = !atomic_load_explicit(&outcome->poked, memory_order_relaxed);
     } else {
         // Rounding at absurd scales must not spoil a position for good.
         bwi_vec chosen = field->velocities[intent->seat];
@@ -108,10 +116,16 @@ static void move(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
         if (crowd->def.move_agents && !agent->def.host_moved) advance(crowd, agent);
         turn(agent, field->dt);
     }
-    if (!field->is_plain) bwi_update_temper(agent, intent, field->dt);
-    if (agent->journey.has_path) take_stock(crowd, agent, intent, &crowd->notes[slot]);
+    if (!field->is_plain) bwi_update_temper(agent, intent, outcome, field->dt);
+    if (agent->journey.has_path) take_stock(crowd, agent, outcome, &crowd->notes[slot]);
     if (!field->is_plain && !(intent->body.flags & BWI_FIXED && agent->def.speed > 0))
         rest_if_content(crowd, agent, intent);
+}
+
+// Results lie in order of seats, which is no order of slots.
+static void fetch_results(const bwi_field *field, uint32_t slot) {
+    BWI_PREFETCH(&field->velocities[field->intents[slot].seat]);
+    BWI_PREFETCH(&field->outcomes[field->intents[slot].seat]);
 }
 
 bool bwi_move_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -119,6 +133,7 @@ bool bwi_move_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker
     bw_crowd *crowd = context;
     for (uint32_t slot = begin; slot < end; slot++) {
         bwi_agent *agent = &crowd->world.agents.items[slot];
+        fetch_results(&crowd->field, BWI_MIN(slot + 8, end - 1));
         if (agent->presence == BWI_PRESENT) {
             move(crowd, agent, slot);
         } else if (agent->presence == BWI_TO_ENTER && crowd->world.time >= agent->def.entry_time - 1e-3 * crowd->dt) {

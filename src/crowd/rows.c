@@ -43,17 +43,28 @@ static void sum_counts(uint32_t *starts, uint32_t count) {
     }
 }
 
+static void write_plea(bwi_field *field, uint32_t seat, const bwi_intent *intent) {
+    float speed = bwi_vec_length(intent->request.wish);
+    float scale = speed > 0.02F * intent->request.speed ? 1 / speed : 0;
+    field->pleas[seat] = (bwi_plea){intent->stance, bwi_vec_times(intent->request.wish, scale), speed};
+    field->outcomes[seat].findings = 0;
+    atomic_store_explicit(&field->outcomes[seat].poked, false, memory_order_relaxed);
+}
+
 static bool copy_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     bwi_field *field = context;
     for (uint32_t seat = begin; seat < end; seat++) {
-        BWI_PREFETCH(bwi_intent_at(field, BWI_MIN(seat + 16, field->seat_count - 1)));
+        const bwi_intent *soon = bwi_intent_at(field, BWI_MIN(seat + 16, field->seat_count - 1));
+        BWI_PREFETCH(&soon->body);
+        BWI_PREFETCH(&soon->request);
         bwi_intent *intent = bwi_intent_at(field, seat);
         intent->seat = seat;
         field->bodies[seat] = intent->body;
         field->bodies[seat].x = field->seats[seat].x;
         field->bodies[seat].z = field->seats[seat].z;
         if (field->is_mixed) field->outlooks[seat] = intent->outlook;
+        if (!field->is_plain) write_plea(field, seat, intent);
     }
     return true;
 }

@@ -7,10 +7,15 @@
 #define MARGIN 0.15F
 // The tangent of the angle by which it turns aside for an oncoming agent.
 #define VEER 0.7F
+// The share of that which a patient one uses.
+#define CALM 0.5F
 // The share of its horizon that is left to one who has lost patience.
 #define IMPATIENT_HORIZON 0.6F
 // The time in which a velocity follows the chosen one, as a share of the acceleration time.
 #define LAG 0.6F
+
+// How much sooner an agent that faces a wall checks that it can see its way.
+#define HURRY_AT_WALLS 10
 
 bwi_extremes bwi_no_extremes(void) {
     return (bwi_extremes){
@@ -82,27 +87,28 @@ static bwi_vec working_round(bwi_vec wish, const bwi_temper *temper) {
 static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_intent *intent) {
     const bwi_temper *temper = &agent->temper;
     bwi_request *request = &intent->request;
-    intent->rank = rank_of(agent, slot);
-    intent->claim = BWI_MAX(intent->rank, temper->inherited);
-    intent->findings = 0;
-    atomic_store_explicit(&intent->poked, false, memory_order_relaxed);
+    uint64_t rank = rank_of(agent, slot);
+    intent->stance = (bwi_stance){rank, BWI_MAX(rank, temper->inherited)};
+    intent->own_wish = request->wish;
 
     // Those who make for one door from both sides have one course, and do not take each other for oncoming.
     bwi_vec heading = bwi_vec_limited(bwi_vec_times(request->wish, 1 / (request->speed + 1e-20F)), 1);
     float eagerness = bwi_vec_dot(heading, heading);
     intent->body.heading = agent->journey.corners.count ? bwi_vec_times(bwi_course_of(agent), eagerness) : heading;
 
+    bool is_settled = agent->journey.has_arrived || (agent->journey.has_path && agent->journey.remaining < intent->body.radius);
     bool is_giving_way = temper->demand.weight > 0;
     request->wish = working_round(request->wish, temper);
     if (is_giving_way) request->wish = giving_way(request->wish, &temper->demand);
     request->wish = bwi_vec_limited(request->wish, request->speed);
+    if (is_giving_way) intent->body.flags |= BWI_YIELDING;
     if (temper->is_asking || is_giving_way || agent->def.host_moved) intent->body.flags |= BWI_ASKING;
 
     float impatience = BWI_MAX(temper->impatience, temper->demand.weight);
     request->margin = MARGIN * intent->body.radius * eagerness * (1 - impatience);
     request->inverse_horizon /= 1 - (1 - IMPATIENT_HORIZON) * impatience;
-    request->veer = is_giving_way ? 0 : VEER;
-    intent->body.flags |= bwi_pack_wariness(temper->wariness);
+    request->veer = is_giving_way ? 0 : VEER * (CALM + (1 - CALM) * temper->impatience) * bwi_elbow_room(agent);
+    intent->body.flags |= bwi_pack_wariness(temper->wariness) | (is_settled ? BWI_SETTLED : 0);
 
     float time = (float)agent->def.acceleration_time;
     request->blend = dt / (dt + LAG * time);
@@ -131,6 +137,12 @@ static void keep_after_quarry(bw_crowd *crowd, bwi_agent *agent) {
     bwi_move_goal(crowd, agent, (bwi_location){.place = quarry->place, .position = quarry->position});
 }
 
+// Then it has probably missed an opening, and turning aside would only take it further from that.
+static bool is_facing_wall(const bwi_intent *intent, const bwi_walls *walls) {
+    bwi_vec wish = intent->request.wish;
+    return intent->outlook.wall_count && bwi_vec_dot(walls->lines[0].normal, wish) < -0.7F * bwi_vec_length(wish);
+}
+
 static void steer(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
     bwi_field *field = &crowd->field;
     bwi_intent *intent = &field->intents[slot];
@@ -154,6 +166,10 @@ static void steer(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
         .change_limit = (float)BWI_FURTHEST,
     };
     if (!field->is_plain) add_manners(agent, slot, field->dt, intent);
+    if (is_facing_wall(intent, &field->walls[slot])) {
+        intent->request.veer = 0;
+        agent->journey.look_in -= HURRY_AT_WALLS * field->dt;
+    }
     if (is_hosted) intent->request.blend = 0;
 }
 

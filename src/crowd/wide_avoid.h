@@ -10,12 +10,12 @@
 
 // Agents that overlap part in about this time, unless plain ORCA has them do it in one step.
 #define PARTING_TIME 0.2F
-// Another is oncoming only if it is within so many summed radii of the line ahead, and at an angle of at least this
-// cosine.
+// Another is oncoming only if it is within so many summed radii of the line ahead. The cosines between this agent's
+// heading and the way to the other, and between it and the reverse of the other's, must be at least the next two.
 #define LANE_WIDTH 2.0F
 #define LEAST_AHEAD 0.3F
-#define SLACK 1.0F
-#define OPP 0.4F
+#define LEAST_OPPOSED 0.4F
+// The share of its wariness that an agent passes to the one behind.
 #define CONTAGION 0.95F
 
 // Agents without any allowed velocity. Their programs take long, so they wait here until they fill the lanes.
@@ -94,8 +94,9 @@ BWI_INLINE wide_line orca_line(const kernel *k, const pair *p, wide apart, bool 
     wide depth = wide_sub(wide_mul(apart, rate), wide_dot(normal, from_tip));
     wide share = wide_select(wide_has(p->other.flags, BWI_FIXED), wide_all(1), wide_all(0.5F));
     // An agent with inertia takes up only part of any room in a step, so it may aim for all of it.
-    if (!is_plain) share = wide_select(wide_less(depth, wide_zero()), wide_max(share, wide_all(SLACK)), share);
+    if (!is_plain) share = wide_select(wide_less(depth, wide_zero()), wide_all(1), share);
     wide offset = wide_add(wide_dot(normal, k->agents.body.velocity), wide_mul(share, depth));
+    if (!is_plain) offset = wide_min(offset, wide_mul(k->request.speed, wide_all(0.9F))); // never ask the impossible
     return (wide_line){{wide_where(p->exists, normal.x), wide_where(p->exists, normal.z)},
                        wide_select(p->exists, offset, wide_all(NO_LIMIT))};
 }
@@ -113,7 +114,7 @@ BWI_INLINE wide wariness_from(const kernel *k, const pair *p, wide distance) {
     wide in_lane = wide_min(wide_sub(wide_all(LANE_WIDTH), aside), wide_all(1));
     wide_int is_ahead = wide_less(wide_mul(distance, wide_all(LEAST_AHEAD)), wide_dot(heading, p->offset));
     wide caught = wide_mul(wide_mul(opposed, wariness_of(&p->other)), wide_all(-CONTAGION));
-    return wide_where(wide_int_and(is_ahead, p->exists), wide_max(caught, wide_mul(wide_max(wide_mul(wide_sub(opposed, wide_all(OPP)), wide_all(1 / (1 - OPP))), wide_zero()), in_lane)));
+    return wide_where(wide_int_and(is_ahead, p->exists), wide_max(caught, wide_mul(wide_max(wide_mul(wide_sub(opposed, wide_all(LEAST_OPPOSED)), wide_all(1 / (1 - LEAST_OPPOSED))), wide_zero()), in_lane)));
 }
 
 // Notes the neighbour of this rank for the stages that follow, in the lanes where it is near enough.
@@ -154,7 +155,7 @@ static void add_crowd_lines(kernel *k, uint32_t count, wide_int max_neighbours) 
         if (rank < BWI_MOST_NEAR) note_near(k, &p, distance, rank, near_counts);
     }
     store_near_counts(k, near_counts);
-    for (uint32_t lane = 0; lane < k->agents.count; lane++) k->agents.intents[lane]->wariness = wide_lane(&veer, lane);
+    for (uint32_t lane = 0; lane < k->agents.count; lane++) k->field->outcomes[k->agents.seats[lane]].wariness = wide_lane(&veer, lane);
     wide_vec wish = k->request.wish;
     wide_vec turned = wide_plus(wish, wide_times(wide_left(wish), wide_mul(veer, k->request.veer)));
     k->request.wish = wide_limited(turned, wide_sqrt(wide_dot(wish, wish)));
@@ -286,7 +287,7 @@ static void avoid_block(bwi_field *field, uint32_t begin, uint32_t end, void *sc
             k.agents.seats[lane] = first + lane;
             const bwi_intent *soon = bwi_intent_at(field, BWI_MIN(first + lane + BWI_TILE, field->seat_count - 1));
             BWI_PREFETCH(&soon->outlook);
-            BWI_PREFETCH(&soon->rank);
+            BWI_PREFETCH(&soon->request);
         }
         load_group(field, &k.agents);
         avoid_group(&k);

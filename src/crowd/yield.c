@@ -6,153 +6,177 @@
 // nobody is pushed, so a crowd builds up no pressure.
 #include "crowd/crowd.h"
 
-// A demand fades in this time once the asker has gone.
-#define FADING_TIME 0.5F
-// The share of an asker's speed towards another that it asks that one to make.
+// The share of an asker's speed that it asks of another, and how far aside that one steps for each unit back.
 #define DEMANDED_SHARE 0.85F
-#define CONFLICT 0.1F
-#define SIDE 0.7F
-#define HOLD 0.3F
-#define SAME 2.0F
-#define SAME0 1.0F
-#define WARY_TIME 2.0F
-// An agent is held up while it makes less than this share of its wish. It begins to ask after the first time, and stops
-// asking after the second time without hindrance. When it has asked in vain for the third, that is a setback.
+#define SIDESTEP 0.7F
+// Shares of the speed at which an asker comes on: a wish to draw away slower than the first conflicts with it, and one
+// who goes the same way is asked for the second.
+#define LEAST_RETREAT 0.1F
+#define HOLDING_OFF 0.8F
+
+// An agent is held up while it makes less than this share of its wish.
 #define HELD_UP 0.4F
+// Above this share it goes freely. Between the two, it is held up if it has come no nearer for this many seconds.
+#define FREE 0.7F
+#define DITHERING_TIME 2.0F
+// Seconds: of being held up until it asks; of free going until it stops asking; of asking in vain until a setback.
 #define PATIENCE 0.4F
 #define CALMING_TIME 1.5F
 #define SETBACK_TIME 2.5F
-
-// The effect of one agent's wish on a neighbour.
-typedef struct approach {
-    bwi_demand demand;
-    bool is_in_the_way;
-    bool conflicts; // the neighbour's own wish would not meet the demand
-} approach;
-
-// `direction` points from the asker to the other.
-static approach approach_of(const bwi_intent *asker, bwi_vec direction, float nearness, bwi_vec other_wish) {
-    bwi_vec wish = asker->request.wish;
-    float speed = bwi_vec_length(wish), towards = bwi_vec_dot(wish, direction);
-    if (!(asker->body.flags & BWI_ASKING) || speed <= 0.02F * asker->request.speed || towards <= 0.2F * speed) return (approach){0};
-    // Straight ahead, it steps to the side that the asker does not veer to.
-    float side = bwi_vec_cross(wish, direction) > 0.05F * speed ? 1 : -1;
-    bwi_vec escape = bwi_vec_unit(bwi_vec_along(direction, bwi_vec_left(wish), SIDE * side / speed));
-    bwi_vec retreat = bwi_vec_times(escape, DEMANDED_SHARE * speed);
-    // One who goes much the same way need only stop closing in.
-    float closing = bwi_vec_dot(other_wish, direction) - HOLD * towards;
-    bwi_vec holding_off = bwi_vec_along(other_wish, direction, -BWI_MIN(closing, 0.0F));
-    float sameness = bwi_saturate(SAME * bwi_vec_dot(bwi_vec_unit(other_wish), wish) / speed + (bwi_vec_is_zero(other_wish) ? 0 : SAME0));
-    bwi_demand demand = {bwi_vec_along(retreat, bwi_vec_minus(holding_off, retreat), sameness), nearness};
-    return (approach){demand, true, bwi_vec_dot(other_wish, direction) < CONFLICT * towards};
-}
-
-// Whether `other` has settled where `agent` wants to be, or against one who has.
-static bool shares_goal(const bwi_agent *agent, const bwi_agent *other) {
-    const bwi_journey *mine = &agent->journey, *theirs = &other->journey;
-    if (!bwi_is_travelling(agent) || agent->spot != BW_NONE || mine->waypoints.count || !theirs->has_arrived)
-        return false;
-    double touch = agent->def.radius + other->def.radius;
-    if (bwi_plan_distance(mine->goal.position, theirs->goal.position) >= touch) return false;
-    return bwi_plan_distance(other->position, mine->goal.position) <
-           bwi_plan_distance(agent->position, mine->goal.position);
-}
+// Seconds in which a demand, and wariness, fade once their cause has gone.
+#define DEMAND_FADING 0.5F
+#define WARINESS_FADING 2.0F
 
 // What an agent makes of its near neighbours.
 typedef struct hearing {
     const bw_crowd *crowd;
-    bwi_agent *agent;
-    bwi_intent *intent;
-    bwi_vec own_wish;        // before any giving way
-    uint64_t best_claim;     // of all who ask it
-    const bwi_intent *rival; // the best of those whose demand conflicts with its wish
-    bwi_demand demand;       // of the rival
+    uint32_t seat;
+    uint8_t findings;
+    uint64_t best_claim;   // of all who ask it
+    const bwi_plea *rival; // the best of those with whom its own wish conflicts
+    bwi_vec from_rival;    // a unit vector
+    float rival_nearness;
+    bool rival_is_ally;
 } hearing;
 
-static bool goes_before(uint64_t claim, uint64_t rank, const bwi_intent *other) {
-    return claim > other->claim || (claim == other->claim && rank > other->rank);
+static bwi_agent *agent_at(const bw_crowd *crowd, uint32_t seat) {
+    return &crowd->world.agents.items[crowd->field.seats[seat].slot];
 }
 
-static void be_asked(hearing *h, const bwi_intent *other, bwi_vec direction, float nearness) {
-    if (other->claim <= h->intent->rank || !(other->claim & BWI_MOST_HANDS)) return;
-    approach a = approach_of(other, direction, nearness, h->own_wish);
-    if (!a.is_in_the_way) return;
-    h->best_claim = BWI_MAX(h->best_claim, other->claim);
-    if (a.conflicts && (!h->rival || goes_before(other->claim, other->rank, h->rival))) {
-        h->rival = other;
-        h->demand = a.demand;
-    }
+// `direction` points from the asker to the other.
+static bool is_in_the_way(const bwi_plea *asker, bwi_vec direction) {
+    return bwi_vec_dot(asker->direction, direction) > 0.2F;
 }
 
-static void ask(hearing *h, uint32_t slot, bwi_vec direction, float nearness) {
-    bwi_intent *other = &h->crowd->field.intents[slot];
-    if (!approach_of(h->intent, direction, nearness, other->request.wish).is_in_the_way) return;
-    if (shares_goal(h->agent, &h->crowd->world.agents.items[slot])) {
-        h->intent->findings |= BWI_BESIDE_SHARER;
+static bool goes_before(bwi_stance a, bwi_stance b) {
+    return a.claim > b.claim || (a.claim == b.claim && a.rank > b.rank);
+}
+
+static void poke(const bwi_field *field, uint32_t seat) {
+    if (field->bodies[seat].flags & BWI_FIXED) atomic_store_explicit(&field->outcomes[seat].poked, true, memory_order_relaxed);
+}
+
+// Whether `other`, who has settled, did so for the goal that `agent` has, and has the better right to it.
+static bool shares_goal(const bwi_agent *agent, const bwi_agent *other) {
+    bw_vec3 goal = agent->journey.goal.position;
+    if (!bwi_is_travelling(agent) || agent->spot != BW_NONE || agent->journey.waypoints.count) return false;
+    if (bwi_plan_distance(goal, other->journey.goal.position) >= agent->def.radius + other->def.radius) return false;
+    return agent->journey.has_arrived || bwi_plan_distance(other->position, goal) < bwi_plan_distance(agent->position, goal);
+}
+
+static void ask(hearing *h, uint32_t other_seat) {
+    const bwi_field *field = &h->crowd->field;
+    const bwi_body *other = &field->bodies[other_seat];
+    if (other->flags & BWI_SETTLED && shares_goal(agent_at(h->crowd, h->seat), agent_at(h->crowd, other_seat))) {
+        h->findings |= BWI_BESIDE_SHARER;
         return;
     }
-    bool outranks = h->intent->claim > other->rank;
-    if (outranks) atomic_store_explicit(&other->poked, true, memory_order_relaxed);
-    bool goes_same_way = bwi_vec_dot(other->body.heading, h->intent->body.heading) > 0.25F;
-    bool stands_firm = other->body.flags & BWI_FIXED;
-    if (stands_firm || (h->intent->claim > other->claim && !goes_same_way)) h->intent->findings |= BWI_HINDERED;
+    uint64_t claim = field->pleas[h->seat].stance.claim;
+    bwi_stance theirs = field->pleas[other_seat].stance;
+    if (claim > theirs.rank) poke(field, other_seat);
+    bool goes_same_way = bwi_vec_dot(other->heading, field->bodies[h->seat].heading) > 0.25F;
+    if (other->flags & BWI_FIXED || (claim > theirs.claim && !goes_same_way)) h->findings |= BWI_HINDERED;
 }
 
-static void hear_neighbour(hearing *h, uint32_t seat, uint32_t other_seat) {
+// Whether the other goes the same way with a claim from the same source, and has had to step back. Whoever stands
+// behind it must then make room, even the source itself, or two who are wedged in a door would stay so.
+static bool is_ally_backing_out(const bwi_field *field, uint32_t seat, uint32_t other_seat) {
+    const bwi_body *other = &field->bodies[other_seat];
+    return other->flags & BWI_YIELDING && bwi_vec_dot(other->heading, field->bodies[seat].heading) > 0.5F &&
+           (field->pleas[seat].stance.claim ^ field->pleas[other_seat].stance.claim) <= BWI_MOST_HANDS;
+}
+
+static void be_asked(hearing *h, uint32_t other_seat, bwi_vec direction, float nearness) {
     const bwi_field *field = &h->crowd->field;
-    const bwi_body *body = &field->bodies[seat], *other = &field->bodies[other_seat];
+    const bwi_plea *asker = &field->pleas[other_seat];
+    uint64_t claim = asker->stance.claim;
+    if (field->bodies[h->seat].flags & BWI_SETTLED && shares_goal(agent_at(h->crowd, other_seat), agent_at(h->crowd, h->seat))) return;
+    bool is_ally = is_ally_backing_out(field, h->seat, other_seat);
+    if ((claim <= field->pleas[h->seat].stance.rank && !is_ally) || !(claim & BWI_MOST_HANDS)) return;
+    h->best_claim = BWI_MAX(h->best_claim, claim);
+    float oncoming = asker->speed * bwi_vec_dot(asker->direction, direction);
+    if (bwi_vec_dot(bwi_intent_at(field, h->seat)->own_wish, direction) >= LEAST_RETREAT * oncoming) return;
+    if (h->rival && !goes_before(asker->stance, h->rival->stance)) return;
+    h->rival = asker;
+    h->rival_is_ally = is_ally;
+    h->from_rival = direction;
+    h->rival_nearness = nearness;
+}
+
+static void hear_neighbour(hearing *h, uint32_t other_seat) {
+    const bwi_field *field = &h->crowd->field;
+    const bwi_body *body = &field->bodies[h->seat], *other = &field->bodies[other_seat];
     bwi_vec offset = bwi_body_offset(field, body, other);
     float distance = bwi_vec_length(offset), touch = body->radius + other->radius, gap = distance - touch;
-    if (other_seat == seat || gap >= BWI_ASKING_GAP * touch) return;
+    if (other_seat == h->seat || gap >= BWI_ASKING_GAP * touch) return;
     if (gap < -BWI_RESTING_OVERLAP * touch) {
-        h->intent->findings |= BWI_OVERLAPS;
-        atomic_store_explicit(&bwi_intent_at(field, other_seat)->poked, true, memory_order_relaxed);
+        h->findings |= BWI_OVERLAPS;
+        poke(field, other_seat);
     }
     if (distance == 0) return;
-    bwi_vec direction = bwi_vec_times(offset, 1 / distance);
-    float nearness = bwi_saturate(2 - 2 * gap / (BWI_ASKING_GAP * touch));
-    if (body->flags & BWI_ASKING) ask(h, field->seats[other_seat].slot, direction, nearness);
-    if (other->flags & BWI_ASKING)
-        be_asked(h, bwi_intent_at(field, other_seat), bwi_vec_times(direction, -1), nearness);
+    bwi_vec there = bwi_vec_times(offset, 1 / distance), back = bwi_vec_times(there, -1);
+    if (body->flags & BWI_ASKING && is_in_the_way(&field->pleas[h->seat], there)) ask(h, other_seat);
+    if (other->flags & BWI_ASKING && is_in_the_way(&field->pleas[other_seat], back)) {
+        be_asked(h, other_seat, back, bwi_saturate(2 - 2 * gap / (BWI_ASKING_GAP * touch)));
+    }
 }
 
-static void hear_neighbours(bw_crowd *crowd, uint32_t seat, uint32_t count) {
-    bwi_field *field = &crowd->field;
-    bwi_agent *agent = &crowd->world.agents.items[field->seats[seat].slot];
-    hearing h = {.crowd = crowd, .agent = agent, .intent = bwi_intent_at(field, seat)};
-    h.own_wish = agent->temper.demand.weight > 0 ? bwi_wish_of(crowd, agent) : h.intent->request.wish;
-    for (uint32_t rank = 0; rank < count; rank++) hear_neighbour(&h, seat, bwi_near_seat(field, seat, rank));
-    if (!h.best_claim || agent->def.host_moved) return;
+// The velocity that is asked of one with this wish, in this direction from the asker.
+static bwi_vec demanded_velocity(const bwi_plea *asker, bwi_vec direction, bwi_vec wish) {
+    // Straight ahead, it steps to the side that the asker does not veer to.
+    float side = bwi_vec_cross(asker->direction, direction) > 0.05F ? SIDESTEP : -SIDESTEP;
+    bwi_vec escape = bwi_vec_unit(bwi_vec_along(direction, bwi_vec_left(asker->direction), side));
+    bwi_vec retreat = bwi_vec_times(escape, DEMANDED_SHARE * asker->speed);
+    if (bwi_vec_is_zero(wish)) return retreat;
 
+    // One who goes much the same way need only stop closing in.
+    float lack = HOLDING_OFF * asker->speed * bwi_vec_dot(asker->direction, direction) - bwi_vec_dot(wish, direction);
+    bwi_vec holding_off = bwi_vec_along(wish, direction, BWI_MAX(lack, 0.0F));
+    float sameness = bwi_saturate(1 + 2 * bwi_vec_dot(bwi_vec_unit(wish), asker->direction));
+    return bwi_vec_along(retreat, bwi_vec_minus(holding_off, retreat), sameness);
+}
+
+static void answer(hearing *h) {
+    const bwi_field *field = &h->crowd->field;
+    const bwi_intent *intent = bwi_intent_at(field, h->seat);
+    if (intent->request.blend == 0) return; // the host moves it
+    bwi_temper *temper = &agent_at(h->crowd, h->seat)->temper;
+    temper->inherited = h->best_claim - 1;
+    h->findings |= BWI_IS_ASKED;
     // One who is backed by a better claim than its rival's stands its ground.
-    bwi_temper *temper = &agent->temper;
-    temper->inherited = h.best_claim - 1;
-    h.intent->findings |= BWI_IS_ASKED;
-    if (!h.rival || goes_before(temper->inherited, h.intent->rank, h.rival)) return;
-    h.demand.weight = BWI_MAX(h.demand.weight, temper->demand.weight);
-    temper->demand = h.demand;
+    if (!h->rival) return;
+    if (!h->rival_is_ally && goes_before((bwi_stance){intent->stance.rank, temper->inherited}, h->rival->stance)) return;
+    temper->demand.velocity = demanded_velocity(h->rival, h->from_rival, intent->own_wish);
+    temper->demand.weight = BWI_MAX(temper->demand.weight, h->rival_nearness);
 }
 
 bool bwi_yield_seats(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     bw_crowd *crowd = context;
+    const bwi_field *field = &crowd->field;
     for (uint32_t seat = begin; seat < end; seat++) {
-        uint32_t count = crowd->field.near[seat / BWI_TILE].ask_counts[seat % BWI_TILE];
-        if (count) hear_neighbours(crowd, seat, count);
+        uint32_t count = field->near[seat / BWI_TILE].ask_counts[seat % BWI_TILE];
+        if (!count) continue;
+        BWI_PREFETCH(&bwi_intent_at(field, seat)->own_wish);
+        BWI_PREFETCH(&agent_at(crowd, seat)->temper);
+        hearing h = {.crowd = crowd, .seat = seat};
+        for (uint32_t rank = 0; rank < count; rank++) hear_neighbour(&h, bwi_near_seat(field, seat, rank));
+        if (h.best_claim) answer(&h);
+        field->outcomes[seat].findings = h.findings;
     }
     return true;
 }
 
-static void update_impatience(bwi_temper *temper, const bwi_intent *intent, float progress, float dt) {
-    if (progress < HELD_UP) {
+static void update_impatience(bwi_temper *temper, bool is_hindered, bool acts_alone, float progress, float dt) {
+    if (progress < HELD_UP || (temper->stalled_time > DITHERING_TIME && progress < FREE)) {
         temper->impatience += dt / PATIENCE;
-    } else if (!(intent->findings & BWI_HINDERED)) {
+    } else if (!is_hindered || progress > FREE) {
         temper->impatience -= dt / CALMING_TIME;
     }
     temper->impatience = bwi_saturate(temper->impatience);
     temper->is_asking = temper->is_asking ? temper->impatience > 0 : temper->impatience == 1;
 
-    bool is_thwarted = intent->findings & BWI_HINDERED && intent->claim == intent->rank && progress < 0.15F;
+    bool is_thwarted = is_hindered && acts_alone && progress < 0.15F;
     temper->thwarted_time = is_thwarted ? temper->thwarted_time + dt : BWI_MAX(temper->thwarted_time - dt, 0.0F);
     if (temper->thwarted_time > SETBACK_TIME) {
         temper->thwarted_time = 0;
@@ -160,12 +184,12 @@ static void update_impatience(bwi_temper *temper, const bwi_intent *intent, floa
     }
 }
 
-void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, float dt) {
+void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, const bwi_outcome *outcome, float dt) {
     bwi_temper *temper = &agent->temper;
     bwi_vec wish = intent->request.wish;
-    float wanted = bwi_vec_dot(wish, wish);
-    update_impatience(temper, intent, wanted > 0 ? bwi_vec_dot(agent->velocity, wish) / wanted : 1, dt);
-    temper->wariness = BWI_MAX(intent->wariness - dt / WARY_TIME, 0.0F);
-    temper->demand.weight = BWI_MAX(temper->demand.weight - dt / FADING_TIME, 0.0F);
-    if (!(intent->findings & BWI_IS_ASKED) && temper->demand.weight == 0) temper->inherited = 0;
+    float wanted = bwi_vec_dot(wish, wish), progress = wanted > 0 ? bwi_vec_dot(agent->velocity, wish) / wanted : 1;
+    update_impatience(temper, outcome->findings & BWI_HINDERED, intent->stance.claim == intent->stance.rank, progress, dt);
+    temper->wariness = BWI_MAX(outcome->wariness - dt / WARINESS_FADING, 0.0F);
+    temper->demand.weight = BWI_MAX(temper->demand.weight - dt / DEMAND_FADING, 0.0F);
+    if (!(outcome->findings & BWI_IS_ASKED) && temper->demand.weight == 0) temper->inherited = 0;
 }
