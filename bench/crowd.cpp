@@ -46,11 +46,14 @@ std::shared_ptr<bw_mesh> hall_of_pillars(const Walkers &walkers) {
     const int last = static_cast<int>(reach / pillar_pitch) + 1;
     std::vector<bw_vec3> corners;
     auto add_square = [&](double x, double z, double half) {
-        corners.insert(corners.end(), {{x - half, 0, z - half}, {x + half, 0, z - half}, {x + half, 0, z + half}, {x - half, 0, z + half}});
+        corners.insert(
+            corners.end(),
+            {{x - half, 0, z - half}, {x + half, 0, z - half}, {x + half, 0, z + half}, {x - half, 0, z + half}});
     };
     add_square(0, 0, (last + 0.5) * pillar_pitch);
     for (int row = -last; row <= last; row++) {
-        for (int column = -last; column <= last; column++) add_square(column * pillar_pitch, row * pillar_pitch, pillar_half_width);
+        for (int column = -last; column <= last; column++)
+            add_square(column * pillar_pitch, row * pillar_pitch, pillar_half_width);
     }
     std::vector<uint32_t> indices(corners.size()), sizes(corners.size() / 4, 4);
     std::iota(indices.begin(), indices.end(), 0);
@@ -87,8 +90,9 @@ Outcome run_byway(const bw_mesh *mesh, const Walkers &walkers, uint32_t threads)
     for (const Walker &w : walkers) {
         const bw_agent_id id = bw_crowd_add_agent(crowd.get(), w.start, &agent);
         const double x = w.goal.x - w.start.x, z = w.goal.z - w.start.z, scale = speed / std::hypot(x, z);
-        const bw_status status = mesh != nullptr ? bw_crowd_set_goal(crowd.get(), id, w.goal)
-                                      : bw_crowd_set_preferred_velocity(crowd.get(), id, {x * scale, 0, z * scale});
+        const bw_status status = mesh != nullptr
+                                     ? bw_crowd_set_goal(crowd.get(), id, w.goal)
+                                     : bw_crowd_set_preferred_velocity(crowd.get(), id, {x * scale, 0, z * scale});
         if (status != BW_OK) bench::fail(bw_crowd_last_error(crowd.get())->message);
     }
     Outcome outcome{median_step([&] { bw_crowd_step(crowd.get(), dt); }), std::vector<bw_vec3>(walkers.size())};
@@ -118,11 +122,13 @@ Outcome run_detour(dtNavMesh *mesh, const Walkers &walkers) {
         const int index = crowd.addAgent(floats(w.start).data(), &params);
         dtPolyRef polygon = 0;
         std::array<float, 3> goal{};
-        crowd.getNavMeshQuery()->findNearestPoly(floats(w.goal).data(), crowd.getQueryHalfExtents(), crowd.getFilter(0), &polygon, goal.data());
+        crowd.getNavMeshQuery()->findNearestPoly(floats(w.goal).data(), crowd.getQueryHalfExtents(), crowd.getFilter(0),
+                                                 &polygon, goal.data());
         if (!crowd.requestMoveTarget(index, polygon, goal.data())) bench::fail("DetourCrowd refused a goal");
     }
     Outcome outcome{median_step([&] { crowd.update(dt, nullptr); }), {}};
-    for (int i = 0; i < crowd.getAgentCount(); i++) outcome.positions.push_back({crowd.getAgent(i)->npos[0], 0, crowd.getAgent(i)->npos[2]});
+    for (int i = 0; i < crowd.getAgentCount(); i++)
+        outcome.positions.push_back({crowd.getAgent(i)->npos[0], 0, crowd.getAgent(i)->npos[2]});
     return outcome;
 }
 

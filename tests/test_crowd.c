@@ -39,7 +39,8 @@ static void one_walks_smoothly_and_stops_dead(void) {
 static void those_who_share_a_goal_settle_round_it(void) {
     stroll *s = stroll_begin(mesh_of_two_rooms(3, 1), NULL);
     for (int row = 0; row < 8; row++) {
-        for (int column = 0; column < 8; column++) stroll_send(s, (bw_vec3){column - 9, 0, row - 4}, (bw_vec3){6, 0, 0});
+        for (int column = 0; column < 8; column++)
+            stroll_send(s, (bw_vec3){column - 9, 0, row - 4}, (bw_vec3){6, 0, 0});
     }
     CHECK(stroll_until_done(s, 0.05, 60));
     for (uint32_t i = 0; i < s->count; i++) CHECK(stroll_gap(s, s->ids[i], (bw_vec3){6, 0, 0}) < 5);
@@ -60,7 +61,8 @@ static void those_on_one_spot_part(void) {
 
 static void long_steps_are_split_and_empty_ones_do_nothing(void) {
     stroll *runs[2];
-    for (int i = 0; i < 2; i++) stroll_send(runs[i] = stroll_begin(mesh_of_two_rooms(1, 2), NULL), (bw_vec3){-4, 0, 4}, east);
+    for (int i = 0; i < 2; i++)
+        stroll_send(runs[i] = stroll_begin(mesh_of_two_rooms(1, 2), NULL), (bw_vec3){-4, 0, 4}, east);
     stroll_step(runs[0], 5);
     for (int i = 0; i < 50; i++) stroll_step(runs[1], 0.1);
     CHECK(bw_crowd_step(runs[1]->crowd, 0) == BW_OK);
@@ -111,7 +113,8 @@ static void agents_enter_pass_waypoints_are_chased_and_leave(void) {
 static double displacement_in_passage(const bw_agent_def *walker, const bw_agent_def *stander, uint32_t *stuck_events) {
     stroll *s = stroll_begin(mesh_of_two_rooms(0.2, 4), NULL);
     bw_agent_id first = stroll_add(s, west, walker), second = stroll_add(s, origin, stander);
-    CHECK((walker->host_moved ? bw_crowd_set_velocity(s->crowd, first, (bw_vec3){0.5, 0, 0}) : bw_crowd_set_goal(s->crowd, first, east)) == BW_OK);
+    CHECK((walker->host_moved ? bw_crowd_set_velocity(s->crowd, first, (bw_vec3){0.5, 0, 0})
+                              : bw_crowd_set_goal(s->crowd, first, east)) == BW_OK);
     if (stander->hold_goal) bw_crowd_set_goal(s->crowd, second, origin);
     for (int i = 1; i <= 600; i++) {
         if (walker->host_moved) bw_crowd_move_agent(s->crowd, first, (bw_vec3){west.x + 0.025 * i, 0, 0});
@@ -138,7 +141,8 @@ static void who_gives_way_follows_the_settings(void) {
 }
 
 static void floors_are_apart(void) {
-    const bw_vec3 corners[] = {{-9, 0, -1}, {-9, 0, 1}, {9, 0, 1}, {9, 0, -1}, {-9, 3, -1}, {-9, 3, 1}, {9, 3, 1}, {9, 3, -1}};
+    const bw_vec3 corners[] = {{-9, 0, -1}, {-9, 0, 1}, {9, 0, 1}, {9, 0, -1},
+                               {-9, 3, -1}, {-9, 3, 1}, {9, 3, 1}, {9, 3, -1}};
     const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7};
     stroll *s = stroll_begin(bw_mesh_create(&(bw_geometry){corners, 8, indices, .index_count = 12}, NULL, NULL), NULL);
     bw_agent_id below = stroll_send(s, west, (bw_vec3){8, 3, 0}), above = stroll_add(s, (bw_vec3){0, 3, 0}, NULL);
@@ -177,7 +181,8 @@ static bool run_small_game(bw_crowd *crowd) {
     bool is_ok = bw_flock_set_goal(crowd, flock, (bw_vec3){8, 0, 4}) == BW_OK;
     for (int i = 0; i < 9; i++) {
         bw_agent_id id = bw_crowd_add_agent(crowd, (bw_vec3){-8, 0, i - 4}, NULL);
-        is_ok &= (i % 2 ? bw_flock_join(crowd, flock, id) : bw_crowd_set_waypoints(crowd, id, &(bw_vec3){4, 0, i - 4}, 1)) == BW_OK;
+        is_ok &= (i % 2 ? bw_flock_join(crowd, flock, id)
+                        : bw_crowd_set_waypoints(crowd, id, &(bw_vec3){4, 0, i - 4}, 1)) == BW_OK;
     }
     for (int i = 0; i < 3; i++) is_ok &= bw_crowd_step(crowd, 0.1) == BW_OK;
     static char bytes[10000];

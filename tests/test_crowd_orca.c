@@ -57,8 +57,9 @@ static uint32_t lines_of(const stroll *s, uint32_t agent, line *lines) {
         }
         if (nearest == BW_NONE || count == def->max_neighbours) return count;
         is_taken[nearest] = true;
-        lines[count] = orca_line(along(flat(s->positions[nearest]), flat(s->positions[agent]), -1), flat(s->velocities[agent]),
-                                 flat(s->velocities[nearest]), def->radius + s->defs[nearest].radius, def->time_horizon);
+        lines[count] =
+            orca_line(along(flat(s->positions[nearest]), flat(s->positions[agent]), -1), flat(s->velocities[agent]),
+                      flat(s->velocities[nearest]), def->radius + s->defs[nearest].radius, def->time_horizon);
     }
 }
 
@@ -163,7 +164,8 @@ static void outlines_are_solid(void) {
         CHECK(bw_crowd_add_outline(s->crowd, cup, 1) == BW_ERROR_ARGUMENT);
         const double lanes[] = {0, 7, -2.2};
         for (int i = 0; i < 3; i++) {
-            bw_crowd_set_preferred_velocity(s->crowd, stroll_add(s, (bw_vec3){-3, 0, lanes[i]}, NULL), (bw_vec3){1.4, 0, 0});
+            bw_crowd_set_preferred_velocity(s->crowd, stroll_add(s, (bw_vec3){-3, 0, lanes[i]}, NULL),
+                                            (bw_vec3){1.4, 0, 0});
         }
         stroll_for(s, 12);
         CHECK_NEAR(s->positions[0].x, 1.7, 1e-3);
@@ -252,7 +254,8 @@ static void a_heap_of_agents_is_the_same_in_every_lane(void) {
         def.simd = i ? BW_SIMD_SCALAR : BW_SIMD_BEST;
         stroll *s = stroll_begin(NULL, &def);
         uint64_t seed = 1;
-        for (int n = 0; n < 1500; n++) bw_crowd_add_agent(s->crowd, (bw_vec3){random_below(&seed, 40) * 1e-3, 0, 0}, NULL);
+        for (int n = 0; n < 1500; n++)
+            bw_crowd_add_agent(s->crowd, (bw_vec3){random_below(&seed, 40) * 1e-3, 0, 0}, NULL);
         hashes[i] = hash_after(s, 2);
         stroll_end(s);
     }

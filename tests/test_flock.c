@@ -42,7 +42,8 @@ static void it_fills_a_dead_end(void) {
 }
 
 static bw_mesh *field_with_block(void) {
-    const bw_vec3 corners[] = {{-20, 0, -14}, {20, 0, -14}, {20, 0, 14}, {-20, 0, 14}, {-2, 0, -7}, {2, 0, -7}, {2, 0, 7}, {-2, 0, 7}};
+    const bw_vec3 corners[] = {{-20, 0, -14}, {20, 0, -14}, {20, 0, 14}, {-20, 0, 14},
+                               {-2, 0, -7},   {2, 0, -7},   {2, 0, 7},   {-2, 0, 7}};
     const uint32_t indices[] = {0, 1, 2, 3, 4, 5, 6, 7}, sizes[] = {4, 4};
     return bw_mesh_from_outlines(&(bw_geometry){corners, 8, indices, 8, sizes, .face_count = 2}, NULL, NULL);
 }
@@ -52,7 +53,8 @@ static void it_passes_a_block_on_one_side_where_individuals_split(void) {
     for (int is_flock = 0; is_flock < 2; is_flock++) {
         stroll *s = stroll_begin(field_with_block(), NULL);
         add_block(s, (bw_vec3){-14, 0, 0}, 6, goal);
-        for (uint32_t i = 0; !is_flock && i < s->count; i++) CHECK(bw_crowd_set_goal(s->crowd, s->ids[i], goal) == BW_OK);
+        for (uint32_t i = 0; !is_flock && i < s->count; i++)
+            CHECK(bw_crowd_set_goal(s->crowd, s->ids[i], goal) == BW_OK);
         stroll_for(s, 12);
         uint32_t on_one_side = 0;
         for (uint32_t i = 0; i < s->count; i++) on_one_side += s->positions[i].z > 0;
@@ -85,10 +87,12 @@ static void members_have_states_and_a_radar(void) {
     CHECK(bw_flock_radar(s->crowd, s->ids[0], others, 8) == 7 && others[0].index == 1);
     for (bw_flock_state state = BW_FLOCK_MOVING; state <= BW_FLOCK_ORGANIZING; state++) {
         CHECK(bw_flock_member_state(s->crowd, s->ids[4]) == state);
-        while (bw_flock_member_state(s->crowd, s->ids[4]) == state && bw_crowd_time(s->crowd) < 20) stroll_step(s, 0.05);
+        while (bw_flock_member_state(s->crowd, s->ids[4]) == state && bw_crowd_time(s->crowd) < 20)
+            stroll_step(s, 0.05);
     }
     CHECK(bw_flock_member_state(s->crowd, s->ids[4]) == BW_FLOCK_IDLE);
-    CHECK(bw_crowd_remove_flock(s->crowd, flock) == BW_OK && bw_crowd_remove_flock(s->crowd, flock) == BW_ERROR_STALE_ID);
+    CHECK(bw_crowd_remove_flock(s->crowd, flock) == BW_OK &&
+          bw_crowd_remove_flock(s->crowd, flock) == BW_ERROR_STALE_ID);
     CHECK(bw_crowd_agent_state(s->crowd, s->ids[0]) == BW_AGENT_IDLE);
     stroll_end(s);
 }

@@ -223,7 +223,7 @@ static bool collect_events(bw_crowd *crowd) {
         if (!(crowd->notes[slot] & BWI_NOTE_EVENTS)) continue;
         for (size_t i = 0; i < BWI_COUNT_OF(kinds); i++) {
             if (crowd->notes[slot] & 1 << kinds[i] && !add_event(crowd, kinds[i], slot)) return false;
-            crowd->notes[slot] &= (uint8_t)~(1 << kinds[i]);
+            crowd->notes[slot] &= (uint8_t) ~(1 << kinds[i]);
         }
     }
     for (uint32_t i = 0; i < crowd->world.flocks.count; i++) {

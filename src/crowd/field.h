@@ -30,10 +30,10 @@ enum {
 #define BWI_RESTING_OVERLAP 0.004F
 
 enum {
-    BWI_FIXED = 1,  // it will not change its velocity for others: it rests, or the host moves it
-    BWI_ASKING = 2, // it asks those in its way for room
-    BWI_WALLED = 4, // it has walls near
-    BWI_SETTLED = 8, // it is at its goal, or has been
+    BWI_FIXED = 1,     // it will not change its velocity for others: it rests, or the host moves it
+    BWI_ASKING = 2,    // it asks those in its way for room
+    BWI_WALLED = 4,    // it has walls near
+    BWI_SETTLED = 8,   // it is at its goal, or has been
     BWI_YIELDING = 16, // it is giving way
 };
 
@@ -162,7 +162,7 @@ typedef struct bwi_field {
     bwi_seat *seats, *spare_seats;
     bwi_body *bodies;
     bwi_outlook *outlooks; // only if `is_mixed`
-    bwi_plea *pleas; // only in a crowd
+    bwi_plea *pleas;       // only in a crowd
     bwi_outcome *outcomes;
     bwi_near_tile *near;
     bwi_vec *velocities, *spare_velocities;

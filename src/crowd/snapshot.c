@@ -292,7 +292,8 @@ static bool is_membership_sound(const bwi_world *world, const bwi_agent *agent) 
     if (agent->flock == BW_NONE) return agent->spot == BW_NONE && agent->route == BW_NONE;
     if (agent->flock >= world->flocks.count) return false;
     const bwi_flock *flock = &world->flocks.items[agent->flock];
-    return (agent->spot == BW_NONE || agent->spot < flock->spots.count) && agent->order == (flock->has_goal ? BWI_GO : BWI_NO_ORDER) &&
+    return (agent->spot == BW_NONE || agent->spot < flock->spots.count) &&
+           agent->order == (flock->has_goal ? BWI_GO : BWI_NO_ORDER) &&
            (agent->route == BW_NONE || agent->route < flock->routes.count);
 }
 
@@ -344,7 +345,8 @@ bw_status bw_crowd_restore(bw_crowd *crowd, const void *bytes, size_t size) {
     stream s = {.crowd = crowd, .from = bytes, .size = size};
     carry_setting_marks(&s);
     if (s.status) {
-        return BWI_FAIL(&crowd->error, BW_ERROR_DATA, "this is not the saved state of a crowd with this mesh, def and version");
+        return BWI_FAIL(&crowd->error, BW_ERROR_DATA,
+                        "this is not the saved state of a crowd with this mesh, def and version");
     }
     bwi_world world = {0};
     carry_world(&s, &world);

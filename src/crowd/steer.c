@@ -96,7 +96,8 @@ static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_int
     float eagerness = bwi_vec_dot(heading, heading);
     intent->body.heading = agent->journey.corners.count ? bwi_vec_times(bwi_course_of(agent), eagerness) : heading;
 
-    bool is_settled = agent->journey.has_arrived || (agent->journey.has_path && agent->journey.remaining < intent->body.radius);
+    bool is_settled =
+        agent->journey.has_arrived || (agent->journey.has_path && agent->journey.remaining < intent->body.radius);
     bool is_giving_way = temper->demand.weight > 0;
     request->wish = working_round(request->wish, temper);
     if (is_giving_way) request->wish = giving_way(request->wish, &temper->demand);

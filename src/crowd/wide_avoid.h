@@ -105,8 +105,8 @@ BWI_INLINE wide wariness_of(const wide_body *body) {
     return wide_from_bits(wide_int_but(body->flags, wide_int_all(0xFF)));
 }
 
-// From 0 to 1: how squarely the other comes towards this agent, in its lane. One who goes the same way passes on its own
-// wariness, so that a whole stream makes room, and not only its front.
+// From 0 to 1: how squarely the other comes towards this agent, in its lane. One who goes the same way passes on its
+// own wariness, so that a whole stream makes room, and not only its front.
 BWI_INLINE wide wariness_from(const kernel *k, const pair *p, wide distance) {
     wide_vec heading = k->agents.body.heading;
     wide opposed = wide_negate(wide_dot(heading, p->other.heading));
@@ -114,7 +114,11 @@ BWI_INLINE wide wariness_from(const kernel *k, const pair *p, wide distance) {
     wide in_lane = wide_min(wide_sub(wide_all(LANE_WIDTH), aside), wide_all(1));
     wide_int is_ahead = wide_less(wide_mul(distance, wide_all(LEAST_AHEAD)), wide_dot(heading, p->offset));
     wide caught = wide_mul(wide_mul(opposed, wariness_of(&p->other)), wide_all(-CONTAGION));
-    return wide_where(wide_int_and(is_ahead, p->exists), wide_max(caught, wide_mul(wide_max(wide_mul(wide_sub(opposed, wide_all(LEAST_OPPOSED)), wide_all(1 / (1 - LEAST_OPPOSED))), wide_zero()), in_lane)));
+    return wide_where(wide_int_and(is_ahead, p->exists),
+                      wide_max(caught, wide_mul(wide_max(wide_mul(wide_sub(opposed, wide_all(LEAST_OPPOSED)),
+                                                                  wide_all(1 / (1 - LEAST_OPPOSED))),
+                                                         wide_zero()),
+                                                in_lane)));
 }
 
 // Notes the neighbour of this rank for the stages that follow, in the lanes where it is near enough.
@@ -155,7 +159,8 @@ static void add_crowd_lines(kernel *k, uint32_t count, wide_int max_neighbours) 
         if (rank < BWI_MOST_NEAR) note_near(k, &p, distance, rank, near_counts);
     }
     store_near_counts(k, near_counts);
-    for (uint32_t lane = 0; lane < k->agents.count; lane++) k->field->outcomes[k->agents.seats[lane]].wariness = wide_lane(&veer, lane);
+    for (uint32_t lane = 0; lane < k->agents.count; lane++)
+        k->field->outcomes[k->agents.seats[lane]].wariness = wide_lane(&veer, lane);
     wide_vec wish = k->request.wish;
     wide_vec turned = wide_plus(wish, wide_times(wide_left(wish), wide_mul(veer, k->request.veer)));
     k->request.wish = wide_limited(turned, wide_sqrt(wide_dot(wish, wish)));

@@ -53,7 +53,8 @@ static bool goes_before(bwi_stance a, bwi_stance b) {
 }
 
 static void poke(const bwi_field *field, uint32_t seat) {
-    if (field->bodies[seat].flags & BWI_FIXED) atomic_store_explicit(&field->outcomes[seat].poked, true, memory_order_relaxed);
+    if (field->bodies[seat].flags & BWI_FIXED)
+        atomic_store_explicit(&field->outcomes[seat].poked, true, memory_order_relaxed);
 }
 
 // Whether `other`, who has settled, did so for the goal that `agent` has, and has the better right to it.
@@ -61,7 +62,8 @@ static bool shares_goal(const bwi_agent *agent, const bwi_agent *other) {
     bw_vec3 goal = agent->journey.goal.position;
     if (!bwi_is_travelling(agent) || agent->spot != BW_NONE || agent->journey.waypoints.count) return false;
     if (bwi_plan_distance(goal, other->journey.goal.position) >= agent->def.radius + other->def.radius) return false;
-    return agent->journey.has_arrived || bwi_plan_distance(other->position, goal) < bwi_plan_distance(agent->position, goal);
+    return agent->journey.has_arrived ||
+           bwi_plan_distance(other->position, goal) < bwi_plan_distance(agent->position, goal);
 }
 
 static void ask(hearing *h, uint32_t other_seat) {
@@ -90,7 +92,9 @@ static void be_asked(hearing *h, uint32_t other_seat, bwi_vec direction, float n
     const bwi_field *field = &h->crowd->field;
     const bwi_plea *asker = &field->pleas[other_seat];
     uint64_t claim = asker->stance.claim;
-    if (field->bodies[h->seat].flags & BWI_SETTLED && shares_goal(agent_at(h->crowd, other_seat), agent_at(h->crowd, h->seat))) return;
+    if (field->bodies[h->seat].flags & BWI_SETTLED &&
+        shares_goal(agent_at(h->crowd, other_seat), agent_at(h->crowd, h->seat)))
+        return;
     bool is_ally = is_ally_backing_out(field, h->seat, other_seat);
     if ((claim <= field->pleas[h->seat].stance.rank && !is_ally) || !(claim & BWI_MOST_HANDS)) return;
     h->best_claim = BWI_MAX(h->best_claim, claim);
@@ -145,7 +149,8 @@ static void answer(hearing *h) {
     h->findings |= BWI_IS_ASKED;
     // One who is backed by a better claim than its rival's stands its ground.
     if (!h->rival) return;
-    if (!h->rival_is_ally && goes_before((bwi_stance){intent->stance.rank, temper->inherited}, h->rival->stance)) return;
+    if (!h->rival_is_ally && goes_before((bwi_stance){intent->stance.rank, temper->inherited}, h->rival->stance))
+        return;
     temper->demand.velocity = demanded_velocity(h->rival, h->from_rival, intent->own_wish);
     temper->demand.weight = BWI_MAX(temper->demand.weight, h->rival_nearness);
 }
@@ -188,7 +193,8 @@ void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, const bwi_out
     bwi_temper *temper = &agent->temper;
     bwi_vec wish = intent->request.wish;
     float wanted = bwi_vec_dot(wish, wish), progress = wanted > 0 ? bwi_vec_dot(agent->velocity, wish) / wanted : 1;
-    update_impatience(temper, outcome->findings & BWI_HINDERED, intent->stance.claim == intent->stance.rank, progress, dt);
+    update_impatience(temper, outcome->findings & BWI_HINDERED, intent->stance.claim == intent->stance.rank, progress,
+                      dt);
     temper->wariness = BWI_MAX(outcome->wariness - dt / WARINESS_FADING, 0.0F);
     temper->demand.weight = BWI_MAX(temper->demand.weight - dt / DEMAND_FADING, 0.0F);
     if (!(outcome->findings & BWI_IS_ASKED) && temper->demand.weight == 0) temper->inherited = 0;
