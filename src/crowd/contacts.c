@@ -71,12 +71,11 @@ static bwi_vec push_of_contacts(sweep *s, uint32_t seat, float tolerance) {
 
 // Returns whether the velocity has changed.
 static bool correct_seat(sweep *s, uint32_t seat) {
-    const bwi_intent *intent = bwi_intent_at(s->field, seat);
+    float speed = s->field->pleas[seat].top_speed;
     bwi_vec before = s->before[seat], velocity = before;
-    float tolerance = TOLERANCE * intent->request.speed;
-    bwi_vec push = push_of_contacts(s, seat, tolerance);
-    if (!bwi_vec_is_zero(push)) velocity = bwi_vec_limited(bwi_vec_plus(velocity, push), intent->request.speed);
-    if (intent->outlook.wall_count) velocity = keep_to_walls(s->field, seat, velocity);
+    bwi_vec push = push_of_contacts(s, seat, TOLERANCE * speed);
+    if (!bwi_vec_is_zero(push)) velocity = bwi_vec_limited(bwi_vec_plus(velocity, push), speed);
+    if (s->field->bodies[seat].flags & BWI_WALLED) velocity = keep_to_walls(s->field, seat, velocity);
     s->after[seat] = velocity;
     return velocity.x != before.x || velocity.z != before.z;
 }

@@ -102,11 +102,11 @@ typedef struct bwi_intent {
     uint32_t seat;
 } bwi_intent;
 
-// What giving way needs of a neighbour, beside its body.
+// What giving way and contacts need of an agent, beside its body.
 typedef struct bwi_plea {
     bwi_stance stance;
     bwi_vec direction; // of its wish; zero if that is too faint to ask for
-    float speed;
+    float speed, top_speed;
 } bwi_plea;
 
 // What the step has found out for an agent.

@@ -46,7 +46,8 @@ static void sum_counts(uint32_t *starts, uint32_t count) {
 static void write_plea(bwi_field *field, uint32_t seat, const bwi_intent *intent) {
     float speed = bwi_vec_length(intent->request.wish);
     float scale = speed > 0.02F * intent->request.speed ? 1 / speed : 0;
-    field->pleas[seat] = (bwi_plea){intent->stance, bwi_vec_times(intent->request.wish, scale), speed};
+    field->pleas[seat] =
+        (bwi_plea){intent->stance, bwi_vec_times(intent->request.wish, scale), speed, intent->request.speed};
     field->outcomes[seat].findings = 0;
     atomic_store_explicit(&field->outcomes[seat].poked, false, memory_order_relaxed);
 }

@@ -128,7 +128,10 @@ BWI_INLINE void note_near(const kernel *k, const pair *p, wide distance, uint32_
     wide time = wide_all(BWI_MAX(k->field->dt, BWI_CONTACT_TIME));
     wide_int may_touch = wide_less(gap, wide_mul(wide_add(closing, wide_mul(k->request.speed, wide_all(0.6F))), time));
 
-    wide_int either_asks = wide_has(wide_int_or(k->agents.body.flags, p->other.flags), BWI_ASKING);
+    // Only one who is ahead of an asker can be in its way.
+    wide_int asks = wide_int_and(wide_has(k->agents.body.flags, BWI_ASKING),
+                                 wide_less(wide_zero(), wide_dot(k->request.wish, p->offset)));
+    wide_int either_asks = wide_int_or(asks, wide_has(p->other.flags, BWI_ASKING));
     wide share = wide_select(either_asks, wide_all(BWI_ASKING_GAP), wide_all(-BWI_RESTING_OVERLAP));
     wide_int may_ask = wide_less(gap, wide_mul(share, p->touch));
 

@@ -48,10 +48,6 @@ bw_agent_id stroll_send(stroll *s, bw_vec3 position, bw_vec3 goal) {
     return id;
 }
 
-double plan_gap(bw_vec3 a, bw_vec3 b) {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
-}
-
 double stroll_gap(const stroll *s, bw_agent_id agent, bw_vec3 point) {
     return plan_gap(bw_crowd_agent_position(s->crowd, agent), point);
 }

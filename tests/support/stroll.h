@@ -2,6 +2,7 @@
 #ifndef STROLL_H
 #define STROLL_H
 
+#include "maze.h"
 #include "test.h"
 
 #define MOST_STROLLERS 400
@@ -43,7 +44,6 @@ bool stroll_until_done(stroll *s, double dt, double deadline);
 // The mean acceleration of the agents that moved.
 double stroll_jitter(const stroll *s);
 
-double plan_gap(bw_vec3 a, bw_vec3 b);
 // How far an agent is from a point, in plan view.
 double stroll_gap(const stroll *s, bw_agent_id agent, bw_vec3 point);
 
