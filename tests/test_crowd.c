@@ -47,10 +47,26 @@ static void those_who_share_a_goal_settle_round_it(void) {
     stroll_end(s);
 }
 
+// Demands grow fainter from one idle agent to the next, and must fade out without spoiling a velocity.
+static void one_gets_through_a_packed_idle_crowd(void) {
+    for (int i = 0; i < 4; i++) {
+        stroll *s = stroll_begin(mesh_of_two_rooms(6.2, 12), NULL);
+        stroll_send(s, (bw_vec3){-8, 0, 0.2 * i}, east);
+        for (int row = -4; row <= 4; row++) {
+            for (int column = -5; column <= 5; column++) stroll_add(s, (bw_vec3){0.7 * column, 0, 0.75 * row}, NULL);
+        }
+        CHECK(stroll_until_done(s, 0.05, 40) && s->overlap < 0.05);
+        stroll_for(s, 20);
+        for (uint32_t n = 0; n < s->count; n++) CHECK(plan_gap(s->velocities[n], origin) == 0);
+        stroll_end(s);
+    }
+}
+
 static void those_on_one_spot_part(void) {
     for (uint32_t count = 2; count < 20; count += 7) {
         stroll *s = stroll_begin(NULL, NULL);
         while (s->count < count) stroll_add(s, origin, NULL);
+        stroll_add(s, (bw_vec3){-1000, 0, -1000}, NULL);
         stroll_for(s, 8);
         s->overlap = 0;
         stroll_for(s, 0.1);
@@ -225,8 +241,9 @@ static void planning_is_spread_and_warm_steps_allocate_nothing(void) {
 }
 
 TEST_MAIN(TEST(two_swap_rooms_through_a_passage_for_one), TEST(one_walks_smoothly_and_stops_dead),
-          TEST(those_who_share_a_goal_settle_round_it), TEST(those_on_one_spot_part),
-          TEST(long_steps_are_split_and_empty_ones_do_nothing), TEST(orders_can_be_paused_and_changed),
-          TEST(agents_enter_pass_waypoints_are_chased_and_leave), TEST(who_gives_way_follows_the_settings),
-          TEST(floors_are_apart), TEST(bad_input_is_refused_and_changes_nothing), TEST(each_allocation_may_fail),
+          TEST(those_who_share_a_goal_settle_round_it), TEST(one_gets_through_a_packed_idle_crowd),
+          TEST(those_on_one_spot_part), TEST(long_steps_are_split_and_empty_ones_do_nothing),
+          TEST(orders_can_be_paused_and_changed), TEST(agents_enter_pass_waypoints_are_chased_and_leave),
+          TEST(who_gives_way_follows_the_settings), TEST(floors_are_apart),
+          TEST(bad_input_is_refused_and_changes_nothing), TEST(each_allocation_may_fail),
           TEST(planning_is_spread_and_warm_steps_allocate_nothing))

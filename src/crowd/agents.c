@@ -181,6 +181,7 @@ bw_status bw_crowd_teleport(bw_crowd *crowd, bw_agent_id agent, bw_vec3 position
     found->zone_room = found->wall_room = 0;
     found->is_resting = false;
     if (bwi_has_destination(found)) bwi_set_out(crowd, found, found->journey.goal);
+    if (found->spot != BW_NONE) crowd->world.flocks.items[found->flock].is_laid_out = false;
     bwi_update_note(crowd, found);
     return BW_OK;
 }

@@ -68,7 +68,7 @@ static bool repair(const planner *p, uint32_t kept) {
 // Joins the route at the first of its corners that is nearer the goal than the agent is, unless that is a long detour.
 static bool join_route(const planner *p, const bwi_flock *flock, const bwi_shared_route *shared, double own_length) {
     const bw_mesh *mesh = p->crowd->mesh;
-    const uint32_t *corners = flock->corners.items + shared->first_corner;
+    const uint32_t *corners = shared->corner_count ? flock->corners.items + shared->first_corner : NULL;
     bwi_place entry = flock->goal.place;
     uint32_t kept = 0;
     double beyond = 0;

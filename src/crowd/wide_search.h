@@ -146,7 +146,7 @@ static bwi_window window_round(const search *s, uint32_t first_lane, uint32_t en
         const bwi_outlook *outlook = &s->agents->intents[lane]->outlook;
         if (outlook->max_neighbours == 0) continue;
         const bwi_seat *seat = &s->field->seats[s->agents->seats[lane]];
-        double reach = outlook->last_reach * quanta;
+        double reach = outlook->last_reach * quanta + 1; // a tiny reach must not be lost in rounding
         window.low_x = BWI_MIN(window.low_x, seat->x - reach);
         window.low_z = BWI_MIN(window.low_z, seat->z - reach);
         window.high_x = BWI_MAX(window.high_x, seat->x + reach);
