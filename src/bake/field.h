@@ -54,6 +54,7 @@ typedef struct bwi_field {
     bool is_stacked;  // some column has more than one
     uint32_t *starts; // column c has the nodes from starts[c] up to starts[c + 1], the highest first
     bwi_node *nodes;
+    bool *is_level; // for each node, whether all of its patches are at one height
     bwi_links *links;
     uint8_t *is_open;     // for each node, whether an agent may stand there
     uint32_t roomy_count; // nodes with enough headroom

@@ -36,7 +36,7 @@ static bool make_patches(const bw_allocator *allocator, bwi_field *field, size_t
     bwi_patches *patches = field->patches;
     patches->count = 0;
     // This is enough for most tiles, and growing would mean copying.
-    if (!BWI_RESERVE(allocator, patches, 6 * column_count + 1)) return false;
+    if (!BWI_RESERVE(allocator, patches, 4 * column_count + 1)) return false;
     patches->items[patches->count++] = (bwi_patch){0};
     for (uint32_t i = 0; i < field->floor_count; i++) {
         if (!BWI_RESERVE(allocator, patches, patches->count + column_count)) return false;
@@ -73,6 +73,7 @@ static void make_nodes(bwi_field *field, size_t column_count) {
     const uint32_t *firsts = field->first_patches;
     double climb = field->rules->climb, hair = field->rules->hair;
     uint32_t *starts = field->starts;
+    bool *is_level = field->is_level;
     bwi_node *nodes = field->nodes, *node = nodes;
     *node++ = (bwi_node){0, 0, 0, 0};
     for (size_t column = 0; column < column_count; column++) {
@@ -80,6 +81,7 @@ static void make_nodes(bwi_field *field, size_t column_count) {
         if (!firsts[column]) continue;
         const bwi_patch *patch = &patches[firsts[column]];
         if (!patch->next) {
+            is_level[node - nodes] = patch->low == patch->high;
             *node++ = (bwi_node){patch->low, patch->high, patch->high, INFINITY};
             continue;
         }
@@ -88,6 +90,7 @@ static void make_nodes(bwi_field *field, size_t column_count) {
         for (uint32_t p = patch->next; p; p = patches[p].next) end = stack_patch(node, end, &patches[p], climb, hair);
         field->is_stacked |= end > node + 1;
         for (double above = INFINITY; node < end; node++) {
+            is_level[node - nodes] = node->top == node->high;
             node->ceiling = above;
             above = BWI_MIN(above, node->top);
             node->top = node->high;
@@ -103,6 +106,7 @@ bool bwi_add_floors(bwi_arena *arena, bwi_field *field) {
     field->starts = BWI_TAKE(arena, uint32_t, column_count + 1);
     if (arena->failed || !make_patches(&arena->allocator, field, column_count)) return false;
     field->nodes = BWI_TAKE(arena, bwi_node, field->patches->count);
+    field->is_level = BWI_TAKE(arena, bool, field->patches->count);
     if (arena->failed) return false;
     make_nodes(field, column_count);
     return true;
@@ -111,14 +115,13 @@ bool bwi_add_floors(bwi_arena *arena, bwi_field *field) {
 double bwi_floor_height(const bwi_field *field, uint32_t column, uint32_t node, bwi_point at) {
     const bwi_patch *patches = field->patches->items;
     const bwi_node *n = &field->nodes[node];
+    if (field->is_level[node]) return n->high;
     double x = field->first_cell.x + 0.5 + (double)at.x / BWI_CELL_STEPS;
     double z = field->first_cell.z + 0.5 + (double)at.z / BWI_CELL_STEPS;
-    uint32_t first = field->first_patches[column];
-    if (n->low == n->high && !patches[first].next) return n->high;
 
     // Over a crack or a steep bit no floor is right under the point, and the highest one is carried on to it.
     double under = -INFINITY, beside = n->high;
-    for (uint32_t p = first; p; p = patches[p].next) {
+    for (uint32_t p = field->first_patches[column]; p; p = patches[p].next) {
         if (patches[p].high > n->high || patches[p].high < n->low - field->rules->climb) continue;
         bwi_piercing hit = bwi_pierce(bwi_face_corners(field->level, patches[p].face), x, z);
         if (hit.facing) under = BWI_MAX(under, hit.y);
