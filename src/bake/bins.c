@@ -72,6 +72,7 @@ static bool list_runs(binner *b, const bwi_level *level) {
     tile_range columns = {1, 0}, rows = {1, 0};
     uint32_t first = 0;
     for (uint32_t face = 0; face < level->face_count; face++) {
+        if (face + BWI_FACES_AHEAD < level->face_count) bwi_prefetch_box(level, face + BWI_FACES_AHEAD);
         bwi_box cells = bwi_box_of_face(level, face).cells;
         tile_range own_columns = tiles_near(b, cells.low.x, cells.high.x, b->tiles.low.x, b->tiles.high.x);
         tile_range own_rows = tiles_near(b, cells.low.z, cells.high.z, b->tiles.low.z, b->tiles.high.z);

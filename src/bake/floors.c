@@ -1,6 +1,9 @@
 // From floor faces to patches, and from the patches of each cell to its nodes.
 #include "bake/sweep.h"
 
+// How far ahead the lists of patches are fetched.
+#define COLUMNS_AHEAD 16
+
 // Shrinks the field to the floors that reach into it.
 static void fit_to_floors(bwi_field *field) {
     bwi_box floors = bwi_empty_box();
@@ -40,6 +43,7 @@ static bool make_patches(const bw_allocator *allocator, bwi_field *field, size_t
     patches->items[patches->count++] = (bwi_patch){0};
     for (uint32_t i = 0; i < field->floor_count; i++) {
         if (!BWI_RESERVE(allocator, patches, patches->count + column_count)) return false;
+        if (i + 2 < field->floor_count) bwi_prefetch_corners(field->level, field->floors[i + 2]);
         patcher p = {patches->items, field->first_patches, patches->count, field->floors[i]};
         bwi_sweep_face(field, bwi_face_corners(field->level, p.face), add_patch, &p);
         patches->count = p.count;
@@ -78,6 +82,10 @@ static void make_nodes(bwi_field *field, size_t column_count) {
     *node++ = (bwi_node){0, 0, 0, 0};
     for (size_t column = 0; column < column_count; column++) {
         starts[column] = (uint32_t)(node - nodes);
+        if (column + COLUMNS_AHEAD < column_count) {
+            BWI_PREFETCH(&patches[firsts[column + COLUMNS_AHEAD]]);
+            BWI_PREFETCH(&patches[patches[firsts[column + COLUMNS_AHEAD / 2]].next]);
+        }
         if (!firsts[column]) continue;
         const bwi_patch *patch = &patches[firsts[column]];
         if (!patch->next) {

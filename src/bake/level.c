@@ -31,12 +31,15 @@ static uint64_t bits_of(double value) {
     return bits ^ bits >> 32;
 }
 
-// Exporters repeat a vertex for each normal and texture, which would hide that faces meet.
-static uint32_t add_vertex(const reader *r, bw_vec3 v) {
-    bwi_level *level = r->level;
+static uint32_t slot_of(const reader *r, bw_vec3 v) {
     uint64_t hash =
         bits_of(v.x) * 0x9E3779B97F4A7C15U + bits_of(v.y) * 0xBF58476D1CE4E5B9U + bits_of(v.z) * 0x94D049BB133111EBU;
-    uint32_t slot = (uint32_t)(hash >> (64 - r->table_bits));
+    return (uint32_t)(hash >> (64 - r->table_bits));
+}
+
+// Exporters repeat a vertex for each normal and texture, which would hide that faces meet.
+static uint32_t add_vertex(const reader *r, bw_vec3 v, uint32_t slot) {
+    bwi_level *level = r->level;
     for (; r->table[slot] != BW_NONE; slot = (slot + 1) & ((1U << r->table_bits) - 1)) {
         bw_vec3 other = level->vertices[r->table[slot]];
         if (other.x == v.x && other.y == v.y && other.z == v.z) return r->table[slot];
@@ -52,7 +55,12 @@ static bw_status add_vertices(const reader *r, const bw_geometry *part, bw_error
         size_t count = BWI_MIN(part->vertex_count - first, BWI_COUNT_OF(batch));
         bw_status status = bwi_read_vertex_range(part, first, count, batch, error);
         if (status) return status;
-        for (size_t i = 0; i < count; i++) r->numbers[first + i] = add_vertex(r, batch[i]);
+        uint32_t *numbers = r->numbers + first;
+        for (size_t i = 0; i < count; i++) {
+            numbers[i] = slot_of(r, batch[i]);
+            BWI_PREFETCH(&r->table[numbers[i]]);
+        }
+        for (size_t i = 0; i < count; i++) numbers[i] = add_vertex(r, batch[i], numbers[i]);
     }
     return BW_OK;
 }
@@ -160,6 +168,7 @@ static void find_floors(bwi_level *level, const bwi_bake_rules *rules) {
     bwi_bounds bounds = bwi_empty_bounds();
     double area = 0;
     for (uint32_t face = 0; face < level->face_count; face++) {
+        if (face + BWI_FACES_AHEAD < level->face_count) bwi_prefetch_corners(level, face + BWI_FACES_AHEAD);
         bwi_corners corners = bwi_face_corners(level, face);
         bw_vec3 normal = bwi_normal(corners);
         if (bwi_faces_along(rules, normal, normal.y)) {

@@ -4,6 +4,7 @@
 
 #include "bake/rules.h"
 #include "base/arena.h"
+#include "base/compiler.h"
 #include "geom/lattice.h"
 
 // Cells are numbered from this far before the first floor, so that no cell near a floor has a negative number.
@@ -79,6 +80,17 @@ static inline bwi_face_box bwi_box_of_face(const bwi_level *level, uint32_t face
     bwi_box_add(&box.cells, b.at);
     bwi_box_add(&box.cells, c.at);
     return (bwi_face_box){box.cells, BWI_MIN(box.low, c.y), BWI_MAX(box.high, c.y)};
+}
+
+// Exporters sort faces by material, so their vertices come from all over. These ask for them some faces ahead.
+#define BWI_FACES_AHEAD 12
+
+BWI_INLINE void bwi_prefetch_box(const bwi_level *level, uint32_t face) {
+    for (uint32_t i = 0; i < 3; i++) BWI_PREFETCH(&level->spots[level->faces[face].vertices[i]]);
+}
+
+BWI_INLINE void bwi_prefetch_corners(const bwi_level *level, uint32_t face) {
+    for (uint32_t i = 0; i < 3; i++) BWI_PREFETCH(&level->vertices[level->faces[face].vertices[i]]);
 }
 
 static inline bw_vec3 bwi_minus3(bw_vec3 a, bw_vec3 b) {

@@ -3,6 +3,7 @@
 #include "bake/sweep.h"
 
 enum {
+    BATCH = 32,                 // of obstacles whose nodes are fetched together
     BLOCK_SHIFT = 2,            // a block of the map is 4 cells wide
     BANDS_PER_AGENT = 4,        // in its height
     MOST_BANDS_PER_UNIT = 1000, // so that the band of any height fits in 64 bits
@@ -80,27 +81,62 @@ static BWI_NOINLINE void sweep_obstacle(const bwi_field *field, uint32_t face) {
     bwi_sweep_face(field, bwi_face_corners(field->level, face), add_obstacle, &stacks);
 }
 
+// An obstacle that may be in the way, with the columns at two corners of its box.
+typedef struct suspect {
+    double low, high;
+    int32_t first_column, last_column;
+    uint32_t face;
+    bool is_tiny; // in one cell or two, and so not worth cutting
+} suspect;
+
+static bool is_suspect(const bwi_field *field, const floor_map *map, uint32_t face, suspect *found) {
+    bwi_face_box box = bwi_box_of_face(field->level, face);
+    bwi_point low = bwi_minus(box.cells.low, field->first_cell), high = bwi_minus(box.cells.high, field->first_cell);
+    bwi_box cells = {{BWI_MAX(low.x, 0), BWI_MAX(low.z, 0)},
+                     {BWI_MIN(high.x, field->width - 1), BWI_MIN(high.z, field->depth - 1)}};
+    if (cells.low.x > cells.high.x || cells.low.z > cells.high.z) return false;
+    *found = (suspect){box.low,
+                       box.high,
+                       cells.low.z * field->width + cells.low.x,
+                       cells.high.z * field->width + cells.high.x,
+                       face,
+                       high.x - low.x <= 1 - (high.z - low.z)};
+    return has_floor_between(map, cells, box.low - field->rules->climb - field->rules->headroom, box.high);
+}
+
+static void add_suspects(const bwi_field *field, const suspect *begin, const suspect *end) {
+    node_stacks stacks = {field->nodes, field->starts, field->rules->climb};
+    for (const suspect *s = begin; s < end; s++) {
+        BWI_PREFETCH(field->nodes + field->starts[s->first_column]);
+        BWI_PREFETCH(field->nodes + field->starts[s->last_column]);
+        bwi_prefetch_corners(field->level, s->is_tiny ? 0 : s->face);
+    }
+    for (const suspect *s = begin; s < end; s++) {
+        if (!s->is_tiny) {
+            sweep_obstacle(field, s->face);
+            continue;
+        }
+        add_obstacle(&stacks, s->first_column, s->low, s->high);
+        if (s->last_column != s->first_column) add_obstacle(&stacks, s->last_column, s->low, s->high);
+    }
+}
+
 bool bwi_add_obstacles(bwi_arena *arena, bwi_field *field) {
     floor_map map;
     if (field->obstacle_count == 0) return true;
     if (!map_floors(arena, field, &map)) return false;
 
-    node_stacks stacks = {field->nodes, field->starts, field->rules->climb};
-    double reach = field->rules->climb + field->rules->headroom;
-    bwi_point first = field->first_cell, last = {field->width - 1, field->depth - 1};
+    suspect batch[BATCH], *end = batch;
     for (uint32_t i = 0; i < field->obstacle_count; i++) {
-        bwi_face_box box = bwi_box_of_face(field->level, field->obstacles[i]);
-        bwi_point low = bwi_minus(box.cells.low, first), high = bwi_minus(box.cells.high, first);
-        bwi_box cells = {{BWI_MAX(low.x, 0), BWI_MAX(low.z, 0)}, {BWI_MIN(high.x, last.x), BWI_MIN(high.z, last.z)}};
-        if (cells.low.x > cells.high.x || cells.low.z > cells.high.z) continue;
-        if (!has_floor_between(&map, cells, box.low - reach, box.high)) continue;
-        if (high.x - low.x > 1 - (high.z - low.z)) {
-            sweep_obstacle(field, field->obstacles[i]);
-        } else { // a face in one cell or two is not worth cutting
-            int32_t one = cells.low.z * field->width + cells.low.x, other = cells.high.z * field->width + cells.high.x;
-            add_obstacle(&stacks, one, box.low, box.high);
-            if (other != one) add_obstacle(&stacks, other, box.low, box.high);
+        if (i + 2 * BWI_FACES_AHEAD < field->obstacle_count) {
+            BWI_PREFETCH(&field->level->faces[field->obstacles[i + 2 * BWI_FACES_AHEAD]]);
+            bwi_prefetch_box(field->level, field->obstacles[i + BWI_FACES_AHEAD]);
         }
+        end += is_suspect(field, &map, field->obstacles[i], end);
+        if (end < batch + BATCH) continue;
+        add_suspects(field, batch, end);
+        end = batch;
     }
+    add_suspects(field, batch, end);
     return true;
 }
