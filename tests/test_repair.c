@@ -99,6 +99,24 @@ static void spoilt_mazes_have_the_paths_of_sound_ones(void) {
     }
 }
 
+// A room whose slanting side is met halfway by a smaller one, as exporters with few digits would write it.
+static void coarse_digits_still_join(void) {
+    const uint32_t indices[] = {0, 1, 2, 3, 4, 5}, sizes[] = {3, 3};
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        test_context("seed %d", (int)seed);
+        uint64_t random = seed;
+        double offset = seed % 2 ? 2000 : 0, digits = seed % 2 ? 100 : 1000;
+        bw_vec3 a = {offset + random_between(&random, 0, 1), 0, 0}, b = {offset + random_between(&random, 2, 3), 3, 9};
+        bw_vec3 v[] = {a, {offset - 4, 1, 5}, b, between(a, b, 0.31), between(a, b, 0.73), {offset + 6, 1, 4}};
+        for (int i = 0; i < 6; i++) {
+            v[i] = (bw_vec3){round(v[i].x * digits) / digits, round(v[i].y * digits) / digits, round(v[i].z * digits) / digits};
+        }
+        bw_mesh *mesh = bw_mesh_create(&FACES(v, indices, sizes), NULL, NULL);
+        CHECK(bw_mesh_get_info(mesh)->island_count == 1);
+        bw_mesh_destroy(mesh);
+    }
+}
+
 static void repairs_are_reported(void) {
     const bw_vec3 vertices[] = {{0, 0, 0}, {0, 0, 4}, {2, 0, 4}, {2, 0, 2}, {4, 0, 2},
                                 {4, 0, 0}, {4, 0, 1}, {6, 0, 1}, {6, 0, 0}, {4, 0, 1e-7}};
@@ -240,7 +258,7 @@ static void each_allocation_may_fail(void) {
 }
 
 TEST_MAIN(TEST(sound_polygons_come_back_as_they_were), TEST(spoilt_mazes_have_the_paths_of_sound_ones),
-          TEST(repairs_are_reported), TEST(edges_join_only_where_they_overlap_in_3d),
+          TEST(coarse_digits_still_join), TEST(repairs_are_reported), TEST(edges_join_only_where_they_overlap_in_3d),
           TEST(polygons_without_area_join_their_neighbours_even_unwelded), TEST(a_keyhole_face_keeps_its_hole),
           TEST(parts_may_be_strided_floats_and_mirrored), TEST(what_cannot_be_repaired_is_refused_by_name),
           TEST(any_polygons_are_safe), TEST(each_allocation_may_fail))

@@ -31,8 +31,8 @@ typedef struct bw_mesh_def {
     // Join polygons that touch without sharing vertex numbers: vertices a rounding error apart, and edges that overlap
     // in 3D. Without it, such edges are walls. Default: true.
     bool weld;
-    // How far apart "a rounding error" is. 0 derives it from the coordinates: a 20,000th of the mesh's extent but at
-    // most 0.002, and at least what a 32-bit float cannot tell apart. Default: 0.
+    // How far apart "a rounding error" is. 0 derives it from the mesh's size and from how finely its coordinates are
+    // given; it is then at most 0.002 unless they reach 1,000. Default: 0.
     double weld_distance;
     // The radius that the polygons are already shrunk by, or 0 if it is not known. Default: 0.
     double agent_radius;

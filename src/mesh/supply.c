@@ -26,11 +26,28 @@ static bw_status read_def(bw_mesh_def *def, const bw_mesh_def *given, bw_error *
     return bwi_check_allocator(&def->allocator, error);
 }
 
-static double rounding_error(bw_vec3 low, bw_vec3 high) {
-    double extent = BWI_MAX(high.x - low.x, high.z - low.z);
-    double magnitude = BWI_MAX(BWI_MAX(-low.x, high.x), BWI_MAX(-low.z, high.z));
-    double printed = BWI_MIN(extent / 20000, 0.002);
-    return BWI_MAX(printed, 2 * FLT_EPSILON * magnitude);
+// Whether all coordinates from `least` up are whole multiples of `digit`.
+static bool is_printed_to(const bwi_repair *repair, double digit, double least) {
+    for (uint32_t v = 0; v < repair->vertex_count; v++) {
+        const double coordinates[] = {repair->positions[v].x, repair->positions[v].y, repair->positions[v].z};
+        for (int k = 0; k < 3 && repair->welded[v] != BW_NONE; k++) {
+            double digits = coordinates[k] / digit;
+            if (fabs(coordinates[k]) >= least && fabs(digits - floor(digits + 0.5)) > 1e-6) return false;
+        }
+    }
+    return true;
+}
+
+static double rounding_error(const bwi_repair *repair, bw_vec3 low, bw_vec3 high) {
+    double extent = BWI_MAX(high.x - low.x, high.z - low.z), magnitude = 0;
+    const double bounds[] = {low.x, low.y, low.z, high.x, high.y, high.z};
+    for (size_t i = 0; i < BWI_COUNT_OF(bounds); i++) magnitude = BWI_MAX(magnitude, fabs(bounds[i]));
+    double error = BWI_MAX(BWI_MIN(extent / 20000, 0.002), 2 * FLT_EPSILON * magnitude);
+
+    // Exporters often write three decimals, or six significant digits.
+    double digit = magnitude >= 1000 ? 0.01 : 0.001, least = magnitude >= 1000 ? 1000 : magnitude >= 100 ? 100 : 0;
+    double printed = BWI_MIN(1.8 * digit, extent / 500);
+    return printed > error && is_printed_to(repair, digit, least) ? printed : error;
 }
 
 // Lays the lattice over the vertices that are used, so that a stray one costs no precision.
@@ -41,7 +58,7 @@ static void snap_to_lattice(bwi_repair *repair, double weld_distance) {
     }
     if (low.x > high.x) low = high = (bw_vec3){0, 0, 0};
     bwi_lattice lattice = repair->settings.lattice = bwi_finest_lattice(low, high);
-    double tolerance = weld_distance > 0 ? weld_distance : rounding_error(low, high);
+    double tolerance = weld_distance > 0 ? weld_distance : rounding_error(repair, low, high);
     repair->tolerance = BWI_CLAMP(tolerance, 2 * lattice.step, BWI_LATTICE_REACH * lattice.step);
     for (uint32_t v = 0; v < repair->vertex_count; v++) {
         if (repair->welded[v] == BW_NONE) continue;
@@ -67,7 +84,7 @@ static bw_status read_vertices(bwi_repair *repair, const bw_geometry *geometry, 
 
 static bool join_edges(bwi_repair *repair, bool weld) {
     bwi_soup *soup = &repair->soup;
-    bwi_stitch_gap gap = {repair->tolerance / repair->settings.lattice.step, repair->tolerance};
+    bwi_stitch_gap gap = {repair->tolerance / repair->settings.lattice.step, 2 * repair->tolerance}; // slopes add
     if (!bwi_pair_edges(repair->arena, soup, repair->vertex_count) || !bwi_drop_stray_slivers(repair)) return false;
     uint32_t corner_count = bwi_soup_corner_count(soup);
     if (weld && !bwi_stitch(repair->arena, soup, gap)) return false;
@@ -78,7 +95,7 @@ static bool join_edges(bwi_repair *repair, bool weld) {
         bool is_adrift = repair->is_loose[soup->corners[c]] && repair->is_loose[soup->corners[soup->next[c]]];
         if (soup->across[c] == BWI_SEAM && !is_adrift) soup->across[c] = BWI_WALL;
     }
-    gap.height = repair->settings.seam_height = BWI_MAX(repair->tolerance, repair->settings.agent_max_climb);
+    gap.height = repair->settings.seam_height = BWI_MAX(gap.height, repair->settings.agent_max_climb);
     if (!bwi_stitch(repair->arena, soup, gap)) return false;
     bwi_close_seams(soup);
     repair->settings.repairs.joined_junctions = bwi_soup_corner_count(soup) - corner_count;
