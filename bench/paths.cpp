@@ -29,7 +29,7 @@ Finder detour_finder(const bw_mesh *source) {
     const std::shared_ptr<dtNavMesh> mesh = bench::to_detour(source);
     const int polygons = std::as_const(*mesh).getTile(0)->header->polyCount;
     const std::shared_ptr<dtNavMeshQuery> query(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
-    if (dtStatusFailed(query->init(mesh.get(), std::min(2 * polygons + 16, 65535)))) bench::fail("Detour has no query");
+    if (dtStatusFailed(query->init(mesh.get(), polygons + 1))) bench::fail("Detour has no query");
     const auto reach = static_cast<float>(std::max(bw_mesh_get_info(source)->agent_height, 2.0));
     std::vector<dtPolyRef> corridor(static_cast<size_t>(polygons));
     std::vector<float> points(3 * corridor.size() + 6);

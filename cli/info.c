@@ -44,6 +44,7 @@ static outcome describe(const bw_mesh_info *info, bool json) {
         {"split_polygons", "concave polygons split", info->split_polygons},
         {"dropped_polygons", "empty or repeated polygons dropped", info->dropped_polygons},
         {"joined_junctions", "T-junctions joined", info->joined_junctions},
+        {"overlapping_edges", "edges where polygons overlap, joined to one only", info->overlapping_edges},
         {0},
     };
     if (json) return print_json(info_as_json(info, repairs));

@@ -68,6 +68,8 @@ static void ends_are_snapped_or_off_the_mesh(void) {
 
     const bw_path *path = bw_find_path(query, (bw_vec3){22, 3, 1}, (bw_vec3){15, 3, 5}, NULL);
     CHECK(path->status == BW_PATH_PARTIAL && gap(path->points[path->point_count - 1], (bw_vec3){20, 3, 3}) == 0);
+    path = bw_find_path(query, (bw_vec3){15, 3, 1}, (bw_vec3){21, 3, 4}, NULL); // nearest to the goal as it was given
+    CHECK(path->status == BW_PATH_PARTIAL && gap(path->points[path->point_count - 1], (bw_vec3){16, 3, 4}) < 1e-9);
     bw_query_destroy(query);
     bw_mesh_destroy(mesh);
 }

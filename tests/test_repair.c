@@ -109,12 +109,38 @@ static void coarse_digits_still_join(void) {
         bw_vec3 a = {offset + random_between(&random, 0, 1), 0, 0}, b = {offset + random_between(&random, 2, 3), 3, 9};
         bw_vec3 v[] = {a, {offset - 4, 1, 5}, b, between(a, b, 0.31), between(a, b, 0.73), {offset + 6, 1, 4}};
         for (int i = 0; i < 6; i++) {
-            v[i] = (bw_vec3){round(v[i].x * digits) / digits, round(v[i].y * digits) / digits, round(v[i].z * digits) / digits};
+            v[i] = (bw_vec3){round(v[i].x * digits) / digits, round(v[i].y * digits) / digits,
+                             round(v[i].z * digits) / digits};
         }
         bw_mesh *mesh = bw_mesh_create(&FACES(v, indices, sizes), NULL, NULL);
         CHECK(bw_mesh_get_info(mesh)->island_count == 1);
         bw_mesh_destroy(mesh);
     }
+}
+
+static void map_coordinates_keep_their_detail(void) {
+    const rectangle parts[] = {
+        {5e6, 0, 5e6 + 8, 1, 0, 0}, {5e6, 1, 5e6 + 1, 8, 0, 0}, {5e6 + 1.1, 1.1, 5e6 + 8, 8, 0, 0}};
+    bw_mesh *mesh = mesh_of_rectangles(parts, COUNT(parts));
+    CHECK(bw_mesh_get_info(mesh)->island_count == 2);
+    CHECK_NEAR(bw_mesh_get_info(mesh)->area, 15 + 6.9 * 6.9, 1e-4);
+    bw_mesh_destroy(mesh);
+}
+
+static void padded_triangles_do_not_climb_ledges(void) {
+    const bw_vec3 vertices[] = {{0, 0, 1}, {2, 0, 2}, {2, 0, 0}, {2, 0.5, 0}, {2, 0.5, 2}, {4, 0.5, 1}};
+    const uint32_t indices[] = {0, 1, 2, 2, 3, 4, 5, 3}, sizes[] = {4, 4};
+    bw_mesh *mesh = bw_mesh_create(&FACES(vertices, indices, sizes), NULL, NULL);
+    CHECK(bw_mesh_get_info(mesh)->island_count == 2 && bw_mesh_get_info(mesh)->polygon_count == 2);
+    bw_mesh_destroy(mesh);
+}
+
+static void a_fork_in_the_ground_is_reported(void) {
+    const rectangle parts[] = {{0, 0, 4, 2, 0, 0}, {4, 0, 8, 2, 0, 0}, {4, 0, 8, 2, 0, 3}};
+    bw_mesh *mesh = mesh_of_rectangles(parts, COUNT(parts));
+    CHECK(bw_mesh_get_info(mesh)->overlapping_edges == 1);
+    CHECK(walk(mesh, (bw_vec3){1, 0, 1}, (bw_vec3){7, 0, 1}) == 6);
+    bw_mesh_destroy(mesh);
 }
 
 static void repairs_are_reported(void) {
@@ -258,7 +284,9 @@ static void each_allocation_may_fail(void) {
 }
 
 TEST_MAIN(TEST(sound_polygons_come_back_as_they_were), TEST(spoilt_mazes_have_the_paths_of_sound_ones),
-          TEST(coarse_digits_still_join), TEST(repairs_are_reported), TEST(edges_join_only_where_they_overlap_in_3d),
+          TEST(coarse_digits_still_join), TEST(map_coordinates_keep_their_detail),
+          TEST(padded_triangles_do_not_climb_ledges), TEST(a_fork_in_the_ground_is_reported),
+          TEST(repairs_are_reported), TEST(edges_join_only_where_they_overlap_in_3d),
           TEST(polygons_without_area_join_their_neighbours_even_unwelded), TEST(a_keyhole_face_keeps_its_hole),
           TEST(parts_may_be_strided_floats_and_mirrored), TEST(what_cannot_be_repaired_is_refused_by_name),
           TEST(any_polygons_are_safe), TEST(each_allocation_may_fail))

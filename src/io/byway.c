@@ -68,6 +68,7 @@ static void move_settings(transfer *file, bwi_mesh_settings *settings) {
     MOVE(file, settings->repairs.split_polygons);
     MOVE(file, settings->repairs.dropped_polygons);
     MOVE(file, settings->repairs.joined_junctions);
+    MOVE(file, settings->repairs.overlapping_edges);
 }
 
 static bwi_tile_sizes move_tile_sizes(transfer *file, bwi_tile_sizes sizes) {

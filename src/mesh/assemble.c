@@ -135,6 +135,7 @@ static void describe(bw_mesh *mesh) {
     info->split_polygons = settings->repairs.split_polygons;
     info->dropped_polygons = settings->repairs.dropped_polygons;
     info->joined_junctions = settings->repairs.joined_junctions;
+    info->overlapping_edges = settings->repairs.overlapping_edges;
     if (info->vertex_count == 0) return;
 
     info->low = info->high = mesh->polygons.vertices[0];

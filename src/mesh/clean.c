@@ -60,12 +60,16 @@ static void read_face(cleaner *c) {
         c->part = c->part->next;
     }
     face *f = &c->face;
-    f->count = bwi_face_size(c->part, c->face_in_part++);
-    for (uint32_t i = 0; i < f->count; i++, c->index_in_part++) {
-        f->vertices[i] = c->repair->welded[c->first_vertex + c->part->indices[c->index_in_part]];
-        f->points[i] = c->repair->spots[f->vertices[i]].at;
-        f->walls[i] = c->walls && c->walls[c->first_index + c->index_in_part];
+    uint32_t size = bwi_face_size(c->part, c->face_in_part++);
+    f->count = 0;
+    for (uint32_t i = 0; i < size; i++, c->index_in_part++) {
+        uint32_t vertex = c->repair->welded[c->first_vertex + c->part->indices[c->index_in_part]];
+        f->count -= f->count > 0 && vertex == f->vertices[f->count - 1]; // as when triangles are padded to quads
+        f->vertices[f->count] = vertex;
+        f->points[f->count] = c->repair->spots[vertex].at;
+        f->walls[f->count++] = c->walls && c->walls[c->first_index + c->index_in_part];
     }
+    f->count -= f->count > 1 && f->vertices[0] == f->vertices[f->count - 1];
     if (!bwi_is_mirrored(c->part)) reverse(f);
 }
 
@@ -152,7 +156,8 @@ static bool clean_face(cleaner *c, uint32_t source) {
         }
     }
     double width = repair->tolerance / repair->settings.lattice.step;
-    if (f->count < 3 || (!is_convex && bwi_is_sliver(f->points, f->count, width))) {
+    if (f->count < 3) return false; // its neighbours share an edge without it, or it has been loosened
+    if (!is_convex && bwi_is_sliver(f->points, f->count, width)) {
         loosen(c);
         return false;
     }
@@ -217,8 +222,12 @@ bool bwi_drop_stray_slivers(bwi_repair *repair) {
             repair->is_loose[soup->corners[c]] = true;
     }
     repair->settings.repairs.dropped_polygons += soup->polygon_count - kept;
-    bool done = kept == soup->polygon_count || (bwi_soup_filter(repair->arena, soup, is_kept) &&
-                                                bwi_pair_edges(repair->arena, soup, repair->vertex_count));
+    bool done = true;
+    if (kept < soup->polygon_count) {
+        for (uint32_t c = 0; c < bwi_soup_corner_count(soup); c++) soup->across[c] = BWI_MAX(soup->across[c], BWI_SEAM);
+        done = bwi_soup_filter(repair->arena, soup, is_kept) &&
+               bwi_pair_edges(repair->arena, soup, repair->vertex_count, &repair->settings.repairs.overlapping_edges);
+    }
     bwi_arena_rewind(repair->arena, mark);
     return done;
 }

@@ -50,7 +50,8 @@ static bool link_triangles(bwi_arena *arena, const uint32_t *triangles, uint32_t
         soup->across[c] = triangles[c % 3 == 2 ? c - 2 : c + 1] == (triangles[c] + 1) % ring_size ? BWI_WALL : BWI_SEAM;
         if (c % 3 == 2) bwi_soup_close_polygon(soup, c + 1);
     }
-    return bwi_pair_edges(arena, soup, ring_size);
+    uint32_t overlap_count;
+    return bwi_pair_edges(arena, soup, ring_size, &overlap_count);
 }
 
 static bw_status split_polygon(splitter *s, uint32_t polygon) {

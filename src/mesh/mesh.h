@@ -13,7 +13,7 @@
 #include <byway/mesh.h>
 
 typedef struct bwi_repairs {
-    uint32_t welded_vertices, flipped_polygons, split_polygons, dropped_polygons, joined_junctions;
+    uint32_t welded_vertices, flipped_polygons, split_polygons, dropped_polygons, joined_junctions, overlapping_edges;
 } bwi_repairs;
 
 // With the tiles, this is all that defines a mesh, and all that a file has to hold.

@@ -22,7 +22,8 @@ static void pair_off(bwi_soup *soup, const uint64_t *keys, uint32_t count) {
     }
 }
 
-bool bwi_pair_edges(bwi_arena *arena, bwi_soup *soup, uint32_t vertex_count) {
+bool bwi_pair_edges(bwi_arena *arena, bwi_soup *soup, uint32_t vertex_count, uint32_t *overlap_count) {
+    *overlap_count = 0;
     uint32_t corner_count = bwi_soup_corner_count(soup), busiest = 0;
     bwi_arena_mark mark = bwi_arena_here(arena);
     uint32_t *starts = BWI_TAKE_ZEROED(arena, uint32_t, (size_t)vertex_count + 1); // of each lower end's edges
@@ -44,6 +45,7 @@ bool bwi_pair_edges(bwi_arena *arena, bwi_soup *soup, uint32_t vertex_count) {
         for (uint32_t first = starts[v], end = first; first < starts[v + 1]; first = end) {
             while (end < starts[v + 1] && keys[end] >> 32 == keys[first] >> 32) end++;
             pair_off(soup, keys + first, end - first);
+            *overlap_count += end - first > 2 || (end - first == 2 && soup->across[(uint32_t)keys[first]] == BWI_SEAM);
         }
     }
     bwi_arena_rewind(arena, mark);

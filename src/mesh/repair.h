@@ -30,8 +30,8 @@ bool bwi_weld(bwi_repair *repair);
 bool bwi_clean_faces(bwi_repair *repair, const bw_geometry *geometry, const bool *walls, uint32_t face_count,
                      uint32_t index_count);
 
-// Joins the seams that run between the same two vertices.
-bool bwi_pair_edges(bwi_arena *arena, bwi_soup *soup, uint32_t vertex_count);
+// Joins the seams that run between the same two vertices, and counts the edges with several on one side.
+bool bwi_pair_edges(bwi_arena *arena, bwi_soup *soup, uint32_t vertex_count, uint32_t *overlap_count);
 
 // Drops the slivers that pairing has not fitted in. They were lines, which rounding may have folded over their
 // neighbours.

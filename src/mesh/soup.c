@@ -8,8 +8,8 @@ bool bwi_soup_filter(bwi_arena *arena, bwi_soup *soup, const bool *is_kept) {
     soup->polygon_count = 0;
     for (uint32_t p = 0, c = 0; p < count; p++) {
         for (uint32_t end = soup->starts[p + 1]; c < end; c++) {
-            moved_to[c] = is_kept[p] ? written : BWI_SEAM;
             if (!is_kept[p]) continue;
+            moved_to[c] = written;
             soup->corners[written] = soup->corners[c];
             soup->across[written++] = soup->across[c];
         }

@@ -48,7 +48,7 @@ static inline void bwi_soup_renumber(bwi_soup *soup, const uint32_t *moved_to) {
     }
 }
 
-// Removes the polygons that are not kept, in place. An edge that had its other half in one of them becomes a seam.
+// Removes the polygons that are not kept, in place. No edge may be joined to one of them.
 // Returns false when there is no memory.
 bool bwi_soup_filter(bwi_arena *arena, bwi_soup *soup, const bool *is_kept);
 

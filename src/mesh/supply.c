@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "geom/space.h"
 #include "mesh/geometry.h"
 #include "mesh/stitch.h"
 
@@ -38,27 +39,45 @@ static bool is_printed_to(const bwi_repair *repair, double digit, double least) 
     return true;
 }
 
-static double rounding_error(const bwi_repair *repair, bw_vec3 low, bw_vec3 high) {
+// The mean of the faces' first edges.
+static double usual_edge_length(const bwi_repair *repair, const bw_geometry *geometry) {
+    double total = 0, count = 0;
+    const bw_vec3 *positions = repair->positions;
+    for (const bw_geometry *part = geometry; part; positions += part->vertex_count, part = part->next) {
+        const uint32_t *corners = part->indices;
+        for (size_t face = 0; face < bwi_face_count(part); corners += bwi_face_size(part, face++)) {
+            if (bwi_face_size(part, face) < 3) continue;
+            total += bwi_plan_distance(positions[corners[0]], positions[corners[1]]);
+            count++;
+        }
+    }
+    return count > 0 ? total / count : 0;
+}
+
+static double rounding_error(const bwi_repair *repair, const bw_geometry *geometry, bw_vec3 low, bw_vec3 high) {
     double extent = BWI_MAX(high.x - low.x, high.z - low.z), magnitude = 0;
     const double bounds[] = {low.x, low.y, low.z, high.x, high.y, high.z};
     for (size_t i = 0; i < BWI_COUNT_OF(bounds); i++) magnitude = BWI_MAX(magnitude, fabs(bounds[i]));
-    double error = BWI_MAX(BWI_MIN(extent / 20000, 0.002), 2 * FLT_EPSILON * magnitude);
 
-    // Exporters often write three decimals, or six significant digits.
-    double digit = magnitude >= 1000 ? 0.01 : 0.001, least = magnitude >= 1000 ? 1000 : magnitude >= 100 ? 100 : 0;
-    double printed = BWI_MIN(1.8 * digit, extent / 500);
-    return printed > error && is_printed_to(repair, digit, least) ? printed : error;
+    // A mesh whose edges are too short for floats to hold this far out was not made in floats.
+    double edge = usual_edge_length(repair, geometry), in_floats = BWI_MIN(2 * FLT_EPSILON * magnitude, edge / 64);
+    // Exporters often write six significant digits, or three decimals.
+    double digit = magnitude >= 1000 && is_printed_to(repair, 0.01, 1000)     ? 0.01
+                   : is_printed_to(repair, 0.001, magnitude >= 100 ? 100 : 0) ? 0.001
+                                                                              : 0;
+    double in_print = BWI_MIN(1.8 * digit, extent / 500), in_any_case = BWI_MIN(extent / 20000, 0.002);
+    return BWI_MAX(in_floats, BWI_MAX(in_print, in_any_case));
 }
 
 // Lays the lattice over the vertices that are used, so that a stray one costs no precision.
-static void snap_to_lattice(bwi_repair *repair, double weld_distance) {
+static void snap_to_lattice(bwi_repair *repair, const bw_geometry *geometry, double weld_distance) {
     bw_vec3 low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
     for (uint32_t v = 0; v < repair->vertex_count; v++) {
         if (repair->welded[v] != BW_NONE) bwi_bounds_add(&low, &high, repair->positions[v]);
     }
     if (low.x > high.x) low = high = (bw_vec3){0, 0, 0};
     bwi_lattice lattice = repair->settings.lattice = bwi_finest_lattice(low, high);
-    double tolerance = weld_distance > 0 ? weld_distance : rounding_error(repair, low, high);
+    double tolerance = weld_distance > 0 ? weld_distance : rounding_error(repair, geometry, low, high);
     repair->tolerance = BWI_CLAMP(tolerance, 2 * lattice.step, BWI_LATTICE_REACH * lattice.step);
     for (uint32_t v = 0; v < repair->vertex_count; v++) {
         if (repair->welded[v] == BW_NONE) continue;
@@ -85,7 +104,9 @@ static bw_status read_vertices(bwi_repair *repair, const bw_geometry *geometry, 
 static bool join_edges(bwi_repair *repair, bool weld) {
     bwi_soup *soup = &repair->soup;
     bwi_stitch_gap gap = {repair->tolerance / repair->settings.lattice.step, 2 * repair->tolerance}; // slopes add
-    if (!bwi_pair_edges(repair->arena, soup, repair->vertex_count) || !bwi_drop_stray_slivers(repair)) return false;
+    if (!bwi_pair_edges(repair->arena, soup, repair->vertex_count, &repair->settings.repairs.overlapping_edges) ||
+        !bwi_drop_stray_slivers(repair))
+        return false;
     uint32_t corner_count = bwi_soup_corner_count(soup);
     if (weld && !bwi_stitch(repair->arena, soup, gap)) return false;
 
@@ -110,7 +131,7 @@ static bw_status repair_polygons(bwi_repair *repair, const bw_geometry *geometry
     repair->vertex_count = totals.vertex_count;
     status = read_vertices(repair, geometry, error);
     if (status) return status;
-    snap_to_lattice(repair, def->weld_distance);
+    snap_to_lattice(repair, geometry, def->weld_distance);
     bool joined = (!def->weld || bwi_weld(repair)) &&
                   bwi_clean_faces(repair, geometry, def->walls, totals.face_count, totals.index_count) &&
                   join_edges(repair, def->weld);

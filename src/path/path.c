@@ -76,11 +76,10 @@ bool bwi_place_goal(bw_query *query, bw_vec3 goal) {
     p->is_partial = !find_pair(query, 0);
     if (!p->is_partial) return true;
 
-    bw_vec3 wanted = p->goal.position;
     p->goal = p->start;
     for (uint32_t i = 0; i < p->start_sides.count; i++) {
-        double reach = sqrt(bwi_squared_distance3(p->goal.position, wanted));
-        bwi_nearest(query->mesh, wanted, reach, query->mesh->zones[p->start_sides.items[i].zone].island, &p->goal);
+        double reach = sqrt(bwi_squared_distance3(p->goal.position, goal));
+        bwi_nearest(query->mesh, goal, reach, query->mesh->zones[p->start_sides.items[i].zone].island, &p->goal);
     }
     if (!list_sides(query, &p->goal, &p->goal_sides)) return false;
     find_pair(query, 0);
