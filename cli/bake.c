@@ -110,9 +110,7 @@ static outcome report_bake(const bake_job *job, const bw_mesh_info *info) {
 static outcome save(const bake_job *job, const bw_mesh *mesh) {
     picture *p;
     if (picture_create(&job->svg, mesh, &p)) return REFUSED;
-    bw_error error;
-    outcome result =
-        bw_mesh_save(mesh, job->output, NULL, &error) ? refuse_error(&error) : picture_save_mesh(p, job->output);
+    outcome result = save_mesh(mesh, job->output) ? REFUSED : picture_save_mesh(p, job->output);
     picture_destroy(p);
     return result;
 }

@@ -11,7 +11,7 @@ static outcome run_convert(command_line *line) {
         INDEX_OPTION(&index, "Build the path index, and store it"),
         INDEX_BUDGET_OPTION(&index),
         THREADS_OPTION(&threads),
-        WELD_OPTION(&load),
+        WELD_OPTIONS(&load),
         {"--agent-radius", "LENGTH", OPTION_DISTANCE, &load.agent_radius, "What a supplied mesh is already shrunk by",
          false},
         {0},
@@ -24,8 +24,7 @@ static outcome run_convert(command_line *line) {
 
     bw_mesh *mesh = load_mesh(line->words[0], &load);
     outcome result = mesh ? add_index(mesh, &index, threads) : REFUSED;
-    bw_error error;
-    if (!result && bw_mesh_save(mesh, line->words[1], NULL, &error)) result = refuse_error(&error);
+    if (!result) result = save_mesh(mesh, line->words[1]);
     bw_mesh_destroy(mesh);
     return result;
 }

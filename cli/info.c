@@ -56,7 +56,7 @@ static outcome run_info(command_line *line) {
     bool json = false;
     bw_load_def load = bw_default_load_def();
     picture_settings svg = {0};
-    const option options[] = {JSON_OPTION(&json), PICTURE_OPTIONS(&svg), WELD_OPTION(&load), {0}};
+    const option options[] = {JSON_OPTION(&json), PICTURE_OPTIONS(&svg), WELD_OPTIONS(&load), {0}};
     read_options(line, options);
 
     bw_mesh *mesh = load_mesh(line->words[0], &load);

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #define MEGABYTE 1e6
+// Saving may change the length of the walls by this share without having lost one.
+#define ROUNDING_SHARE 1e-3
 
 bw_mesh *load_mesh(const char *path, const bw_load_def *def) {
     bw_error error;
@@ -13,8 +15,47 @@ bw_mesh *load_mesh(const char *path, const bw_load_def *def) {
     const bw_mesh_info *info = bw_mesh_get_info(mesh);
     if (bw_format_of(path) == BW_FORMAT_OBJ && info->flipped_polygons && info->dropped_polygons > info->polygon_count) {
         remark("warning: %s is taken as a finished navmesh, but looks like a level; bake it first", path);
+    } else if (info->dropped_polygons && !info->polygon_count) {
+        remark("warning: %s has no ground: seen from above, each polygon is a line or within the weld distance", path);
     }
     return mesh;
+}
+
+static double wall_length(const bw_mesh *mesh) {
+    const bw_polygons *polygons = bw_mesh_get_polygons(mesh);
+    double length = 0;
+    for (uint32_t p = 0; p < polygons->polygon_count; p++) {
+        for (uint32_t c = polygons->starts[p], end = polygons->starts[p + 1], before = end - 1; c < end; before = c++) {
+            bw_vec3 a = polygons->vertices[polygons->indices[before]], b = polygons->vertices[polygons->indices[c]];
+            if (polygons->walls[before]) length += hypot(b.x - a.x, b.z - a.z);
+        }
+    }
+    return length;
+}
+
+// Bare polygons lose walls without thickness, and the floats of .bin lose detail far from the origin.
+static void warn_of_loss(const bw_mesh *mesh, const char *path) {
+    bw_save_def save = bw_default_save_def();
+    bw_load_def load = bw_default_load_def();
+    save.format = load.format = bw_format_of(path);
+    const bw_buffer *file = save.format == BW_FORMAT_BYWAY ? NULL : bw_mesh_save_memory(mesh, &save, NULL);
+    if (!file) return;
+    bw_mesh *copy = bw_mesh_load_memory(file->bytes, file->size, &load, NULL);
+    uint32_t islands = bw_mesh_get_info(mesh)->island_count, new_islands = bw_mesh_get_info(copy)->island_count;
+    double walls = wall_length(mesh), new_walls = wall_length(copy);
+    if (new_islands != islands || fabs(new_walls - walls) > ROUNDING_SHARE * walls) {
+        remark("warning: %s loads with %u island%s and walls %.6g long, not %u and %.6g; only .byway holds everything",
+               path, new_islands, plural(new_islands), new_walls, islands, walls);
+    }
+    bw_mesh_destroy(copy);
+    bw_buffer_destroy(file);
+}
+
+outcome save_mesh(const bw_mesh *mesh, const char *path) {
+    bw_error error;
+    if (bw_mesh_save(mesh, path, NULL, &error)) return refuse_error(&error);
+    warn_of_loss(mesh, path);
+    return DONE;
 }
 
 static bool wants_index(const index_settings *settings) {

@@ -4,11 +4,17 @@
 
 #include "options.h"
 
-#define WELD_OPTION(load_def)                                                                                          \
-    { "--no-weld", NULL, OPTION_UNFLAG, &(load_def)->weld, "Join polygons only where they share vertex numbers", false }
+#define NO_WELD_OPTION(def)                                                                                            \
+    { "--no-weld", NULL, OPTION_UNFLAG, &(def)->weld, "Join polygons only where they share vertex numbers", false }
+#define WELD_DISTANCE_OPTION(def)                                                                                      \
+    { "--weld-distance", "GAP", OPTION_DISTANCE, &(def)->weld_distance, "Gaps to close; 0 derives it", false }
+#define WELD_OPTIONS(load_def) NO_WELD_OPTION(load_def), WELD_DISTANCE_OPTION(load_def)
 
 // NULL after a refusal.
 bw_mesh *load_mesh(const char *path, const bw_load_def *def);
+
+// Warns if the file, once loaded again, would not be the same ground.
+outcome save_mesh(const bw_mesh *mesh, const char *path);
 
 typedef struct index_settings {
     bool is_wanted;

@@ -191,7 +191,7 @@ static outcome run_path(command_line *line) {
         THREADS_OPTION(&job.threads),
         JSON_OPTION(&job.json),
         PICTURE_OPTIONS(&job.svg),
-        WELD_OPTION(&load),
+        WELD_OPTIONS(&load),
         {0},
     };
     read_options(line, options);

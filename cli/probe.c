@@ -12,7 +12,8 @@ void begin_probe(probe *p, command_line *line, const option *own) {
     option options[MOST_PROBE_OPTIONS] = {0}, *next = options;
     while (own->name) *next++ = *own++;
     *next++ = (option)JSON_OPTION(&p->json);
-    *next = (option)WELD_OPTION(&load);
+    *next++ = (option)NO_WELD_OPTION(&load);
+    *next = (option)WELD_DISTANCE_OPTION(&load);
     read_options(line, options);
 
     p->mesh = load_mesh(line->words[0], &load);

@@ -30,7 +30,7 @@ typedef struct bw_load_def {
     const char *name;
     // As in bw_mesh_def, with the same defaults. A .byway file has its own values, and a .mesh file is never welded.
     bool weld;
-    double agent_radius, agent_max_climb;
+    double weld_distance, agent_radius, agent_max_climb;
 } bw_load_def;
 
 BW_API void bw_init_load_def(bw_load_def *def, size_t size);

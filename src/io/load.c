@@ -25,8 +25,10 @@ typedef struct owned_grid {
 
 void bw_init_load_def(bw_load_def *def, size_t size) {
     bw_mesh_def mesh = bw_default_mesh_def();
-    bw_load_def defaults = {
-        .weld = mesh.weld, .agent_radius = mesh.agent_radius, .agent_max_climb = mesh.agent_max_climb};
+    bw_load_def defaults = {.weld = mesh.weld,
+                            .weld_distance = mesh.weld_distance,
+                            .agent_radius = mesh.agent_radius,
+                            .agent_max_climb = mesh.agent_max_climb};
     bwi_init_def(def, size, &defaults, sizeof defaults);
 }
 
@@ -127,6 +129,7 @@ static bw_mesh *mesh_from_faces(const load *job, bw_mesh_def def) {
     const bwi_indices *lines = &geometry->faces.lines;
     def.walls = geometry->faces.walls.items;
     def.weld = job->def.weld && !def.walls;
+    def.weld_distance = job->def.weld_distance;
     bw_error cause;
     bw_mesh *mesh = bw_mesh_create(&geometry->view, &def, &cause);
     if (!mesh) bwi_pass_on(&job->input, cause.face < lines->count ? lines->items[cause.face] : 0, &cause);

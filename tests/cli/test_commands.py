@@ -87,6 +87,23 @@ class Meshes(ProgramTest):
         self.assertIn("vertices welded: 2", self.call("info soup.obj").stdout)
         self.assertEqual((info["islands"], self.ask("info soup.obj --no-weld")["islands"]), (1, 2))
 
+    def test_the_weld_distance_can_be_set(self) -> None:
+        self.write("gap.obj", "v 0 0 0\nv 0 0 4\nv 4 0 0\nv 0 0 4.05\nv 4.05 0 0\nv 4 0 4\nf 1 2 3\nf 4 6 5\n")
+        self.assertEqual([self.ask(f"info gap.obj --weld-distance {d}")["islands"] for d in (0, 0.03, 0.06)], [2, 2, 1])
+        self.refused("info gap.obj --weld-distance -1", "--weld-distance")
+
+    def test_a_mesh_without_ground_is_remarked_on(self) -> None:
+        self.write("upright.obj", "v 0 0 0\nv 4 0 0\nv 0 4 0\nf 1 2 3\n")
+        self.assertIn("has no ground", self.call("info upright.obj").stderr)
+
+    def test_a_conversion_that_changes_the_ground_is_remarked_on(self) -> None:
+        self.write("wall.obj", "v 0 0 0\nv 0 0 4\nv 3 0 0\nv 0 0 4\nv 3 0 0\nv 3 0 4\nf 1 2 3\nf 4 6 5\n")
+        self.assertIn("1 island and walls 14 long, not 2 and 24", self.call("convert wall.obj a.txt --no-weld").stderr)
+        self.write("far.obj", "v 1e9 0 0\nv 1e9 0 4\nv 1000000004 0 0\nf 1 2 3\n")
+        self.assertIn("0 islands", self.call("convert far.obj a.bin --weld-distance 0.001").stderr)
+        for words in ("wall.obj a.byway --no-weld", "wall.obj a.txt", "mesh.obj a.bin"):
+            self.assertEqual(self.call(f"convert {words}").stderr, "")
+
     def test_a_level_is_not_silently_taken_for_a_navmesh(self) -> None:
         self.assertIn("bake it first", self.call(["info", str(ROOT / "demo/level.obj")]).stderr)
         self.refused("info " + self.write("a.glb", ""), "bake it first")
