@@ -120,9 +120,14 @@ static bool has_same_corners(const bwi_soup *soup, uint32_t polygon, const face 
 static bool add_once(cleaner *c, uint32_t source) {
     bwi_soup *soup = &c->repair->soup;
     const face *f = &c->face;
-    uint64_t slot = 0;
-    for (uint32_t i = 0; i < f->count; i++) slot += bwi_mix(f->vertices[i]);
-    for (; c->table[slot & c->mask] != BW_NONE; slot++) {
+    // The first slot follows the vertex numbers, and so stays in the cache; only a collision jumps far.
+    uint64_t hash = 0, highest = 0;
+    for (uint32_t i = 0; i < f->count; i++) {
+        hash += bwi_mix(f->vertices[i]);
+        highest = BWI_MAX(highest, f->vertices[i]);
+    }
+    uint64_t slot = highest * 4 + hash % 4;
+    for (; c->table[slot & c->mask] != BW_NONE; slot += hash >> 2 | 1) {
         if (has_same_corners(soup, c->table[slot & c->mask], f)) return false;
     }
     c->table[slot & c->mask] = soup->polygon_count;

@@ -1,6 +1,5 @@
 #include "mesh/stitch.h"
 
-#include "base/compiler.h"
 #include "base/memory.h"
 #include "base/sort.h"
 #include "geom/point_tree.h"
@@ -21,12 +20,8 @@ static bool list_seams(bwi_arena *arena, const bwi_soup *soup, seams *open) {
     return true;
 }
 
-static uint64_t point_bits(bwi_point p) {
-    return (uint64_t)(uint32_t)p.x << 32 | (uint32_t)p.z;
-}
-
-static uint64_t edge_hash(bwi_point from, bwi_point to) {
-    return bwi_mix(bwi_mix(point_bits(from)) + point_bits(to));
+static uint64_t point_hash(bwi_point p) {
+    return bwi_mix((uint64_t)(uint32_t)p.x << 32 | (uint32_t)p.z);
 }
 
 // How far the two edges are apart in height, or infinity if they are not each other's reverse in plan view.
@@ -37,18 +32,12 @@ static double height_gap(const bwi_soup *soup, uint32_t edge, uint32_t other) {
     return BWI_MAX(fabs(a.y - d.y), fabs(b.y - c.y));
 }
 
-// Seams by their ends in plan view, as chains in a hash table.
-typedef struct seam_table {
-    uint32_t *heads, *links;
-    uint64_t mask;
-} seam_table;
-
-static void join_nearest(bwi_soup *soup, const seams *open, const seam_table *table, uint32_t edge, double height) {
-    uint64_t hash = edge_hash(bwi_soup_spot(soup, soup->next[edge]).at, bwi_soup_spot(soup, edge).at);
+// Joins an edge to the nearest in height of those in `keys`, if that is near enough.
+static void join_nearest(bwi_soup *soup, uint32_t edge, const uint64_t *keys, uint32_t count, double height) {
     uint32_t best = BW_NONE;
     double best_gap = INFINITY;
-    for (uint32_t i = table->heads[hash & table->mask]; i != BW_NONE && best_gap > 0; i = table->links[i]) {
-        uint32_t other = open->corners[i];
+    for (uint32_t i = 0; i < count && best_gap > 0; i++) {
+        uint32_t other = (uint32_t)keys[i];
         double gap = soup->across[other] == BWI_SEAM ? height_gap(soup, edge, other) : INFINITY;
         if (gap < best_gap) {
             best = other;
@@ -60,25 +49,32 @@ static void join_nearest(bwi_soup *soup, const seams *open, const seam_table *ta
     soup->across[best] = edge;
 }
 
+// Exact matches go first, so that no edge takes the partner of one on a floor close by.
+static void join_alike(bwi_soup *soup, const uint64_t *keys, uint32_t count, double height) {
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t edge = (uint32_t)keys[i];
+            if (soup->across[edge] == BWI_SEAM) join_nearest(soup, edge, keys, count, pass == 0 ? 0 : height);
+        }
+    }
+}
+
 // Joins the seams that match end to end, and leaves the others in `open`.
 static bool join_whole(bwi_arena *arena, bwi_soup *soup, double height, seams *open) {
     if (!list_seams(arena, soup, open)) return false;
     bwi_arena_mark mark = bwi_arena_here(arena);
-    size_t size = (size_t)2 << bwi_highest_bit(open->count | 1);
-    seam_table table = {BWI_TAKE_NONES(arena, size), BWI_TAKE(arena, uint32_t, open->count), size - 1};
-    if (arena->failed) return false;
-    for (uint32_t i = open->count; i-- > 0;) {
+    uint64_t *keys = BWI_TAKE(arena, uint64_t, 2 * (size_t)open->count);
+    if (!keys) return false;
+    for (uint32_t i = 0; i < open->count; i++) {
         uint32_t edge = open->corners[i];
-        uint64_t hash = edge_hash(bwi_soup_spot(soup, edge).at, bwi_soup_spot(soup, soup->next[edge]).at);
-        table.links[i] = table.heads[hash & table.mask];
-        table.heads[hash & table.mask] = i;
+        uint64_t either_way =
+            point_hash(bwi_soup_spot(soup, edge).at) + point_hash(bwi_soup_spot(soup, soup->next[edge]).at);
+        keys[i] = bwi_key((uint32_t)either_way, edge);
     }
-    // Exact matches go first, so that no edge takes the partner of one on a floor close by.
-    for (int pass = 0; pass < 2; pass++) {
-        for (uint32_t i = 0; i < open->count; i++) {
-            uint32_t edge = open->corners[i];
-            if (soup->across[edge] == BWI_SEAM) join_nearest(soup, open, &table, edge, pass == 0 ? 0 : height);
-        }
+    bwi_sort(keys, keys + open->count, open->count);
+    for (uint32_t first = 0, end = 0; first < open->count; first = end) {
+        while (end < open->count && keys[end] >> 32 == keys[first] >> 32) end++;
+        if (end - first > 1) join_alike(soup, keys + first, end - first, height);
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < open->count; i++) {

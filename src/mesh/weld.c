@@ -6,7 +6,8 @@
 
 // Boxes this many tolerances wide leave most vertices clear of every side, so that one look-up settles them.
 enum {
-    BOX_WIDTH = 16
+    BOX_WIDTH = 16,
+    LOOK_AHEAD = 16, // vertices, for which the table is prefetched
 };
 
 typedef struct welder {
@@ -23,6 +24,10 @@ static int64_t box_of(const welder *w, double coordinate) {
 
 static uint32_t *head_of(const welder *w, int64_t x, int64_t y, int64_t z) {
     return &w->heads[bwi_mix(bwi_mix(bwi_mix((uint64_t)x) + (uint64_t)y) + (uint64_t)z) & w->mask];
+}
+
+static uint32_t *head_at(const welder *w, bw_vec3 p) {
+    return head_of(w, box_of(w, p.x), box_of(w, p.y), box_of(w, p.z));
 }
 
 static uint32_t first_within_tolerance(const welder *w, bw_vec3 p) {
@@ -42,11 +47,12 @@ static uint32_t first_within_tolerance(const welder *w, bw_vec3 p) {
 
 bool bwi_weld(bwi_repair *repair) {
     bwi_arena_mark mark = bwi_arena_here(repair->arena);
-    size_t size = (size_t)2 << bwi_highest_bit(repair->vertex_count | 1);
+    size_t size = (size_t)4 << bwi_highest_bit(repair->vertex_count | 1);
     welder w = {repair, BWI_TAKE_NONES(repair->arena, size), BWI_TAKE(repair->arena, uint32_t, repair->vertex_count),
                 size - 1};
     if (repair->arena->failed) return false;
     for (uint32_t v = 0; v < repair->vertex_count; v++) {
+        if (v + LOOK_AHEAD < repair->vertex_count) BWI_PREFETCH(head_at(&w, repair->positions[v + LOOK_AHEAD]));
         if (repair->welded[v] == BW_NONE) continue;
         bw_vec3 p = repair->positions[v];
         uint32_t earlier = first_within_tolerance(&w, p);
@@ -55,7 +61,7 @@ bool bwi_weld(bwi_repair *repair) {
             repair->settings.repairs.welded_vertices++;
             continue;
         }
-        uint32_t *head = head_of(&w, box_of(&w, p.x), box_of(&w, p.y), box_of(&w, p.z));
+        uint32_t *head = head_at(&w, p);
         w.links[v] = *head;
         *head = v;
     }
