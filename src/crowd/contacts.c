@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    MOST_SWEEPS = 16
+    MOST_SWEEPS = 16,
+    SWEEP_BLOCK = 4 * BWI_BLOCK,
 };
 
 // An excess under this share of the top speed is let pass.
@@ -84,8 +85,13 @@ static bool sweep_block(void *context, uint32_t begin, uint32_t end, uint32_t wo
     (void)worker;
     sweep *s = context;
     bool goes_on = false;
+    uint32_t seats[SWEEP_BLOCK], count = 0; // listed without a branch, which would often be mispredicted
     for (uint32_t seat = begin; seat < end; seat++) {
-        if (!atomic_load_explicit(&s->due[seat], memory_order_relaxed)) continue;
+        seats[count] = seat;
+        count += atomic_load_explicit(&s->due[seat], memory_order_relaxed);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t seat = seats[i];
         atomic_store_explicit(&s->due[seat], 0, memory_order_relaxed);
         if (s->field->bodies[seat].flags & BWI_FIXED || !correct_seat(s, seat)) continue;
         make_due(s, seat);
@@ -109,12 +115,12 @@ static bool mark_block(void *context, uint32_t begin, uint32_t end, uint32_t wor
 }
 
 void bwi_resolve_contacts(bwi_field *field, const bw_tasks *tasks) {
-    bwi_parallel_for(tasks, field->seat_count, 4 * BWI_BLOCK, mark_block, field);
+    bwi_parallel_for(tasks, field->seat_count, SWEEP_BLOCK, mark_block, field);
     float rate = 1 / BWI_MAX(field->dt, BWI_CONTACT_TIME);
     for (int i = 0; i < MOST_SWEEPS; i++) {
         bwi_vec *before = field->velocities, *after = field->spare_velocities;
         sweep s = {field, before, after, field->due[i % 2], field->due[1 - i % 2], rate, false};
-        bwi_parallel_for(tasks, field->seat_count, 4 * BWI_BLOCK, sweep_block, &s);
+        bwi_parallel_for(tasks, field->seat_count, SWEEP_BLOCK, sweep_block, &s);
         field->velocities = after;
         field->spare_velocities = before;
         if (!atomic_load(&s.goes_on)) break;

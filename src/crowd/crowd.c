@@ -204,7 +204,7 @@ static void step_part(bw_crowd *crowd) {
     bwi_steer_flocks(crowd);
     bwi_parallel_for(tasks, crowd->field.seat_count, BWI_BLOCK, avoid_seats, crowd);
     if (!crowd->field.is_plain) {
-        bwi_parallel_for(tasks, crowd->field.seat_count, 4 * BWI_BLOCK, bwi_yield_seats, crowd);
+        bwi_parallel_for(tasks, crowd->field.seat_count, BWI_BLOCK, bwi_yield_seats, crowd);
         bwi_resolve_contacts(&crowd->field, tasks);
     }
     crowd->world.time += crowd->dt;

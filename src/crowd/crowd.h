@@ -207,6 +207,14 @@ static inline bw_agent_id bwi_id_at(const bw_crowd *crowd, uint32_t slot) {
     return (bw_agent_id){slot, crowd->world.agents.items[slot].generation};
 }
 
+// Asks for the agent and the intent that a loop over the slots will come to soon.
+static inline void bwi_fetch_ahead(const bw_crowd *crowd, uint32_t slot) {
+    slot = BWI_MIN(slot + 4, crowd->world.agents.count - 1);
+    for (size_t at = 0; at < sizeof(bwi_agent); at += 64)
+        BWI_PREFETCH((const char *)&crowd->world.agents.items[slot] + at);
+    for (size_t at = 0; at < sizeof(bwi_intent); at += 64) BWI_PREFETCH((const char *)&crowd->field.intents[slot] + at);
+}
+
 static inline bool bwi_has_destination(const bwi_agent *agent) {
     return agent->order == BWI_GO || agent->order == BWI_CHASE;
 }

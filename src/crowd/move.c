@@ -133,7 +133,8 @@ bool bwi_move_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker
     bw_crowd *crowd = context;
     for (uint32_t slot = begin; slot < end; slot++) {
         bwi_agent *agent = &crowd->world.agents.items[slot];
-        fetch_results(&crowd->field, BWI_MIN(slot + 8, end - 1));
+        bwi_fetch_ahead(crowd, slot);
+        fetch_results(&crowd->field, BWI_MIN(slot + 2, end - 1));
         if (agent->presence == BWI_PRESENT) {
             move(crowd, agent, slot);
         } else if (agent->presence == BWI_TO_ENTER && crowd->world.time >= agent->def.entry_time - 1e-3 * crowd->dt) {

@@ -179,6 +179,7 @@ bool bwi_steer_slots(void *context, uint32_t begin, uint32_t end, uint32_t worke
     bwi_extremes extremes = bwi_no_extremes();
     for (uint32_t slot = begin; slot < end; slot++) {
         bwi_agent *agent = &crowd->world.agents.items[slot];
+        bwi_fetch_ahead(crowd, slot);
         bool is_present = agent->presence == BWI_PRESENT;
         bwi_stand stand = crowd->field.stands[slot] =
             (bwi_stand){is_present ? agent->position.x : NAN, agent->position.z};

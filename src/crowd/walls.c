@@ -26,9 +26,8 @@ typedef struct survey {
 
 // The point of a segment that is nearest to the origin.
 static bwi_stand nearest_point(bwi_stand a, bwi_stand b) {
-    double x = b.x - a.x, z = b.z - a.z, along = -(a.x * x + a.z * z) / (x * x + z * z);
-    along = BWI_MAX(along, 0.0);
-    along = BWI_MIN(along, 1.0);
+    double x = b.x - a.x, z = b.z - a.z, squared = x * x + z * z, along = -(a.x * x + a.z * z);
+    along = 0.5 * (fabs(along) - fabs(along - squared) + squared) / squared; // clamped to 0..1 without a branch
     return (bwi_stand){a.x + x * along, a.z + z * along};
 }
 

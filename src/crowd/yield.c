@@ -155,15 +155,24 @@ static void answer(hearing *h) {
     temper->demand.weight = BWI_MAX(temper->demand.weight, h->rival_nearness);
 }
 
+static uint32_t ask_count(const bwi_field *field, uint32_t seat) {
+    return field->near[seat / BWI_TILE].ask_counts[seat % BWI_TILE];
+}
+
 bool bwi_yield_seats(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     bw_crowd *crowd = context;
     const bwi_field *field = &crowd->field;
+    // Listing the seats first, without a branch, lets their scattered records be fetched ahead.
+    uint32_t seats[BWI_BLOCK], seat_count = 0;
     for (uint32_t seat = begin; seat < end; seat++) {
-        uint32_t count = field->near[seat / BWI_TILE].ask_counts[seat % BWI_TILE];
-        if (!count) continue;
-        BWI_PREFETCH(&bwi_intent_at(field, seat)->own_wish);
-        BWI_PREFETCH(&agent_at(crowd, seat)->temper);
+        seats[seat_count] = seat;
+        seat_count += ask_count(field, seat) > 0;
+    }
+    for (uint32_t i = 0; i < seat_count; i++) {
+        uint32_t seat = seats[i], count = ask_count(field, seat), soon = seats[BWI_MIN(i + 4, seat_count - 1)];
+        BWI_PREFETCH(&bwi_intent_at(field, soon)->own_wish);
+        BWI_PREFETCH(&agent_at(crowd, soon)->temper);
         hearing h = {.crowd = crowd, .seat = seat};
         for (uint32_t rank = 0; rank < count; rank++) hear_neighbour(&h, bwi_near_seat(field, seat, rank));
         if (h.best_claim) answer(&h);
