@@ -73,6 +73,7 @@ static bw_vec3 place_at(const star *s, uint32_t index) {
 static void fill(stroll *walk, const star *s, uint64_t *seed, bw_vec3 *goals) {
     bool is_goal[MOST_ARMS * PLACES] = {false};
     uint32_t place_count = s->arm_count * PLACES, start_count = random_below(seed, 4) ? place_count : PLACES;
+    CHECK(place_count > PLACES);
     double share = random_between(seed, 0.2, 1), fastest = random_below(seed, 2) ? 1.4 : 2.5;
     for (uint32_t start = 0; start < start_count; start++) {
         uint32_t goal = (start / PLACES * PLACES + PLACES + random_below(seed, place_count - PLACES)) % place_count;
@@ -97,7 +98,7 @@ static void every_agent_arrives(void) {
         uint64_t seed = scene;
         star s = random_star(&seed);
         stroll *walk = stroll_begin(mesh_of_star(&s), NULL);
-        bw_vec3 goals[MOST_ARMS * PLACES];
+        bw_vec3 goals[MOST_ARMS * PLACES] = {{0}};
         fill(walk, &s, &seed, goals);
         CHECK(stroll_until_done(walk, steps[scene % 5], 60 + 8 * walk->count));
         for (uint32_t i = 0; i < walk->count; i++) CHECK(stroll_gap(walk, walk->ids[i], goals[i]) < 0.15);

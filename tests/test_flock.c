@@ -58,7 +58,7 @@ static void it_passes_a_block_on_one_side_where_individuals_split(void) {
         stroll_for(s, 12);
         uint32_t on_one_side = 0;
         for (uint32_t i = 0; i < s->count; i++) on_one_side += s->positions[i].z > 0;
-        CHECK(is_flock ? on_one_side % s->count == 0 : on_one_side == s->count / 2);
+        CHECK(is_flock ? on_one_side == 0 || on_one_side == s->count : on_one_side == s->count / 2);
         stroll_end(s);
     }
 }
@@ -91,8 +91,8 @@ static void members_have_states_and_a_radar(void) {
             stroll_step(s, 0.05);
     }
     CHECK(bw_flock_member_state(s->crowd, s->ids[4]) == BW_FLOCK_IDLE);
-    CHECK(bw_crowd_remove_flock(s->crowd, flock) == BW_OK &&
-          bw_crowd_remove_flock(s->crowd, flock) == BW_ERROR_STALE_ID);
+    CHECK(bw_crowd_remove_flock(s->crowd, flock) == BW_OK);
+    CHECK(bw_crowd_remove_flock(s->crowd, flock) == BW_ERROR_STALE_ID);
     CHECK(bw_crowd_agent_state(s->crowd, s->ids[0]) == BW_AGENT_IDLE);
     stroll_end(s);
 }

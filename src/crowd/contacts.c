@@ -85,7 +85,7 @@ static bool sweep_block(void *context, uint32_t begin, uint32_t end, uint32_t wo
     (void)worker;
     sweep *s = context;
     bool goes_on = false;
-    uint32_t seats[SWEEP_BLOCK], count = 0; // listed without a branch, which would often be mispredicted
+    uint32_t seats[SWEEP_BLOCK] = {0}, count = 0; // listed without a branch, which would often be mispredicted
     for (uint32_t seat = begin; seat < end; seat++) {
         seats[count] = seat;
         count += atomic_load_explicit(&s->due[seat], memory_order_relaxed);

@@ -47,7 +47,8 @@ static bool splice(const planner *p, const bwi_route *route, const uint32_t *cor
     bool is_own = corners == path->items;
     size_t count = (size_t)kept + route->corner_count;
     bool has_room = path->items && count <= path->capacity;
-    if (!has_room && !BWI_RESERVE(&p->crowd->def.allocator, path, count + SPARE_CORNERS)) {
+    if (!has_room) has_room = BWI_RESERVE(&p->crowd->def.allocator, path, count + SPARE_CORNERS) && path->items;
+    if (!has_room) {
         p->job->lacks_memory = true;
         return false;
     }

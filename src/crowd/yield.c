@@ -164,7 +164,7 @@ bool bwi_yield_seats(void *context, uint32_t begin, uint32_t end, uint32_t worke
     bw_crowd *crowd = context;
     const bwi_field *field = &crowd->field;
     // Listing the seats first, without a branch, lets their scattered records be fetched ahead.
-    uint32_t seats[BWI_BLOCK], seat_count = 0;
+    uint32_t seats[BWI_BLOCK] = {0}, seat_count = 0;
     for (uint32_t seat = begin; seat < end; seat++) {
         seats[seat_count] = seat;
         seat_count += ask_count(field, seat) > 0;
