@@ -74,10 +74,13 @@ typedef struct lazy_host {
     bw_task_function *function;
     void *context;
     int finished;
+    const bw_mesh *mesh; // on which it runs another job meanwhile
 } lazy_host;
 
 static void *enqueue_lazily(void *user, bw_task_function *function, void *context) {
-    *(lazy_host *)user = (lazy_host){function, context, 0};
+    lazy_host *host = user;
+    host->function = function;
+    host->context = context;
     return user;
 }
 
@@ -85,13 +88,14 @@ static void finish_lazily(void *user, void *task) {
     lazy_host *host = task;
     CHECK(user == task);
     host->function(host->context);
+    bw_query_destroy(bw_query_create(host->mesh, NULL, NULL));
     host->finished++;
 }
 
 static void the_hosts_tasks_are_used(void) {
     uint64_t seed = 1;
     bw_mesh *mesh = mesh_of(maze_create(&seed, (maze_style){.size = 40, .turns = 1, .holes = 0.2}), NULL, NULL);
-    lazy_host host = {0};
+    lazy_host host = {.mesh = mesh};
     bw_error error;
     CHECK(bw_mesh_prepare(mesh, &(bw_tasks){.worker_count = 2}, &error) == BW_ERROR_ARGUMENT);
     CHECK_MENTIONS(error.message, "enqueue");

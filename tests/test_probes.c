@@ -258,6 +258,22 @@ static void walls_of_other_floors_do_not_count(void) {
     bw_mesh_destroy(mesh);
 }
 
+static void a_ray_may_run_along_a_slanting_wall(void) {
+    const bw_vec3 corners[] = {{0, 0, 0}, {0, 0, 9}, {10, 0, 3}};
+    bw_mesh *mesh =
+        bw_mesh_create(&(bw_geometry){corners, 3, (const uint32_t[]){0, 1, 2}, .index_count = 3}, NULL, NULL);
+    bw_query *query = bw_query_create(mesh, NULL, NULL);
+    for (int i = 1; i < 100; i++) {
+        bw_vec3 on_wall = {0.1 * i, 0, 0.03 * i};
+        CHECK(bw_walk_ray(query, corners[0], on_wall, NULL)->status == BW_HIT_NONE);
+        CHECK(bw_walk_ray(query, on_wall, corners[2], NULL)->status == BW_HIT_NONE);
+        on_wall.z -= 1e-4;
+        CHECK(bw_walk_ray(query, corners[0], on_wall, NULL)->status == BW_HIT_FOUND);
+    }
+    bw_query_destroy(query);
+    bw_mesh_destroy(mesh);
+}
+
 // A hairpin, and an island beside it. Counts the points in each unit square.
 static void random_points_are_even(void) {
     const rectangle parts[] = {{0, 0, 6, 1, 0, 0}, {5, 1, 6, 2, 0, 0}, {0, 2, 6, 3, 0, 0}, {7, 0, 9, 3, 0, 1}};
@@ -334,4 +350,5 @@ static void bad_arguments_and_no_memory_are_errors(void) {
 
 TEST_MAIN(TEST(nearest_points), TEST(ground_points), TEST(rays_through_the_air), TEST(rays_slides_and_nearest_walls),
           TEST(connections), TEST(polygon_lists), TEST(border_loops), TEST(walls_of_other_floors_do_not_count),
-          TEST(random_points_are_even), TEST(bad_arguments_and_no_memory_are_errors))
+          TEST(a_ray_may_run_along_a_slanting_wall), TEST(random_points_are_even),
+          TEST(bad_arguments_and_no_memory_are_errors))

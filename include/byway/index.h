@@ -10,8 +10,8 @@ typedef struct bw_index_def {
     bw_tasks tasks;
     bw_progress progress;
     // The most bytes that the index may take. To meet that it takes a more compact and slower form; if that is still
-    // too large, the build fails with BW_ERROR_LIMIT and queries go on without. While it is being built it takes up to
-    // five times as much. Default: 1 GiB.
+    // too large, the build fails with BW_ERROR_LIMIT and queries go on without. The budget is for the result: building
+    // takes five to ten times the size of the index. Default: 1 GiB.
     size_t memory_budget;
 } bw_index_def;
 

@@ -85,7 +85,8 @@ typedef struct bw_mesh_info {
 BW_API const bw_mesh_info *bw_mesh_get_info(const bw_mesh *mesh);
 
 // The polygons of a mesh, for drawing and export. They are convex, wind so that (b - a) x (c - a) points up, and share
-// two vertices with each neighbour. Those of a supplied mesh keep the order and the exact coordinates that they had.
+// two vertices with each neighbour. Those of a supplied mesh keep their order and exact coordinates, but their numbers
+// shift after one that was dropped or split.
 typedef struct bw_polygons {
     const bw_vec3 *vertices;
     uint32_t vertex_count;

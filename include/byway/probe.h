@@ -51,7 +51,8 @@ BW_API const bw_hit *bw_check_connected(bw_query *query, bw_vec3 start, bw_vec3 
 // the point is where the walk ends. The Y of `to` plays no part.
 BW_API const bw_hit *bw_walk_ray(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_probe_def *def);
 
-// Moves towards `to`, sliding along the walls that are met. It is meant for the short moves of one frame.
+// Moves towards `to`, sliding along the walls that are met. It is meant for the short moves of one frame: round a
+// corner it may end a little further from `from` than `to` is.
 BW_API const bw_hit *bw_slide(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_probe_def *def);
 
 // The nearest point of a wall on the position's own floor, up to `max_distance` away, which may be infinite.

@@ -134,9 +134,21 @@ static bwi_landmarks *make_landmarks(const bw_mesh *mesh, const bw_tasks *tasks)
 }
 
 const bwi_landmarks *bwi_landmarks_of(const bw_mesh *mesh, const bw_tasks *tasks) {
-    bwi_lock(&mesh->aids->lock);
-    if (!mesh->aids->landmarks) mesh->aids->landmarks = make_landmarks(mesh, tasks);
-    const bwi_landmarks *landmarks = mesh->aids->landmarks;
-    bwi_unlock(&mesh->aids->lock);
+    bwi_mesh_aids *aids = mesh->aids;
+    bwi_lock(&aids->lock);
+    if (!aids->landmarks) {
+        // While it waits for tasks, a host may run other jobs on this thread, and one of them may come here too.
+        bool waits = bwi_worker_count(tasks) > 1;
+        if (waits) bwi_unlock(&aids->lock);
+        bwi_landmarks *made = make_landmarks(mesh, tasks);
+        if (waits) bwi_lock(&aids->lock);
+        if (aids->landmarks) {
+            bwi_release(&mesh->allocator, made);
+        } else {
+            aids->landmarks = made;
+        }
+    }
+    const bwi_landmarks *landmarks = aids->landmarks;
+    bwi_unlock(&aids->lock);
     return landmarks;
 }

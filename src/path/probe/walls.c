@@ -6,6 +6,8 @@
 #include "mesh/geometry.h"
 #include "mesh/walk.h"
 
+#include <stdlib.h>
+
 // The lattice point for `to`. One beyond the lattice's reach is drawn in along the line from `from`, to where it is
 // still off the mesh.
 static bwi_point aim_at(const bw_mesh *mesh, bwi_point from, bw_vec3 to) {
@@ -44,11 +46,23 @@ static const bw_hit *begin_move(bw_query *query, bw_vec3 from, bw_vec3 to, const
     return bwi_probe_from(query, from, "start", def, start);
 }
 
+// A walk along a slanting wall is not blocked just because its end was rounded to the outside.
+static bwi_walk walk_towards(const bw_mesh *mesh, bwi_place from, bw_vec3 to) {
+    bwi_walk walk = bwi_walk_to(mesh, from, aim_at(mesh, from.at, to));
+    if (walk.wall == BW_NONE) return walk;
+    const bwi_edge *wall = &mesh->edges[walk.wall];
+    bwi_point along = bwi_minus(bwi_edge_end(mesh, walk.wall), wall->from);
+    if (bwi_cross(along, bwi_minus(walk.to, wall->from)) < -abs(along.x) - abs(along.z)) return walk;
+    bwi_point inwards = {walk.to.x + (along.z < 0) - (along.z > 0), walk.to.z + (along.x > 0) - (along.x < 0)};
+    bwi_walk again = bwi_walk_to(mesh, from, inwards);
+    return again.wall == BW_NONE ? again : walk;
+}
+
 const bw_hit *bw_walk_ray(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_probe_def *def) {
     bwi_location start;
     const bw_hit *ended = begin_move(query, from, to, def, &start);
     if (ended) return ended;
-    bwi_walk walk = bwi_walk_to(query->mesh, start.place, aim_at(query->mesh, start.place.at, to));
+    bwi_walk walk = walk_towards(query->mesh, start.place, to);
     if (walk.wall == BW_NONE) {
         return hit_along(query, BW_HIT_NONE, &start,
                          arrival(query->mesh, (bwi_place){walk.to, walk.zone}, walk.to, to));
