@@ -8,7 +8,7 @@ import statistics
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -19,6 +19,7 @@ from harness import Context, Row, Table
 DT, RADIUS, SPEED, NEIGHBOUR_DISTANCE, NEIGHBOURS, HORIZON = 0.05, 0.3, 1.4, 3.4, 10, 1.0
 WARM_STEPS, TIMED_STEPS, PILLAR_PITCH, PILLAR_HALF_WIDTH = 80, 21, 10, 0.8
 JOURNEY = 30
+ROUNDS = 5
 
 Point = tuple[float, float]
 
@@ -97,17 +98,25 @@ def run_program(context: Context, engine: str, mode: str, walkers: list[Walker],
     return judged(replace(row, engine=engine), walkers, ends)
 
 
+def medians(*contenders: Callable[[], Row]) -> list[Row]:
+    """Runs them in turns, so that a busy spell of the machine does not fall on one alone."""
+    rounds = [[contender() for contender in contenders] for _ in range(ROUNDS)]
+    return [sorted(rows, key=lambda row: row.seconds)[ROUNDS // 2] for rows in zip(*rounds, strict=True)]
+
+
 def run(context: Context) -> Iterator[Table]:
     walkers = lay_out(10_000)
-    rvo2 = run_rvo2(walkers)
-    plain = run_program(context, "Byway", "plain", walkers)
-    whole = run_program(context, "Byway", "whole", walkers)
-    detour = run_program(context, "DetourCrowd", "detour", walkers)
+    many = lay_out(100_000)
+    rvo2, plain, detour, whole, *larger = medians(
+        lambda: run_rvo2(walkers),
+        lambda: run_program(context, "Byway", "plain", walkers),
+        lambda: run_program(context, "DetourCrowd", "detour", walkers),
+        lambda: run_program(context, "Byway", "whole", walkers),
+        lambda: run_program(context, "Byway, 2 threads", "whole", walkers, 2),
+        lambda: run_program(context, "Byway", "whole", many),
+        lambda: run_program(context, "Byway, 2 threads", "whole", many, 2),
+    )
     yield Table("Avoidance alone: a step of plain ORCA on an open plane", "RVO2", [rvo2, plain])
     yield Table("The whole step among pillars, beside RVO2's bare step", "RVO2", [rvo2, whole])
     yield Table("The whole step among pillars", "DetourCrowd", [detour, whole])
-
-    many = lay_out(100_000)
-    rows = [whole, run_program(context, "Byway, 2 threads", "whole", walkers, 2)]
-    rows += [run_program(context, "Byway", "whole", many), run_program(context, "Byway, 2 threads", "whole", many, 2)]
-    yield Table("The whole step, with more agents and threads", "Byway", rows)
+    yield Table("The whole step, with more agents and threads", "Byway", [whole, *larger])
