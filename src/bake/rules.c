@@ -87,7 +87,7 @@ static void measure_reach(bwi_bake_rules *rules) {
     double clearance = BWI_MAX(rules->def.agent_radius / rules->def.cell_size - 0.5 - 1e-6, 0.25);
     for (uint32_t across = 0; across < BWI_COUNT_OF(rules->reach); across++) {
         double gap = across ? across - 0.5 : 0;
-        rules->reach[across] = gap < clearance ? (uint8_t)ceil(sqrt(clearance * clearance - gap * gap) + 0.5) : 0;
+        rules->reach[across] = (uint8_t)(gap < clearance ? ceil(sqrt(clearance * clearance - gap * gap) + 0.5) : 0);
     }
     // One more for the cell across a seam, and one in which to see ledges.
     rules->padding = rules->reach[0] - 1U + 2;
