@@ -8,6 +8,9 @@
 #include "bake/level.h"
 #include "base/memory.h"
 
+// The least length of an edge from which the line of a wall is taken.
+#define BWI_LONG_EDGE_CELLS 6
+
 // Each is a left turn from the one before.
 typedef enum bwi_heading {
     BWI_EAST,  // +X
@@ -43,6 +46,7 @@ typedef struct bwi_field {
     bwi_point tile;
     uint32_t *floors, *obstacles; // the faces near it, in the level's order
     uint32_t floor_count, obstacle_count;
+    uint32_t *long_faces, long_face_count; // those that may have a long edge which slants in plan view
 
     bwi_point first_cell; // of column 0; columns lie row by row
     int32_t width, depth;
@@ -65,6 +69,12 @@ bool bwi_add_floors(bwi_arena *arena, bwi_field *field);
 bool bwi_add_obstacles(bwi_arena *arena, bwi_field *field);
 // Links the nodes, and opens those that are clear of walls and ledges.
 bool bwi_erode(bwi_arena *arena, bwi_field *field);
+
+static inline void bwi_note_if_long(bwi_field *field, uint32_t face, bwi_box cells) {
+    bwi_point size = bwi_minus(cells.high, cells.low);
+    field->long_faces[field->long_face_count] = face;
+    field->long_face_count += (size.x > 0) & (size.z > 0) & (size.x >= BWI_LONG_EDGE_CELLS - 1 - size.z);
+}
 
 static inline bool bwi_is_roomy(const bwi_node *node, double headroom) {
     return node->ceiling - node->top >= headroom;

@@ -13,6 +13,7 @@ static void fit_to_floors(bwi_field *field) {
         bwi_box_add(&floors, box.cells.low);
         bwi_box_add(&floors, box.cells.high);
         field->lowest = BWI_MIN(field->lowest, box.low);
+        bwi_note_if_long(field, field->floors[i], box.cells);
     }
     int32_t padding = (int32_t)field->rules->padding, size = BWI_TILE_CELLS + 2 * padding;
     bwi_point low = {field->tile.x * BWI_TILE_CELLS - padding, field->tile.z * BWI_TILE_CELLS - padding};

@@ -104,7 +104,7 @@ static bool is_suspect(const bwi_field *field, const floor_map *map, uint32_t fa
     return has_floor_between(map, cells, box.low - field->rules->climb - field->rules->headroom, box.high);
 }
 
-static void add_suspects(const bwi_field *field, const suspect *begin, const suspect *end) {
+static void add_suspects(bwi_field *field, const suspect *begin, const suspect *end) {
     node_stacks stacks = {field->nodes, field->starts, field->rules->climb};
     for (const suspect *s = begin; s < end; s++) {
         BWI_PREFETCH(field->nodes + field->starts[s->first_column]);
@@ -114,6 +114,7 @@ static void add_suspects(const bwi_field *field, const suspect *begin, const sus
     for (const suspect *s = begin; s < end; s++) {
         if (!s->is_tiny) {
             sweep_obstacle(field, s->face);
+            bwi_note_if_long(field, s->face, bwi_box_of_face(field->level, s->face).cells);
             continue;
         }
         add_obstacle(&stacks, s->first_column, s->low, s->high);

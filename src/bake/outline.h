@@ -11,6 +11,11 @@ enum {
     BWI_FENCE_SEAM, // another layer, or another tile
 };
 
+// Corners that are moved lie on a grid of this many steps, so that walls can still be split exactly in line.
+enum {
+    BWI_CORNER_GRID = BWI_CELL_STEPS / 8
+};
+
 // Points are in steps from node (0, 0) of the field.
 typedef struct bwi_corner {
     bwi_point at, traced_at;
@@ -28,10 +33,14 @@ typedef struct bwi_outline {
 // Follows the sides of the layer's squares. This, and the two below, return false when there is no memory.
 bool bwi_trace_outline(bwi_arena *arena, bwi_layers *layer, bwi_outline *outline);
 
-// Straightens walls by giving up ground, to a depth of twice `error` steps. Seams stay, and so does every way through.
-bool bwi_simplify_outline(bwi_arena *arena, bwi_outline *outline, double error);
+// Straightens walls by giving up ground, to a depth of twice the rules' `wall_error`. Every way through stays.
+bool bwi_simplify_outline(bwi_arena *arena, const bwi_layers *layer, bwi_outline *outline);
 
 // Lists the corners that are left, ring by ring, and uses the outline up.
 bool bwi_list_outline(bwi_arena *arena, bwi_outline *outline, bwi_outlines *rings);
+
+// Where the straightened line of a wall meets a traced seam, which runs from that wall at `at` to `far_end`. The tiles
+// on both sides find the same point. It is `at` if the seam is inside a tile, or if no such line is known.
+bwi_point bwi_find_crossing(const bwi_layers *layer, bwi_point at, bwi_point far_end);
 
 #endif

@@ -1,12 +1,12 @@
 // Straightening walls. Each move cuts a sliver off the ground and adds none, so the distance to walls never shrinks.
 //
-// First nooks are cut off, which leaves a slanting wall with a few corners that jut out a little. Then pairs of corners
-// become one, where the edges on either side of them would meet.
+// First the ends of seams move onto the lines of their walls. Next nooks are cut off, which leaves a slanting wall with
+// a few corners that jut out a little. Then pairs of corners become one, where the edges on either side would meet.
 #include "bake/outline.h"
 
 enum {
-    BUCKET_SHIFT = 11,                 // 8 cells
-    MEETING_GRID = BWI_CELL_STEPS / 8, // new corners lie on it, so that walls can still be split exactly in line
+    BUCKET_SHIFT = 11,   // 8 cells
+    CELL_DIAGONAL = 363, // in steps, rounded up
 };
 
 // What a move may do, in steps.
@@ -149,9 +149,10 @@ static bool find_meeting(const bwi_point chain[4], double error, bwi_point *meet
     bool is_on_lattice = x >= 0 && z >= 0 && x + z < BWI_LATTICE_REACH;
     if (along_in <= 0 || along_out >= 1 || !is_on_lattice) return false;
 
-    bwi_point low = {(int32_t)(x / MEETING_GRID) * MEETING_GRID, (int32_t)(z / MEETING_GRID) * MEETING_GRID};
+    bwi_point low = {(int32_t)(x / BWI_CORNER_GRID) * BWI_CORNER_GRID,
+                     (int32_t)(z / BWI_CORNER_GRID) * BWI_CORNER_GRID};
     for (int32_t i = 0; i < 4; i++) {
-        *meeting = (bwi_point){low.x + i % 2 * MEETING_GRID, low.z + i / 2 * MEETING_GRID};
+        *meeting = (bwi_point){low.x + i % 2 * BWI_CORNER_GRID, low.z + i / 2 * BWI_CORNER_GRID};
         if (bwi_side(a, b, *meeting) < 0 || bwi_side(c, d, *meeting) < 0 || bwi_side(b, c, *meeting) <= 0) continue;
         bool goes_on = bwi_dot(in, bwi_minus(*meeting, a)) > 0 && bwi_dot(out, bwi_minus(d, *meeting)) > 0;
         if (goes_on && is_near_segment(*meeting, b, c, error)) return true;
@@ -175,7 +176,7 @@ static bool is_way_clear(const simplifier *s, uint32_t corner, const bwi_point c
         if (!bwi_boxes_meet(box, box_round((const bwi_point[]){p, q}, 2, 0)) || other->next == corner) continue;
         if (segments_cross(a, meeting, p, q) || segments_cross(meeting, d, p, q)) return false;
         // Rounding may have put the meeting just behind an edge that ends at `a` or starts at `d`.
-        double gap = bwi_side(p, q, meeting) >= 0 ? s->limits.gap : 2 * MEETING_GRID;
+        double gap = bwi_side(p, q, meeting) >= 0 ? s->limits.gap : 2 * BWI_CORNER_GRID;
         if (is_near_segment(meeting, p, q, gap)) return false;
         if (bwi_same(p, a) || bwi_same(p, d)) continue;
         if (is_crowded(s, p, a, meeting) || is_crowded(s, p, meeting, d)) return false;
@@ -220,7 +221,35 @@ static void join_corners(simplifier *s) {
     } while (forget_removed(s));
 }
 
-bool bwi_simplify_outline(bwi_arena *arena, bwi_outline *outline, double error) {
+// A wall that meets a border at a sharp angle leaves a strip one cell wide along it, whose end moves back as a whole.
+static bool shorten_strip(const bwi_corner *end, bwi_corner *beside, const bwi_corner *beyond, bwi_point crossing) {
+    bwi_point across = bwi_minus(beside->at, end->at), shift = bwi_minus(crossing, end->at);
+    bwi_point along = bwi_minus(beyond->at, beside->at);
+    bool is_strip = bwi_dot(across, across) == (int64_t)BWI_CELL_STEPS * BWI_CELL_STEPS && !bwi_dot(across, shift) &&
+                    !bwi_cross(along, shift) && bwi_dot(along, shift) > bwi_dot(shift, shift);
+    if (is_strip) beside->at = beside->traced_at = (bwi_point){crossing.x + across.x, crossing.z + across.z};
+    return is_strip;
+}
+
+static void move_seam_end(const simplifier *s, const bwi_layers *layer, bwi_corner *end) {
+    bwi_corner *before = &s->corners[end->previous], *after = &s->corners[end->next];
+    if (before->fence == end->fence) return;
+    bool starts_wall = end->fence == BWI_FENCE_WALL;
+    bwi_point crossing = bwi_find_crossing(layer, end->at, (starts_wall ? before : after)->traced_at);
+    if (bwi_same(crossing, end->at)) return;
+
+    bwi_corner *beside = starts_wall ? after : before;
+    const bwi_corner *beyond = &s->corners[starts_wall ? after->next : before->previous];
+    bool wall_goes_on = (starts_wall ? beside : beyond)->fence == BWI_FENCE_WALL;
+    bwi_point a = starts_wall ? crossing : before->at, c = starts_wall ? after->at : crossing;
+    if (bwi_side(a, end->at, c) == 0 || (wall_goes_on && shorten_strip(end, beside, beyond, crossing)) ||
+        (is_near_segment(end->at, a, c, 2 * s->limits.error) && is_nook_empty(s, a, end->at, c))) {
+        end->at = crossing;
+    }
+}
+
+bool bwi_simplify_outline(bwi_arena *arena, const bwi_layers *layer, bwi_outline *outline) {
+    double error = layer->field->rules->wall_error;
     simplifier s = {.corners = outline->corners, .kept_count = outline->count};
     s.nexts = BWI_TAKE(arena, uint32_t, outline->count);
     s.kept = BWI_TAKE(arena, uint32_t, outline->count);
@@ -231,13 +260,18 @@ bool bwi_simplify_outline(bwi_arena *arena, bwi_outline *outline, double error) 
     const limits rounds[] = {
         // The steps of a slanting wall are under a cell deep. They go first, so that no true corner is cut instead.
         {BWI_MIN(error, cell), BWI_CELL_STEPS / 2, INFINITY, 0},
-        {error, BWI_CELL_STEPS / 2, INFINITY, error},
+        // A whole flight of them lies in a band as wide as a cell's diagonal.
+        {BWI_CLAMP(CELL_DIAGONAL, error, 2 * error), BWI_CELL_STEPS / 2, INFINITY, error},
         // A wall may be off by the error either way. The second half is spent only on small nooks and in wide places.
         {2 * error, 2 * BWI_CELL_STEPS, 6 * cell * error, 1.25 * error},
     };
     for (size_t round = 0; round < BWI_COUNT_OF(rounds); round++) {
         s.limits = rounds[round];
         if (!fill_buckets(arena, &s)) return false;
+        // With less error than a cell the steps of a slanting wall stay, and it has no line.
+        if (round == 0 && outline->has_seam && error >= cell) {
+            for (uint32_t i = 0; i < outline->count; i++) move_seam_end(&s, layer, &s.corners[i]);
+        }
         cut_off_nooks(&s);
         if (round > 0) join_corners(&s);
     }

@@ -65,7 +65,7 @@ static bool add_layer(bwi_tile_baker *baker, bwi_layers *layer, const bwi_solids
 
     bwi_outlines rings;
     bwi_surface surface;
-    return bwi_simplify_outline(arena, &outline, rules->wall_error) && bwi_list_outline(arena, &outline, &rings) &&
+    return bwi_simplify_outline(arena, layer, &outline) && bwi_list_outline(arena, &outline, &rings) &&
            bwi_start_surface(arena, layer, &rings, &surface) && bwi_add_polygons(arena, &surface, &baker->draft);
 }
 
@@ -89,6 +89,7 @@ static bool add_layers(bwi_tile_baker *baker, bwi_field *field) {
 static bool list_faces(bwi_arena *arena, const bwi_bin *bin, bwi_field *field) {
     uint32_t *floors = field->floors = BWI_TAKE(arena, uint32_t, bin->face_count), floor_count = 0;
     uint32_t *obstacles = field->obstacles = BWI_TAKE(arena, uint32_t, bin->face_count), obstacle_count = 0;
+    field->long_faces = BWI_TAKE(arena, uint32_t, bin->face_count);
     if (arena->failed) return false;
     const uint8_t *kinds = field->level->kinds;
     for (const bwi_face_run *run = bin->runs; run < bin->runs + bin->run_count; run++) {
