@@ -55,7 +55,10 @@ static void one_gets_through_a_packed_idle_crowd(void) {
         for (int row = -4; row <= 4; row++) {
             for (int column = -5; column <= 5; column++) stroll_add(s, (bw_vec3){0.7 * column, 0, 0.75 * row}, NULL);
         }
+        bw_vec3 starts[100];
+        for (uint32_t n = 0; n < s->count; n++) starts[n] = bw_crowd_agent_position(s->crowd, s->ids[n]);
         CHECK(stroll_until_done(s, 0.05, 40) && s->overlap < 0.05);
+        for (uint32_t n = 1; n < s->count; n++) CHECK(stroll_gap(s, s->ids[n], starts[n]) < 1.5);
         stroll_for(s, 20);
         for (uint32_t n = 0; n < s->count; n++) CHECK(plan_gap(s->velocities[n], origin) == 0);
         stroll_end(s);

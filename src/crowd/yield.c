@@ -9,6 +9,9 @@
 // The share of an asker's speed that it asks of another, and how far aside that one steps for each unit back.
 #define DEMANDED_SHARE 0.85F
 #define SIDESTEP 0.7F
+// The same for one who stands idle. It must let the asker by, and not be driven along in front of it.
+#define IDLE_SHARE 0.5F
+#define IDLE_SIDESTEP 1.5F
 // Shares of the speed at which an asker comes on: a wish to draw away slower than the first conflicts with it, and one
 // who goes the same way is asked for the second.
 #define LEAST_RETREAT 0.1F
@@ -128,10 +131,12 @@ static void hear_neighbour(hearing *h, uint32_t other_seat) {
 // The velocity that is asked of one with this wish, in this direction from the asker.
 static bwi_vec demanded_velocity(const bwi_plea *asker, bwi_vec direction, bwi_vec wish) {
     // Straight ahead, it steps to the side that the asker does not veer to.
-    float side = bwi_vec_cross(asker->direction, direction) > 0.05F ? SIDESTEP : -SIDESTEP;
+    bool is_idle = bwi_vec_is_zero(wish);
+    float side = is_idle ? IDLE_SIDESTEP : SIDESTEP;
+    if (bwi_vec_cross(asker->direction, direction) <= 0.05F) side = -side;
     bwi_vec escape = bwi_vec_unit(bwi_vec_along(direction, bwi_vec_left(asker->direction), side));
-    bwi_vec retreat = bwi_vec_times(escape, DEMANDED_SHARE * asker->speed);
-    if (bwi_vec_is_zero(wish)) return retreat;
+    bwi_vec retreat = bwi_vec_times(escape, (is_idle ? IDLE_SHARE : DEMANDED_SHARE) * asker->speed);
+    if (is_idle) return retreat;
 
     // One who goes much the same way need only stop closing in.
     float lack = HOLDING_OFF * asker->speed * bwi_vec_dot(asker->direction, direction) - bwi_vec_dot(wish, direction);
