@@ -40,7 +40,7 @@ bool bwi_can_see(const bw_mesh *mesh, bwi_place from, bwi_place to) {
 bool bwi_walk_agent(const bw_mesh *mesh, bwi_agent *agent, bw_vec3 to) {
     float distance = bwi_vec_length(bwi_vec_between(agent->position, to));
     agent->zone_room -= distance;
-    agent->wall_room -= distance;
+    agent->wall_room = BWI_MAX(agent->wall_room - distance, 0.0F);
     agent->position = to;
     if (!mesh) return true;
 

@@ -84,7 +84,7 @@ static void take_stock(const bw_crowd *crowd, bwi_agent *agent, const bwi_outcom
     }
     if (!bwi_is_travelling(agent)) return;
     watch_progress(agent, crowd->field.dt, note);
-    if (outcome->findings & BWI_BESIDE_SHARER && agent->temper.stalled_time > SETTLING_TIME) {
+    if (!is_plain && outcome->findings & BWI_BESIDE_SHARER && agent->temper.stalled_time > SETTLING_TIME) {
         settle_here(crowd, agent, note);
         return;
     }

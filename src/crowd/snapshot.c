@@ -202,6 +202,8 @@ static void carry_agent(stream *s, bwi_agent *agent) {
     carry_vec(s, &agent->velocity);
     carry_vec(s, &agent->facing);
     carry_vec(s, &agent->preferred);
+    // Only a cache, but it decides in which step a wall is first noticed.
+    agent->wall_room = carry_float(s, agent->wall_room);
     carry_index(s, &agent->flock);
     carry_index(s, &agent->spot);
     carry_index(s, &agent->route);
