@@ -1,7 +1,3 @@
-file(GLOB support CONFIGURE_DEPENDS support/*.c)
-add_library(byway_test_support STATIC ${support})
-target_link_libraries(byway_test_support PUBLIC byway::static $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
-
 file(GLOB tests CONFIGURE_DEPENDS test_*.c)
 foreach(source ${tests})
     get_filename_component(name ${source} NAME_WE)

@@ -171,6 +171,15 @@ static bool clean_face(cleaner *c, uint32_t source) {
     return true;
 }
 
+static size_t largest_face(const bw_geometry *part) {
+    size_t largest = 3;
+    do {
+        for (size_t i = 0; i < part->face_count; i++) largest = BWI_MAX(largest, part->face_sizes[i]);
+        part = part->next;
+    } while (part);
+    return largest;
+}
+
 bool bwi_clean_faces(bwi_repair *repair, const bw_geometry *geometry, const bool *walls, uint32_t face_count,
                      uint32_t index_count) {
     bwi_arena *arena = repair->arena;
@@ -179,10 +188,7 @@ bool bwi_clean_faces(bwi_repair *repair, const bw_geometry *geometry, const bool
     if (!bwi_soup_init(&repair->soup, arena, repair->spots, face_count, index_count)) return false;
 
     bwi_arena_mark mark = bwi_arena_here(arena);
-    size_t largest = 3, table_size = (size_t)4 << bwi_highest_bit(face_count | 1);
-    for (const bw_geometry *part = geometry; part; part = part->next) {
-        for (size_t i = 0; i < part->face_count; i++) largest = BWI_MAX(largest, part->face_sizes[i]);
-    }
+    size_t largest = largest_face(geometry), table_size = (size_t)4 << bwi_highest_bit(face_count | 1);
     cleaner c = {.repair = repair, .walls = walls, .table = BWI_TAKE_NONES(arena, table_size), .mask = table_size - 1};
     c.face.vertices = BWI_TAKE(arena, uint32_t, largest);
     c.face.points = BWI_TAKE(arena, bwi_point, largest);

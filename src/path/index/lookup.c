@@ -58,13 +58,14 @@ BWI_INLINE bwi_sighting sight_corner(const bwi_index *index, bwi_index_cone cone
 static uint32_t filter_cones(const bwi_index *index, const bwi_index_cone *cones, uint32_t count, bwi_point at,
                              bwi_sighting *found) {
     bwi_point roots[CONES_AT_ONCE];
-    uint32_t into[CONES_AT_ONCE], holding[CONES_AT_ONCE], held = 0;
+    uint32_t into[CONES_AT_ONCE], held = 0;
+    uint8_t holding[CONES_AT_ONCE] = {0};
     for (uint32_t c = 0; c < count; c++) roots[c] = index->corners[cones[c].wing / 2].at;
     for (uint32_t c = 0; c < count; c++) {
         into[c] = (rough_bearing(at.x - roots[c].x, at.z - roots[c].z) - cones[c].bearings + BEARING_SLACK) & 0xFFFF;
     }
     for (uint32_t c = 0; c < count; c++) {
-        holding[held] = c;
+        holding[held] = (uint8_t)c;
         held += into[c] <= (cones[c].bearings >> 16) + 2 * BEARING_SLACK;
     }
     double scale = 1 / index->unit;

@@ -12,7 +12,7 @@ const bw_hit *bwi_hit_out_of_memory(bw_query *query);
 bw_hit *bwi_hit_at(bw_query *query, bw_hit_status status, bwi_place place, bw_vec3 position, double distance);
 
 // Snaps the position that a probe starts from. Returns NULL, or else the hit that ends the probe.
-const bw_hit *bwi_probe_from(bw_query *query, bw_vec3 position, const char *name, const bw_probe_def *def,
+const bw_hit *bwi_probe_from(bw_query *query, bw_vec3 position, const char *name, const bw_probe_def *given,
                              bwi_location *from);
 
 // The point of a zone's ground at (x, z), which is in steps.

@@ -39,11 +39,8 @@ static bwi_location arrival(const bw_mesh *mesh, bwi_place place, bwi_point aim,
     return reached;
 }
 
-static const bw_hit *begin_move(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_probe_def *def,
-                                bwi_location *start) {
-    if (query && bwi_check_position(to, "destination", &query->probing.hit_error))
-        return bwi_miss(query, BW_HIT_FAILED);
-    return bwi_probe_from(query, from, "start", def, start);
+static bool can_move_to(bw_query *query, bw_vec3 to) {
+    return query && !bwi_check_position(to, "destination", &query->probing.hit_error);
 }
 
 // A walk along a slanting wall is not blocked just because its end was rounded to the outside.
@@ -59,8 +56,9 @@ static bwi_walk walk_towards(const bw_mesh *mesh, bwi_place from, bw_vec3 to) {
 }
 
 const bw_hit *bw_walk_ray(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_probe_def *def) {
+    if (!can_move_to(query, to)) return bwi_miss(query, BW_HIT_FAILED);
     bwi_location start;
-    const bw_hit *ended = begin_move(query, from, to, def, &start);
+    const bw_hit *ended = bwi_probe_from(query, from, "start", def, &start);
     if (ended) return ended;
     bwi_walk walk = walk_towards(query->mesh, start.place, to);
     if (walk.wall == BW_NONE) {
@@ -73,8 +71,9 @@ const bw_hit *bw_walk_ray(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_pr
 }
 
 const bw_hit *bw_slide(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_probe_def *def) {
+    if (!can_move_to(query, to)) return bwi_miss(query, BW_HIT_FAILED);
     bwi_location start;
-    const bw_hit *ended = begin_move(query, from, to, def, &start);
+    const bw_hit *ended = bwi_probe_from(query, from, "start", def, &start);
     if (ended) return ended;
     bwi_point aim = aim_at(query->mesh, start.place.at, to);
     return hit_along(query, BW_HIT_FOUND, &start,
@@ -128,7 +127,7 @@ bool bwi_spread_within(bw_query *query, bwi_place from, double radius, uint32_t 
 }
 
 const bw_hit *bw_nearest_wall(bw_query *query, bw_vec3 position, double max_distance, const bw_probe_def *def) {
-    if (query && bwi_check_distance(max_distance, "max_distance", &query->probing.hit_error)) {
+    if (!query || bwi_check_distance(max_distance, "max_distance", &query->probing.hit_error)) {
         return bwi_miss(query, BW_HIT_FAILED);
     }
     bwi_location from;
