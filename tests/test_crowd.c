@@ -33,6 +33,10 @@ static void one_walks_smoothly_and_stops_dead(void) {
     stroll_for(s, 1);
     CHECK(end.z < -4.9 && stroll_gap(s, id, end) == 0 && s->events[BW_EVENT_ARRIVED] == 1);
     CHECK_NEAR(bw_crowd_agent_facing(s->crowd, id).z, -1, 1e-6);
+    CHECK(bw_crowd_set_facing(s->crowd, id, (bw_vec3){3e-200, 1, 4e-200}) == BW_OK);
+    CHECK(bw_crowd_set_facing(s->crowd, id, (bw_vec3){0, 1, 0}) == BW_ERROR_ARGUMENT);
+    stroll_for(s, 1);
+    CHECK_NEAR(bw_crowd_agent_facing(s->crowd, id).x, 0.6, 1e-6);
     stroll_end(s);
 }
 
@@ -171,6 +175,8 @@ static void floors_are_apart(void) {
     float positions[6];
     bw_agent_arrays arrays = {.capacity = 2, .type = BW_FLOAT, .positions = positions};
     CHECK(bw_crowd_read_agents(s->crowd, &arrays) == 2 && positions[0] > 7.9 && positions[4] == 3);
+    arrays.reserved[3] = positions;
+    CHECK(bw_crowd_read_agents(s->crowd, &arrays) == 0);
     stroll_end(s);
 }
 
@@ -192,6 +198,21 @@ static void bad_input_is_refused_and_changes_nothing(void) {
     CHECK(bw_crowd_chase(s->crowd, id, id) && bw_flock_join(s->crowd, (bw_flock_id){0}, id) == BW_ERROR_STALE_ID);
     CHECK(bw_crowd_hash(s->crowd) == hash);
     stroll_end(s);
+}
+
+static void a_saved_state_fits_only_an_equal_mesh(void) {
+    const rectangle floors[] = {{0, 0, 8, 8, 0, 0}, {0, 0, 8, 8, 0, 0}, {64, 0, 72, 8, 0, 0}, {0, 0, 8, 8, 3, 3}};
+    char bytes[1000];
+    size_t size = 0;
+    for (int i = 0; i < 4; i++) {
+        stroll *s = stroll_begin(mesh_of_rectangles(&floors[i], 1), NULL);
+        if (i == 0) {
+            stroll_add(s, (bw_vec3){4, 0, 4}, NULL);
+            size = bw_crowd_save(s->crowd, bytes, sizeof bytes);
+        }
+        CHECK(bw_crowd_restore(s->crowd, bytes, size) == (i < 2 ? BW_OK : BW_ERROR_DATA));
+        stroll_end(s);
+    }
 }
 
 // Returns whether every call succeeded.
@@ -248,5 +269,5 @@ TEST_MAIN(TEST(two_swap_rooms_through_a_passage_for_one), TEST(one_walks_smoothl
           TEST(those_on_one_spot_part), TEST(long_steps_are_split_and_empty_ones_do_nothing),
           TEST(orders_can_be_paused_and_changed), TEST(agents_enter_pass_waypoints_are_chased_and_leave),
           TEST(who_gives_way_follows_the_settings), TEST(floors_are_apart),
-          TEST(bad_input_is_refused_and_changes_nothing), TEST(each_allocation_may_fail),
-          TEST(planning_is_spread_and_warm_steps_allocate_nothing))
+          TEST(bad_input_is_refused_and_changes_nothing), TEST(a_saved_state_fits_only_an_equal_mesh),
+          TEST(each_allocation_may_fail), TEST(planning_is_spread_and_warm_steps_allocate_nothing))

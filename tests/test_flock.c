@@ -83,6 +83,8 @@ static void members_have_states_and_a_radar(void) {
     stroll *s = stroll_begin(NULL, NULL);
     bw_flock_id flock = add_block(s, (bw_vec3){0, 0, 0}, 3, (bw_vec3){9, 0, 0});
     stroll_add(s, (bw_vec3){-1.6, 0, -0.8}, NULL);
+    CHECK(bw_crowd_agent_flock(s->crowd, s->ids[0]).generation == flock.generation);
+    CHECK(bw_crowd_agent_flock(s->crowd, s->ids[9]).generation == 0);
     bw_agent_id others[8];
     CHECK(bw_flock_radar(s->crowd, s->ids[0], others, 8) == 7 && others[0].index == 1);
     for (bw_flock_state state = BW_FLOCK_MOVING; state <= BW_FLOCK_ORGANIZING; state++) {
@@ -97,6 +99,27 @@ static void members_have_states_and_a_radar(void) {
     stroll_end(s);
 }
 
-TEST_MAIN(TEST(it_settles_in_the_open_in_a_corner_and_in_a_passage), TEST(it_fills_a_dead_end),
+static void leaders_plan_within_the_budget_and_new_goals_allocate_nothing(void) {
+    test_heap heap = {0};
+    bw_crowd_def def = bw_default_crowd_def();
+    def.allocator = test_allocator(&heap);
+    def.planning_work = 100;
+    stroll *s = stroll_begin(field_with_block(), &def);
+    bw_flock_id flocks[12];
+    for (int i = 0; i < 12; i++)
+        flocks[i] = add_block(s, (bw_vec3){-14, 0, 2 * i - 11}, 2, (bw_vec3){14, 0, 2 * i - 11});
+    stroll_for(s, 0.05);
+    uint32_t moving = 0;
+    for (uint32_t i = 0; i < s->count; i++) moving += bw_crowd_agent_state(s->crowd, s->ids[i]) == BW_AGENT_MOVING;
+    CHECK(moving > 0 && moving <= 4);
+    CHECK(stroll_until_done(s, 0.05, 60) && s->events[BW_EVENT_FLOCK_STOPPED] == 12);
+    long allocations = heap.allocations;
+    CHECK(bw_flock_set_goal(s->crowd, flocks[0], (bw_vec3){8, 0, -11}) == BW_OK);
+    CHECK(stroll_until_done(s, 0.05, 90) && heap.allocations == allocations);
+    stroll_end(s);
+}
+
+TEST_MAIN(TEST(leaders_plan_within_the_budget_and_new_goals_allocate_nothing),
+          TEST(it_settles_in_the_open_in_a_corner_and_in_a_passage), TEST(it_fills_a_dead_end),
           TEST(it_passes_a_block_on_one_side_where_individuals_split),
           TEST(far_members_go_their_own_way_and_a_stuck_one_holds_nobody), TEST(members_have_states_and_a_radar))

@@ -31,11 +31,12 @@ typedef struct bw_crowd_def {
     bw_tasks tasks;         // Default: none.
     bw_simd simd;           // Default: BW_SIMD_BEST.
     bw_avoidance avoidance; // Default: BW_AVOID_CROWD.
-    // A longer step is split into equal parts. Above 0. Default: 0.1.
+    // A longer step is split into equal parts, if the crowd moves its agents. From 1e-6 to 1e6. Default: 0.1.
     double longest_step;
     // How far from the mesh, in 3D, a position or a goal may be. Default: 2.
     double snap_distance;
-    // The work of bw_advance_path that one step may spend on planning. Orders wait their turn. Default: 100,000.
+    // Once a step, or each part of a split one, has spent this much work (as of bw_advance_path) on planning, it begins
+    // no further batch of searches. Orders wait their turn. At least 1. Default: 100,000.
     uint32_t planning_work;
     // If false, a step only computes velocities, and the host moves agents with bw_crowd_move_agent. Default: true.
     bool move_agents;
@@ -58,8 +59,9 @@ BW_API void bw_crowd_destroy(bw_crowd *crowd);
 // Why the latest failed call failed. Never NULL; its status is BW_OK if none has.
 BW_API const bw_error *bw_crowd_last_error(const bw_crowd *crowd);
 
-// Advances time by `dt`, which is 0 or more. A step of 0 changes nothing. A warm step allocates nothing. If there is
-// no memory for a path, the step still happens and says so, and that agent tries again in the next.
+// Advances time by `dt`, from 0 to 100,000 times `longest_step`. A step of 0 only empties the list of events. A warm
+// step allocates nothing, unless a path is longer than any that its agent has had. If there is no memory for a path,
+// the step still happens and says so, and that agent tries again in the next.
 BW_API bw_status bw_crowd_step(bw_crowd *crowd, double dt);
 
 // ---- Agents
@@ -68,8 +70,8 @@ BW_API bw_status bw_crowd_step(bw_crowd *crowd, double dt);
 
 typedef struct bw_agent_def {
     size_t size;
-    double radius; // 0 or more. Default: 0.3.
-    double speed;  // The top speed; 0 or more. Default: 1.4.
+    double radius; // From 0 to 1e6. Default: 0.3.
+    double speed;  // The top speed, from 0 to 1e6. Default: 1.4.
     // The least time from standing to top speed, or back; 0 means none. Only contact with others or with a wall changes
     // a velocity faster. Plain ORCA ignores it. Default: 0.25.
     double acceleration_time;
@@ -80,15 +82,15 @@ typedef struct bw_agent_def {
     uint32_t max_neighbours;   // At most BW_MOST_NEIGHBOURS. Default: 10.
     // When agents are stuck, those of lower priority give way. From -100 to 100. Default: 0.
     int32_t priority;
-    double time_horizon; // How far ahead it avoids agents. Above 0. Default: 1.
-    double wall_horizon; // How far ahead it avoids walls and obstacles. Above 0. Default: 0.25.
+    double time_horizon; // How far ahead it avoids agents. From 0.001 to 1,000. Default: 1.
+    double wall_horizon; // How far ahead it avoids walls and obstacles. From 0.001 to 1,000. Default: 0.25.
 
     // It avoids the agents that have any of their `layers` in its `mask`. Defaults: 1, and all bits.
     uint32_t layers, mask;
 
     // Only bw_crowd_move_agent and bw_crowd_set_velocity move it, and others do all the avoiding. Default: false.
     bool host_moved;
-    // After arriving it stays active, and walks back when it has been pushed off its goal. Default: false.
+    // After arriving it walks back whenever it has been pushed off its goal. Default: false.
     bool hold_goal;
     // On arriving it becomes BW_AGENT_LEFT. Default: false.
     bool leave_on_arrival;
@@ -138,6 +140,8 @@ BW_API bw_status bw_crowd_teleport(bw_crowd *crowd, bw_agent_id agent, bw_vec3 p
 BW_API bw_status bw_crowd_move_agent(bw_crowd *crowd, bw_agent_id agent, bw_vec3 position);
 // Sets the velocity that it has now, which is what others expect of it.
 BW_API bw_status bw_crowd_set_velocity(bw_crowd *crowd, bw_agent_id agent, bw_vec3 velocity);
+// Turns it at once to face this way, until it next walks.
+BW_API bw_status bw_crowd_set_facing(bw_crowd *crowd, bw_agent_id agent, bw_vec3 direction);
 
 // ---- Obstacles on the endless plane
 
@@ -175,7 +179,7 @@ BW_API bw_vec3 bw_crowd_agent_facing(const bw_crowd *crowd, bw_agent_id agent);
 BW_API uint32_t bw_crowd_agent_path(const bw_crowd *crowd, bw_agent_id agent, bw_vec3 *points, uint32_t capacity);
 
 BW_API uint32_t bw_crowd_agent_count(const bw_crowd *crowd);
-// How many are waiting to enter, planning, moving, or holding a goal.
+// How many are waiting to enter, planning or moving. One that holds its goal counts only while it is off it.
 BW_API uint32_t bw_crowd_active_count(const bw_crowd *crowd);
 // The sum of all steps so far.
 BW_API double bw_crowd_time(const bw_crowd *crowd);
@@ -190,7 +194,8 @@ typedef struct bw_agent_arrays {
     void *reserved[4]; // for later versions; must be NULL
 } bw_agent_arrays;
 
-// Fills the arrays in order of index, without gaps. Returns how many agents it wrote.
+// Fills the arrays in order of index, without gaps. Returns how many agents it wrote: 0 if `type` is neither
+// BW_FLOAT nor BW_DOUBLE, or `reserved` is not all NULL.
 BW_API uint32_t bw_crowd_read_agents(const bw_crowd *crowd, const bw_agent_arrays *arrays);
 
 typedef enum bw_crowd_event_kind {
@@ -213,8 +218,8 @@ BW_API const bw_crowd_event *bw_crowd_events(const bw_crowd *crowd, uint32_t *co
 
 // Returns the size of the crowd's state in bytes, and writes it if `capacity` is enough.
 BW_API size_t bw_crowd_save(const bw_crowd *crowd, void *bytes, size_t capacity);
-// Replaces the state, ids included. The crowd must be on an equal mesh and have the same def, but for its allocator,
-// tasks and instruction set. It then continues bit for bit as the saved one would have.
+// Replaces the state, ids included. The crowd must be on an equal mesh and have the same `avoidance`, `longest_step`,
+// `planning_work` and `move_agents`. It then continues bit for bit as the saved one would have.
 BW_API bw_status bw_crowd_restore(bw_crowd *crowd, const void *bytes, size_t size);
 // A hash of all that bw_crowd_save writes.
 BW_API uint64_t bw_crowd_hash(const bw_crowd *crowd);

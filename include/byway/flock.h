@@ -45,6 +45,8 @@ BW_API bw_status bw_crowd_remove_flock(bw_crowd *crowd, bw_flock_id flock);
 // The agent leaves any other flock, drops its order, and takes this flock's goal. It leaves again when it is given an
 // order of its own, as by bw_crowd_clear_goal.
 BW_API bw_status bw_flock_join(bw_crowd *crowd, bw_flock_id flock, bw_agent_id agent);
+// The flock that an agent is in, such as the one of a BW_EVENT_FLOCK_STOPPED. All zero if it is in none.
+BW_API bw_flock_id bw_crowd_agent_flock(const bw_crowd *crowd, bw_agent_id agent);
 
 // Sends every member to a spot round `goal`. On failure they keep their way.
 BW_API bw_status bw_flock_set_goal(bw_crowd *crowd, bw_flock_id flock, bw_vec3 goal);

@@ -207,3 +207,15 @@ bw_status bw_crowd_set_velocity(bw_crowd *crowd, bw_agent_id agent, bw_vec3 velo
     found->is_resting &= bwi_vec_is_zero(found->velocity);
     return BW_OK;
 }
+
+bw_status bw_crowd_set_facing(bw_crowd *crowd, bw_agent_id agent, bw_vec3 direction) {
+    bwi_agent *found;
+    direction.y = 0;
+    bw_status status = bwi_find_agent(crowd, agent, &found);
+    if (!status) status = bwi_check_point(direction, BWI_FURTHEST, "facing", &crowd->error);
+    if (status) return status;
+    double longer = BWI_MAX(fabs(direction.x), fabs(direction.z));
+    if (longer == 0) return BWI_FAIL(&crowd->error, BW_ERROR_ARGUMENT, "the facing must have an X or a Z");
+    found->facing = bwi_vec_unit((bwi_vec){(float)(direction.x / longer), (float)(direction.z / longer)});
+    return BW_OK;
+}

@@ -81,6 +81,7 @@ bw_crowd *bw_crowd_create(const bw_mesh *mesh, const bw_crowd_def *def, bw_error
         return NULL;
     }
     crowd->mesh = mesh;
+    crowd->mesh_hash = bwi_hash_ground(mesh);
     crowd->def = ours;
     crowd->avoid = kernel_for(ours.simd);
     crowd->field.is_plain = ours.avoidance == BW_AVOID_PLAIN_ORCA;
@@ -111,6 +112,9 @@ void bw_crowd_destroy(bw_crowd *crowd) {
     }
     bwi_release_world(&allocator, &crowd->world);
     bwi_arena_release(&crowd->fence_arena);
+    bwi_release(&allocator, crowd->spot_scratch.candidates.items);
+    bwi_release(&allocator, crowd->spot_scratch.queue.items);
+    bwi_release(&allocator, crowd->spot_scratch.buckets.items);
     bwi_release(&allocator, crowd->arrays);
     bwi_release(&allocator, crowd->workers);
     bwi_release(&allocator, crowd->events.items);

@@ -3,6 +3,7 @@
 #define BWI_CROWD_H
 
 #include "base/error.h"
+#include "base/heap.h"
 #include "base/tasks.h"
 #include "crowd/field.h"
 #include "mesh/walk.h"
@@ -121,6 +122,19 @@ typedef struct bwi_flock {
     bwi_indices corners;
 } bwi_flock;
 
+// A place that may become a spot.
+typedef struct bwi_candidate {
+    bwi_location location;
+    double way;    // the walking distance from the goal
+    uint32_t next; // the accepted candidate before it in its bucket
+} bwi_candidate;
+
+typedef struct bwi_spot_scratch {
+    BWI_ARRAY(bwi_candidate) candidates;
+    bwi_heap queue;
+    bwi_indices buckets; // a hash table of the accepted candidates, by squares as wide as the spacing
+} bwi_spot_scratch;
+
 // A wall of the endless plane, with the open ground on its left.
 typedef struct bwi_fence {
     bwi_stand from, to;
@@ -154,6 +168,7 @@ enum {
 
 struct bw_crowd {
     const bw_mesh *mesh; // NULL on the endless plane
+    uint64_t mesh_hash;
     bw_crowd_def def;
     bwi_world world;
 
@@ -168,6 +183,8 @@ struct bw_crowd {
     bwi_worker *workers;
     uint32_t max_neighbours; // that the workers' scratch is enough for
     bwi_avoid_function *avoid;
+
+    bwi_spot_scratch spot_scratch;
 
     bwi_arena fence_arena;
     bwi_lattice fence_lattice;
@@ -244,6 +261,8 @@ void bwi_move_goal(const bw_crowd *crowd, bwi_agent *agent, bwi_location goal);
 
 // ---- ground.c
 
+// Of all that a saved crowd relies on: the lattice, and the shapes, heights and numbers of the zones. 0 for NULL.
+uint64_t bwi_hash_ground(const bw_mesh *mesh);
 // The lattice point at an offset from `from`, or the nearest within the lattice's reach.
 bwi_point bwi_point_near(const bw_mesh *mesh, bw_vec3 from, bwi_vec offset);
 bwi_place bwi_corner_place(const bw_mesh *mesh, uint32_t vertex);
@@ -259,8 +278,6 @@ float bwi_half_height(const bw_mesh *mesh, const bwi_agent *agent);
 
 // Gives paths to those who need one, within the budget. Returns false if there was no memory for one.
 bool bwi_plan(bw_crowd *crowd);
-// The same for one slot, whatever the budget.
-bool bwi_plan_now(bw_crowd *crowd, uint32_t slot);
 
 // ---- follow.c
 
@@ -306,13 +323,17 @@ bw_status bwi_check_flock_def(const bw_flock_def *def, bw_error *error);
 void bwi_leave_flock(bw_crowd *crowd, bwi_agent *agent);
 void bwi_release_flock(const bw_allocator *allocator, bwi_flock *flock);
 bool bwi_is_flock_idle(const bw_crowd *crowd, const bwi_flock *flock);
+// The member nearest the centre.
+const bwi_agent *bwi_leader_of(const bw_crowd *crowd, const bwi_flock *flock);
+// Takes back all spots, and lays out new ones that face the leader's way in. Returns false when there is no memory.
+bool bwi_lay_out_flock(bw_crowd *crowd, bwi_flock *flock, const bwi_agent *leader);
 // Lays out spots, hands them out, and measures the flocks. Returns false when there is no memory.
 bool bwi_marshal_flocks(bw_crowd *crowd);
 // Blends cohesion, separation and alignment into the seated members' wishes, and finds partners to swap with.
 void bwi_steer_flocks(bw_crowd *crowd);
 void bwi_swap_spots(bw_crowd *crowd);
 // Fills in the flock's spots and spread, for travel in the direction `way_in`.
-bool bwi_lay_out_spots(const bw_crowd *crowd, bwi_flock *flock, bwi_vec way_in);
+bool bwi_lay_out_spots(bw_crowd *crowd, bwi_flock *flock, bwi_vec way_in);
 bw_flock_state bwi_member_state(const bwi_flock *flock, const bwi_agent *agent);
 bool bwi_is_on_radar(const bw_crowd *crowd, const bwi_agent *agent, const bwi_agent *other);
 double bwi_radar_range(const bwi_flock *flock, const bwi_agent *agent);

@@ -109,6 +109,12 @@ bw_status bw_flock_join(bw_crowd *crowd, bw_flock_id flock, bw_agent_id agent) {
     return BW_OK;
 }
 
+bw_flock_id bw_crowd_agent_flock(const bw_crowd *crowd, bw_agent_id agent) {
+    const bwi_agent *member = bwi_agent_of(crowd, agent);
+    if (!member || member->flock == BW_NONE) return (bw_flock_id){0};
+    return (bw_flock_id){member->flock, crowd->world.flocks.items[member->flock].generation};
+}
+
 bw_status bw_flock_set_goal(bw_crowd *crowd, bw_flock_id flock, bw_vec3 goal) {
     bwi_flock *found;
     bwi_location location;

@@ -9,7 +9,7 @@
 // A member that has come no nearer for this long holds the others back no more.
 #define GIVING_UP_TIME 8
 
-static bwi_agent *member_nearest_centre(const bw_crowd *crowd, const bwi_flock *flock) {
+const bwi_agent *bwi_leader_of(const bw_crowd *crowd, const bwi_flock *flock) {
     bw_vec3 centre = {0};
     for (uint32_t i = 0; i < flock->members.count; i++) {
         centre.x += bwi_member(crowd, flock, i)->position.x / flock->members.count;
@@ -34,10 +34,7 @@ static void head_for(bw_crowd *crowd, bwi_agent *member, bwi_location end) {
     bwi_update_note(crowd, member);
 }
 
-static bool lay_out(bw_crowd *crowd, bwi_flock *flock) {
-    bwi_agent *leader = member_nearest_centre(crowd, flock);
-    bool plans_first = !flock->routes.count && leader->journey.need == BWI_NEEDS_PATH;
-    if (plans_first && !bwi_plan_now(crowd, bwi_slot_of(crowd, leader))) return false;
+bool bwi_lay_out_flock(bw_crowd *crowd, bwi_flock *flock, const bwi_agent *leader) {
     const bwi_indices *corners = &leader->journey.corners;
     bw_vec3 last = corners->count ? bwi_vertex_position(crowd->mesh, corners->items[0]) : leader->position;
     if (!bwi_lay_out_spots(crowd, flock, bwi_vec_unit(bwi_vec_between(last, flock->goal.position)))) return false;
@@ -90,12 +87,22 @@ static void measure_paces(const bw_crowd *crowd, bwi_flock *flock) {
     }
 }
 
+// Then the planner lays out its spots, within the budget.
+static bool waits_for_planner(const bw_crowd *crowd, const bwi_flock *flock) {
+    for (uint32_t i = 0; crowd->mesh && i < flock->members.count; i++) {
+        if (crowd->notes[flock->members.items[i]] & BWI_NOTE_TO_PLAN) return true;
+    }
+    return false;
+}
+
 bool bwi_marshal_flocks(bw_crowd *crowd) {
     bool has_memory = true;
     for (uint32_t i = 0; i < crowd->world.flocks.count; i++) {
         bwi_flock *flock = &crowd->world.flocks.items[i];
         if (!flock->has_goal || !flock->members.count || bwi_is_flock_idle(crowd, flock)) continue;
-        if (!flock->is_laid_out) has_memory &= lay_out(crowd, flock);
+        if (!flock->is_laid_out && !waits_for_planner(crowd, flock)) {
+            has_memory &= bwi_lay_out_flock(crowd, flock, bwi_leader_of(crowd, flock));
+        }
         if (flock->is_laid_out) hand_out_spots(crowd, flock);
         measure_paces(crowd, flock);
     }

@@ -1,6 +1,28 @@
 // What agents need to know of the ground under them.
 #include "crowd/crowd.h"
 
+#include <string.h>
+
+static uint64_t mix_in(uint64_t hash, double number) {
+    uint64_t bits;
+    number += 0.0; // the two zeros are equal
+    memcpy(&bits, &number, sizeof bits);
+    return bwi_mix(hash ^ bits) + 1;
+}
+
+uint64_t bwi_hash_ground(const bw_mesh *mesh) {
+    if (!mesh) return 0;
+    const bwi_lattice *lattice = &mesh->settings.lattice;
+    uint64_t hash = mix_in(mix_in(mix_in(0, lattice->step), lattice->origin_x), lattice->origin_z);
+    for (const bwi_zone *zone = mesh->zones; zone < mesh->zones + mesh->zone_count; zone++) {
+        hash = mix_in(mix_in(hash, zone->low_y), zone->high_y);
+    }
+    for (const bwi_edge *edge = mesh->edges; edge < mesh->edges + mesh->edge_count; edge++) {
+        hash = mix_in(mix_in(mix_in(hash, edge->from.x), edge->from.z), edge->twin);
+    }
+    return hash;
+}
+
 static bwi_point point_within_reach(const bwi_lattice *lattice, double x, double z) {
     double reach = BWI_LATTICE_REACH, scale = 1 / lattice->step;
     x = (x - lattice->origin_x) * scale;

@@ -7,9 +7,10 @@
 #include "path/route.h"
 
 enum {
-    LARGEST_BATCH = 256,
+    LARGEST_BATCH = 64,    // it bounds the excess when long searches follow short ones
     WORK_OF_ANY_PLAN = 20, // besides its search
-    SPARE_CORNERS = 6,     // so that finding the way back seldom has to allocate
+    WORK_OF_A_SPOT = 30,
+    SPARE_CORNERS = 6, // so that finding the way back seldom has to allocate
 };
 
 typedef struct job {
@@ -180,11 +181,18 @@ static void add_job(batch *b, uint32_t slot) {
     b->jobs[b->count++] = (job){.slot = slot, .work = WORK_OF_ANY_PLAN};
 }
 
-bool bwi_plan_now(bw_crowd *crowd, uint32_t slot) {
-    batch b = {.crowd = crowd};
-    uint64_t spent = 0;
-    add_job(&b, slot);
-    return run_batch(&b, &spent);
+// The first of a flock's members to have its turn has the leader plan, and the spots laid out.
+static bool start_flock(bw_crowd *crowd, const bwi_agent *member, uint64_t *spent) {
+    bwi_flock *flock = member->flock == BW_NONE ? NULL : &crowd->world.flocks.items[member->flock];
+    if (!flock || flock->is_laid_out) return true;
+    const bwi_agent *leader = bwi_leader_of(crowd, flock);
+    if (!flock->routes.count && leader->journey.need == BWI_NEEDS_PATH) {
+        batch b = {.crowd = crowd};
+        add_job(&b, bwi_slot_of(crowd, leader));
+        if (!run_batch(&b, spent)) return false;
+    }
+    *spent += (uint64_t)WORK_OF_A_SPOT * flock->members.count;
+    return bwi_lay_out_flock(crowd, flock, leader);
 }
 
 bool bwi_plan(bw_crowd *crowd) {
@@ -195,9 +203,14 @@ bool bwi_plan(bw_crowd *crowd) {
     uint64_t spent = 0, budget = crowd->def.planning_work, batch_size = 4;
     for (uint32_t unseen = world->agents.count; unseen && spent < budget;) {
         uint32_t slot = world->next_to_plan;
-        for (; unseen && b.count < batch_size; unseen--, slot++) {
+        for (; unseen && b.count < batch_size && spent < budget; unseen--, slot++) {
             if (slot >= world->agents.count) slot = 0;
-            if (crowd->notes[slot] & BWI_NOTE_TO_PLAN) add_job(&b, slot);
+            if (!(crowd->notes[slot] & BWI_NOTE_TO_PLAN)) continue;
+            if (!start_flock(crowd, &world->agents.items[slot], &spent)) {
+                has_memory = false;
+                continue;
+            }
+            if (crowd->notes[slot] & BWI_NOTE_TO_PLAN) add_job(&b, slot); // unless it has just planned as leader
         }
         world->next_to_plan = slot;
         if (b.count == 0) break;

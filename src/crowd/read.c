@@ -78,6 +78,9 @@ static void write_vector(void *array, bw_number_type type, size_t index, bw_vec3
 
 uint32_t bw_crowd_read_agents(const bw_crowd *crowd, const bw_agent_arrays *arrays) {
     if (!crowd || !arrays || (arrays->type != BW_DOUBLE && arrays->type != BW_FLOAT)) return 0;
+    for (size_t i = 0; i < BWI_COUNT_OF(arrays->reserved); i++) {
+        if (arrays->reserved[i]) return 0;
+    }
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < crowd->world.agents.count && count < arrays->capacity; slot++) {
         const bwi_agent *agent = &crowd->world.agents.items[slot];

@@ -247,16 +247,9 @@ static void carry_fence(stream *s, bwi_fence *fence) {
 // What must be equal in the crowd that saved and the one that restores.
 static void carry_setting_marks(stream *s) {
     const bw_crowd_def *def = &s->crowd->def;
-    const bw_mesh *mesh = s->crowd->mesh;
-    const double marks[] = {MAGIC,
-                            VERSION,
-                            def->avoidance,
-                            def->longest_step,
-                            def->planning_work,
-                            def->move_agents,
-                            mesh ? (double)mesh->edge_count : -1,
-                            mesh ? mesh->info.area : 0};
+    const double marks[] = {MAGIC, VERSION, def->avoidance, def->longest_step, def->planning_work, def->move_agents};
     for (size_t i = 0; i < BWI_COUNT_OF(marks); i++) require(s, carry_double(s, marks[i]) == marks[i]);
+    require(s, carry_long(s, s->crowd->mesh_hash) == s->crowd->mesh_hash);
 }
 
 // Returns the hash of all before the checksum.

@@ -5,41 +5,31 @@
 // to the ground, and no spot is ever behind a wall.
 #include "crowd/crowd.h"
 
-#include "base/heap.h"
 #include "base/sort.h"
 
 enum {
     DIRECTIONS = 6
 };
 
-typedef struct candidate {
-    bwi_location location;
-    double way;    // the walking distance from the goal
-    uint32_t next; // the accepted candidate before it in its bucket
-} candidate;
-
 typedef struct layout {
     const bw_mesh *mesh;
     const bw_allocator *allocator;
     bwi_location goal;
     double spacing, floor_height;
-    BWI_ARRAY(candidate) candidates;
-    bwi_heap queue;
-    uint32_t *buckets; // a hash table of the accepted candidates, by squares as wide as the spacing
-    uint32_t bucket_count;
+    bwi_spot_scratch *scratch;
 } layout;
 
 static uint32_t *bucket_near(const layout *l, bw_vec3 position, int columns, int rows) {
     int64_t column = (int64_t)floor((position.x - l->goal.position.x) / l->spacing) + columns;
     int64_t row = (int64_t)floor((position.z - l->goal.position.z) / l->spacing) + rows;
-    return &l->buckets[bwi_mix((uint64_t)column << 32 ^ (uint32_t)row) % l->bucket_count];
+    return &l->scratch->buckets.items[bwi_mix((uint64_t)column << 32 ^ (uint32_t)row) % l->scratch->buckets.count];
 }
 
 static bool is_free(const layout *l, bw_vec3 position) {
     for (int square = 0; square < 9; square++) {
         uint32_t index = *bucket_near(l, position, square % 3 - 1, square / 3 - 1);
-        for (; index != BW_NONE; index = l->candidates.items[index].next) {
-            bw_vec3 taken = l->candidates.items[index].location.position;
+        for (; index != BW_NONE; index = l->scratch->candidates.items[index].next) {
+            bw_vec3 taken = l->scratch->candidates.items[index].location.position;
             if (bwi_plan_distance(taken, position) < 0.95 * l->spacing &&
                 fabs(taken.y - position.y) <= l->floor_height) {
                 return false;
@@ -56,12 +46,12 @@ static bwi_location step_from(const layout *l, const bwi_location *from, bwi_vec
 }
 
 static bool add_candidate(layout *l, bwi_location location, double way) {
-    uint64_t key = bwi_key(bwi_float_rank((float)way), l->candidates.count);
-    return BWI_PUSH(l->allocator, &l->candidates, (candidate){location, way, BW_NONE}) &&
-           bwi_heap_push(l->allocator, &l->queue, key);
+    uint64_t key = bwi_key(bwi_float_rank((float)way), l->scratch->candidates.count);
+    return BWI_PUSH(l->allocator, &l->scratch->candidates, (bwi_candidate){location, way, BW_NONE}) &&
+           bwi_heap_push(l->allocator, &l->scratch->queue, key);
 }
 
-static bool add_neighbours(layout *l, candidate from) {
+static bool add_neighbours(layout *l, bwi_candidate from) {
     static const bwi_vec directions[DIRECTIONS] = {{1, 0},  {0.5F, 0.8660254F},   {-0.5F, 0.8660254F},
                                                    {-1, 0}, {-0.5F, -0.8660254F}, {0.5F, -0.8660254F}};
     for (int i = 0; i < DIRECTIONS; i++) {
@@ -82,9 +72,9 @@ static bool add_neighbours(layout *l, candidate from) {
 // Lists the accepted candidates as keys that sort the furthest along `way_in` first. Fewer may fit than are wanted.
 static bool spread(layout *l, bwi_flock *flock, bwi_vec way_in, uint64_t *keys, uint32_t *count) {
     if (!add_candidate(l, l->goal, 0)) return false;
-    while (l->queue.count && *count < flock->members.count) {
-        uint32_t index = (uint32_t)bwi_heap_pop(&l->queue);
-        candidate *next = &l->candidates.items[index];
+    while (l->scratch->queue.count && *count < flock->members.count) {
+        uint32_t index = (uint32_t)bwi_heap_pop(&l->scratch->queue);
+        bwi_candidate *next = &l->scratch->candidates.items[index];
         if (!is_free(l, next->location.position)) continue;
         uint32_t *bucket = bucket_near(l, next->location.position, 0, 0);
         next->next = *bucket;
@@ -97,26 +87,25 @@ static bool spread(layout *l, bwi_flock *flock, bwi_vec way_in, uint64_t *keys, 
     return true;
 }
 
-bool bwi_lay_out_spots(const bw_crowd *crowd, bwi_flock *flock, bwi_vec way_in) {
+bool bwi_lay_out_spots(bw_crowd *crowd, bwi_flock *flock, bwi_vec way_in) {
     uint32_t wanted = flock->members.count, count = 0;
-    layout l = {crowd->mesh, &crowd->def.allocator, flock->goal, .spacing = 1e-6, .bucket_count = 2 * wanted};
+    layout l = {crowd->mesh, &crowd->def.allocator, flock->goal, .spacing = 1e-6, .scratch = &crowd->spot_scratch};
     for (uint32_t i = 0; i < wanted; i++) {
         const bwi_agent *member = bwi_member(crowd, flock, i);
         l.spacing = BWI_MAX(l.spacing, 2 * bwi_size_of(member) * flock->def.spacing);
         l.floor_height = BWI_MAX(l.floor_height, 2 * bwi_half_height(crowd->mesh, member));
     }
-    l.buckets = BWI_NEW(l.allocator, uint32_t, l.bucket_count);
-    for (uint32_t i = 0; l.buckets && i < l.bucket_count; i++) l.buckets[i] = BW_NONE;
-    bool has_memory =
-        l.buckets && BWI_RESERVE(l.allocator, &flock->spots, wanted) && spread(&l, flock, way_in, crowd->keys, &count);
-    if (has_memory) {
-        bwi_sort(crowd->keys, crowd->keys + count, count);
-        for (uint32_t i = 0; i < count; i++)
-            flock->spots.items[i] = l.candidates.items[(uint32_t)crowd->keys[i]].location;
-        flock->spots.count = count;
+    bwi_indices *buckets = &l.scratch->buckets;
+    if (!BWI_RESERVE(l.allocator, buckets, 2 * (size_t)wanted) || !BWI_RESERVE(l.allocator, &flock->spots, wanted)) {
+        return false;
     }
-    bwi_release(l.allocator, l.buckets);
-    bwi_release(l.allocator, l.candidates.items);
-    bwi_release(l.allocator, l.queue.items);
-    return has_memory;
+    for (buckets->count = 0; buckets->count < 2 * wanted;) buckets->items[buckets->count++] = BW_NONE;
+    l.scratch->candidates.count = l.scratch->queue.count = 0;
+    if (!spread(&l, flock, way_in, crowd->keys, &count)) return false;
+    bwi_sort(crowd->keys, crowd->keys + count, count);
+    for (uint32_t i = 0; i < count; i++) {
+        flock->spots.items[i] = l.scratch->candidates.items[(uint32_t)crowd->keys[i]].location;
+    }
+    flock->spots.count = count;
+    return true;
 }
