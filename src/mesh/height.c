@@ -1,6 +1,8 @@
 // Heights, from the tiles' triangles.
 #include "mesh/locate.h"
 
+#include "base/compiler.h"
+
 double bwi_triangle_height(const bwi_tile *tile, bwi_triangle triangle, double x, double z) {
     bwi_spot a = tile->vertices[triangle.vertices[0]], b = tile->vertices[triangle.vertices[1]];
     bwi_spot c = tile->vertices[triangle.vertices[2]];
@@ -20,13 +22,17 @@ static int64_t least_weight(const bwi_tile *tile, bwi_triangle triangle, bwi_poi
     return BWI_MIN(u, BWI_MIN(v, w));
 }
 
-// The first triangle that holds the point or, should they leave a crack, the nearest. BW_NONE if none has area.
-static uint32_t find_triangle(const bwi_tile *tile, uint32_t polygon, bwi_point at) {
+BWI_INLINE bool holds(const bwi_spot *vertices, const bwi_triangle *triangle, bwi_point p) {
+    bwi_point a = bwi_minus(vertices[triangle->vertices[0]].at, p),
+              b = bwi_minus(vertices[triangle->vertices[1]].at, p);
+    bwi_point c = bwi_minus(vertices[triangle->vertices[2]].at, p);
+    return (bwi_cross(a, b) | bwi_cross(b, c) | bwi_cross(c, a)) > 0; // none is negative, and not all are zero
+}
+
+// The triangle that the point is least outside, for when they leave a crack. BW_NONE if none has area.
+static BWI_NOINLINE uint32_t nearest_triangle(const bwi_tile *tile, uint32_t polygon, bwi_point at) {
     uint32_t count = bwi_surface_count(tile, polygon), best = BW_NONE;
     int64_t twice_area;
-    for (uint32_t i = 0; i < count; i++) {
-        if (least_weight(tile, bwi_surface_triangle(tile, polygon, i), at, &twice_area) >= 0 && twice_area) return i;
-    }
     double best_weight = -INFINITY;
     for (uint32_t i = 0; i < count; i++) {
         double weight = (double)least_weight(tile, bwi_surface_triangle(tile, polygon, i), at, &twice_area);
@@ -35,6 +41,19 @@ static uint32_t find_triangle(const bwi_tile *tile, uint32_t polygon, bwi_point 
         best_weight = weight / (double)twice_area;
     }
     return best;
+}
+
+BWI_INLINE uint32_t find_triangle(const bwi_tile *tile, uint32_t polygon, bwi_point at) {
+    const bwi_triangle *first = tile->triangles + tile->triangle_starts[polygon];
+    const bwi_triangle *end = tile->triangles + tile->triangle_starts[polygon + 1];
+    for (const bwi_triangle *triangle = first; triangle < end; triangle++) {
+        if (holds(tile->vertices, triangle, at)) return (uint32_t)(triangle - first);
+    }
+    for (uint32_t i = 0; first == end && i < bwi_surface_count(tile, polygon); i++) {
+        bwi_triangle of_fan = bwi_surface_triangle(tile, polygon, i);
+        if (holds(tile->vertices, &of_fan, at)) return i;
+    }
+    return nearest_triangle(tile, polygon, at);
 }
 
 // A point on a border is not left to the hint, since the other side may round differently.

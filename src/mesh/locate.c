@@ -44,9 +44,11 @@ BWI_INLINE bool next_ground(column *c, double y, double reach) {
         const bwi_zone *zone = &c->mesh->zones[c->zone];
         if (zone->low_y > y + reach || zone->high_y < y - reach) continue;
         int64_t side = zone_side(c->mesh, zone, c->at);
-        bwi_point span = bwi_minus(c->tile->zones.bounds.high, c->tile->zones.bounds.low);
-        c->has_near_miss |= (side < 0) & (side >= -(int64_t)span.x - span.z);
-        if (side < 0) continue;
+        if (side < 0) {
+            bwi_point span = bwi_minus(c->tile->zones.bounds.high, c->tile->zones.bounds.low);
+            c->has_near_miss |= side >= -(int64_t)span.x - span.z;
+            continue;
+        }
         c->y = bwi_height(c->mesh, (bwi_place){c->at, c->zone}, NULL);
         c->is_on_edge = side == 0;
         if (fabs(c->y - y) < reach) return true;

@@ -2,7 +2,7 @@
 #include "mesh/assembly.h"
 
 enum {
-    CELLS_PER_ZONE = 8,
+    CELLS_PER_ZONE = 16,
     CELLS_PER_TILE = 16,
 };
 

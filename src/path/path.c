@@ -87,8 +87,9 @@ bool bwi_place_goal(bw_query *query, bw_vec3 goal) {
 }
 
 static void begin_route(bw_query *query) {
-    bwi_route_begin(query, start_of(&query->pathing, query->pathing.pair),
-                    goal_of(&query->pathing, query->pathing.pair));
+    const bwi_pathing *p = &query->pathing;
+    bwi_route_begin(query, start_of(p, p->pair), goal_of(p, p->pair));
+    query->routing.are_inside = !p->start.may_be_on_edge && !p->goal.may_be_on_edge;
 }
 
 const bw_path *bw_begin_path(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_path_def *def) {

@@ -13,6 +13,7 @@
 typedef struct bwi_routing {
     bwi_place ends[2];
     double limit;      // the search need not find a longer route, in steps
+    bool are_inside;   // the ends are known to be off all edges
     bool is_searching; // rather than about to try the index
     bwi_search search;
     bwi_lookup lookup;

@@ -6,7 +6,7 @@ void bwi_route_begin(bw_query *query, bwi_place start, bwi_place goal) {
     routing->ends[0] = start;
     routing->ends[1] = goal;
     routing->limit = INFINITY;
-    routing->is_searching = false;
+    routing->are_inside = routing->is_searching = false;
 }
 
 bwi_route_status bwi_route_find(bw_query *query, uint32_t *work, bwi_indices *corners, double *length) {
@@ -16,8 +16,8 @@ bwi_route_status bwi_route_find(bw_query *query, uint32_t *work, bwi_indices *co
         if (*work == 0) return BWI_ROUTE_SEARCHING;
         --*work;
         if (query->def.use_index && query->mesh->index) {
-            bwi_route_status status =
-                bwi_look_up(query->mesh, &query->def.allocator, &routing->lookup, routing->ends, corners, length);
+            bwi_route_status status = bwi_look_up(query->mesh, &query->def.allocator, &routing->lookup, routing->ends,
+                                                  routing->are_inside, corners, length);
             if (status != BWI_ROUTE_NONE) return status;
         }
         routing->is_searching = true;

@@ -17,7 +17,8 @@
 #define BEARING_SLACK 2U
 
 enum {
-    CONES_AT_ONCE = 256
+    CONES_AT_ONCE = 256,
+    CONES_IN_CACHE = 32768,
 };
 
 typedef struct meeting {
@@ -49,7 +50,8 @@ BWI_INLINE bwi_sighting sight_corner(const bwi_index *index, bwi_index_cone cone
     uint32_t sweep = bwi_sweep(s.wing, corner->wall_bearings, straight_on) | is_pole * BWI_LARGEST_SWEEP;
     s.last_sweep = BWI_MIN(sweep, BWI_LARGEST_SWEEP) << BWI_INDEX_BITS | BWI_INDEX_MASK;
     s.distance = (uint32_t)(sqrt((double)bwi_dot(offset, offset)) * scale + 0.5);
-    s.is_doubtful = (into <= 2 * BEARING_SLACK) | (into >= cone.bearings >> 16) | (s.distance == 0);
+    s.into = (uint16_t)into;
+    s.width = (uint16_t)(cone.bearings >> 16);
     return s;
 }
 
@@ -58,15 +60,16 @@ BWI_INLINE bwi_sighting sight_corner(const bwi_index *index, bwi_index_cone cone
 static uint32_t filter_cones(const bwi_index *index, const bwi_index_cone *cones, uint32_t count, bwi_point at,
                              bwi_sighting *found) {
     bwi_point roots[CONES_AT_ONCE];
-    uint32_t into[CONES_AT_ONCE], held = 0;
+    uint32_t into[CONES_AT_ONCE], holds[CONES_AT_ONCE], held = 0;
     uint8_t holding[CONES_AT_ONCE] = {0};
     for (uint32_t c = 0; c < count; c++) roots[c] = index->corners[cones[c].wing / 2].at;
     for (uint32_t c = 0; c < count; c++) {
         into[c] = (rough_bearing(at.x - roots[c].x, at.z - roots[c].z) - cones[c].bearings + BEARING_SLACK) & 0xFFFF;
+        holds[c] = into[c] <= (cones[c].bearings >> 16) + 2 * BEARING_SLACK;
     }
     for (uint32_t c = 0; c < count; c++) {
         holding[held] = (uint8_t)c;
-        held += into[c] <= (cones[c].bearings >> 16) + 2 * BEARING_SLACK;
+        held += holds[c];
     }
     double scale = 1 / index->unit;
     for (uint32_t i = 0; i < held; i++) {
@@ -77,9 +80,9 @@ static uint32_t filter_cones(const bwi_index *index, const bwi_index_cone *cones
 }
 
 static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *allocator, bwi_place place,
-                                       bwi_point other_end, bwi_sightings *seen) {
+                                       bool is_inside, bwi_point other_end, bwi_sightings *seen) {
     const bwi_index *index = mesh->index;
-    bwi_around around = bwi_around_first(mesh, place);
+    bwi_around around = is_inside ? (bwi_around){place.zone, BW_NONE, BW_NONE, false} : bwi_around_first(mesh, place);
     if (around.is_on_vertex && mesh->vertices[mesh->edges[around.edge].vertex].kind == BWI_POLE) return BWI_ROUTE_NONE;
     for (seen->count = 0; around.zone != BW_NONE; bwi_around_next(mesh, &around)) {
         const bwi_index_zone *zone = &index->zones[around.zone];
@@ -139,8 +142,9 @@ static meeting join(const bwi_index *index, bwi_lookup *lookup) {
 
 // Whether the corner is really in sight. If not, it is struck off.
 static bool confirm(const bw_mesh *mesh, bwi_place end, bwi_sightings *seen, uint32_t number) {
-    if (!seen->items[number].is_doubtful) return true;
-    const bwi_vertex *corner = &mesh->vertices[seen->items[number].wing / 2];
+    bwi_sighting s = seen->items[number];
+    if (s.into > 2 * BEARING_SLACK && s.into < s.width && s.distance > 0) return true;
+    const bwi_vertex *corner = &mesh->vertices[s.wing / 2];
     if (bwi_walk_arrives(mesh, bwi_walk_begin(end, corner->at), mesh->edges[corner->edge].zone)) return true;
     seen->items[number] = seen->items[--seen->count];
     return false;
@@ -199,9 +203,10 @@ static bwi_route_status list_corners(const bwi_index *index, const bw_allocator 
 }
 
 bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup,
-                             const bwi_place ends[2], bwi_indices *corners, double *length) {
+                             const bwi_place ends[2], bool are_inside, bwi_indices *corners, double *length) {
     const bwi_index *index = mesh->index;
-    for (int i = 0; i < 2; i++) { // these arrive while the straight line is tried
+    for (int i = 0; i < 2 && index->sizes.cone_count > CONES_IN_CACHE;
+         i++) { // these arrive while the straight line is tried
         const bwi_index_zone *zone = &index->zones[ends[i].zone];
         for (uint32_t c = zone->first_cone; c < zone->first_pocket_cone; c += 8) BWI_PREFETCH(&index->cones[c]);
     }
@@ -215,7 +220,8 @@ bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator,
         lookup->round = 0;
     }
     for (int i = 0; i < 2; i++) {
-        bwi_route_status status = list_sightings(mesh, allocator, ends[i], ends[1 - i].at, &lookup->ends[i]);
+        bwi_route_status status =
+            list_sightings(mesh, allocator, ends[i], are_inside, ends[1 - i].at, &lookup->ends[i]);
         if (status != BWI_ROUTE_FOUND) return status;
     }
     meeting m;

@@ -11,7 +11,7 @@ typedef struct bwi_sighting {
     uint32_t distance;   // from that end, in the index's units
     uint32_t last_sweep; // in the place that it has in an entry, with all lower bits set
     uint32_t first_entry;
-    bool is_doubtful; // so near the border of a cone that only a walk can tell
+    uint16_t into, width; // of its cone. Near a border only a walk can tell whether it is really in sight.
 } bwi_sighting;
 
 typedef BWI_ARRAY(bwi_sighting) bwi_sightings;
@@ -26,8 +26,8 @@ typedef struct bwi_lookup {
 void bwi_lookup_release(bwi_lookup *lookup, const bw_allocator *allocator);
 
 // Finds the length in steps and, unless `corners` is NULL, the vertices passed. BWI_ROUTE_NONE means that the index
-// cannot tell, as for an end on a pole.
+// cannot tell, as for an end on a pole. `are_inside` saves time if both ends are known to be off all edges.
 bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup,
-                             const bwi_place ends[2], bwi_indices *corners, double *length);
+                             const bwi_place ends[2], bool are_inside, bwi_indices *corners, double *length);
 
 #endif
