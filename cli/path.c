@@ -79,14 +79,17 @@ static void explain_off_mesh(const path_job *job) {
 
 static outcome answer_one(const path_job *job) {
     const point_list *goals = &job->goals;
+    double began = now();
     const bw_path *path = goals->count == 1 ? bw_find_path(job->query, job->from, goals->items[0], &job->def)
                                             : bw_find_path_to_nearest(job->query, job->from, goals->items,
                                                                       (uint32_t)goals->count, &job->def);
+    double seconds = now() - began;
     if (path->error) return refuse_error(path->error);
     picture_add_path(job->picture, path);
     outcome result =
         picture_save(job->picture, job->mesh_path, "%s path, length %.4g", status_names[path->status], path->length);
     if (!result) result = report_path(job, path);
+    if (!result && !job->json && path->status != BW_PATH_OFF_MESH) printf("Found in %.2g ms\n", seconds * 1e3);
     if (result || path->status == BW_PATH_COMPLETE) return result;
     if (path->status == BW_PATH_OFF_MESH && !job->json) explain_off_mesh(job);
     return ANSWER_IS_NO;
