@@ -24,34 +24,44 @@ typedef struct finder {
     uint32_t *partners; // for each half-edge
 } finder;
 
-// Each vertex has a bit for each vertex that an edge leads to from it. Many share one bit.
-static void note_edges(uint32_t *leads_to, bwi_face face, uint32_t bit) {
-    for (uint32_t i = 0; i < 3; i++) leads_to[face.vertices[i]] |= bit << face.vertices[(i + 1) % 3] % 32;
+// A vertex has a bit for each vertex that an edge leads to from it. A bit that several edges share is never cleared.
+typedef struct leads {
+    uint32_t any, shared;
+} leads;
+
+static void note_edges(leads *from, bwi_face face) {
+    for (uint32_t i = 0; i < 3; i++) {
+        leads *own = &from[face.vertices[i]];
+        uint32_t bit = 1U << face.vertices[(i + 1) % 3] % 32;
+        *own = (leads){own->any | bit, own->shared | (own->any & bit)};
+    }
+}
+
+// Returns 1 if each edge of a face may have one that runs back. Otherwise it forgets the face's edges, and returns 0.
+static uint32_t keep_or_forget(leads *from, bwi_face face) {
+    uint32_t a = face.vertices[0], b = face.vertices[1], c = face.vertices[2];
+    uint32_t stays = from[b].any >> a % 32 & from[c].any >> b % 32 & from[a].any >> c % 32 & 1;
+    for (uint32_t i = 0; i < 3; i++) {
+        leads *own = &from[face.vertices[i]];
+        own->any &= ~((stays ^ 1) << face.vertices[(i + 1) % 3] % 32) | own->shared;
+    }
+    return stays;
 }
 
 // Drops faces with an edge that surely none runs back along. That bares more such edges, and is repeated while it pays.
 static bool peel_open_faces(finder *f) {
     const bwi_face *faces = f->level->faces;
-    size_t vertex_count = f->level->vertex_count;
     bwi_arena_mark mark = bwi_arena_here(f->arena);
-    uint32_t *before = BWI_TAKE(f->arena, uint32_t, vertex_count),
-             *after = BWI_TAKE_ZEROED(f->arena, uint32_t, vertex_count);
-    if (f->arena->failed) return false;
+    leads *from = BWI_TAKE_ZEROED(f->arena, leads, f->level->vertex_count);
+    if (!from) return false;
     uint32_t *list = f->faces, count, kept = f->face_count;
-    for (uint32_t face = 0; face < kept; face++) note_edges(after, faces[face], 1);
+    for (uint32_t face = 0; face < kept; face++) note_edges(from, faces[face]);
     do {
-        uint32_t *spare = before;
-        before = after;
-        after = memset(spare, 0, vertex_count * sizeof *spare);
         count = kept;
         kept = 0;
         for (uint32_t i = 0; i < count; i++) {
-            bwi_face face = faces[list[i]];
-            uint32_t a = face.vertices[0], b = face.vertices[1], c = face.vertices[2];
-            uint32_t stays = before[b] >> a % 32 & before[c] >> b % 32 & before[a] >> c % 32 & 1;
-            note_edges(after, face, stays);
             list[kept] = list[i];
-            kept += stays;
+            kept += keep_or_forget(from, faces[list[i]]);
         }
     } while (count - kept > count / 12);
     f->face_count = kept;
