@@ -64,7 +64,7 @@ static bool explains_nodes(const seam_end *end, const wall_side *side) {
 
 static bool floor_goes_on(const bwi_field *field, uint32_t from, uint32_t to) {
     for (uint32_t i = 0; i < field->long_face_count; i++) {
-        uint32_t face = field->long_faces[i];
+        uint32_t face = field->long_faces[i].face;
         if (field->level->kinds[face] != BWI_FACE_FLOOR) continue;
         const uint32_t *v = field->level->faces[face].vertices;
         if ((v[0] == to && v[1] == from) || (v[1] == to && v[2] == from) || (v[2] == to && v[0] == from)) return true;
@@ -72,13 +72,10 @@ static bool floor_goes_on(const bwi_field *field, uint32_t from, uint32_t to) {
     return false;
 }
 
-// Whether a face is near enough, and at the height, to be a wall or a ledge at the seam's end.
+// Whether a face is at the height to be a wall or a ledge at the seam's end.
 static bool can_bound(const seam_end *end, uint32_t face) {
     const bwi_bake_rules *rules = end->field->rules;
     bwi_face_box box = bwi_box_of_face(end->field->level, face);
-    bwi_point margin = {(int32_t)rules->padding + 1, (int32_t)rules->padding + 1};
-    bwi_box near = {bwi_minus(end->cell, margin), {end->cell.x + margin.x, end->cell.z + margin.z}};
-    if (!bwi_boxes_meet(box.cells, near)) return false;
     double y = end->field->nodes[end->node].high;
     bool is_floor = end->field->level->kinds[face] == BWI_FACE_FLOOR;
     return box.low < y + rules->headroom && box.high > (is_floor ? y - rules->headroom : y + rules->climb);
@@ -111,9 +108,10 @@ bwi_point bwi_find_crossing(const bwi_layers *layer, bwi_point at, bwi_point far
     seam_end end = {field, layer->nodes[bwi_column_at(field, at)], cell, along};
     double way = 0;
     for (uint32_t i = 0; i < field->long_face_count; i++) {
-        if (!can_bound(&end, field->long_faces[i])) continue;
+        bwi_boxed_face near = field->long_faces[i];
+        if (!bwi_boxes_meet(near.cells, (bwi_box){cell, cell}) || !can_bound(&end, near.face)) continue;
         for (uint32_t edge = 0; edge < 3; edge++) {
-            double own_way = way_to_line(&end, field->long_faces[i], edge);
+            double own_way = way_to_line(&end, near.face, edge);
             way = BWI_MAX(way, own_way);
         }
     }

@@ -6,7 +6,6 @@
 #define BWI_FIELD_H
 
 #include "bake/level.h"
-#include "base/memory.h"
 
 // The least length of an edge from which the line of a wall is taken.
 #define BWI_LONG_EDGE_CELLS 6
@@ -26,8 +25,6 @@ typedef struct bwi_patch {
     uint32_t next; // in the same cell; 0 means none
 } bwi_patch;
 
-typedef BWI_ARRAY(bwi_patch) bwi_patches;
-
 typedef struct bwi_node {
     double low, high; // of the floor within the cell
     double top;       // of that, and of what can be stepped over on it
@@ -39,6 +36,11 @@ typedef struct bwi_links {
     uint32_t to[4];
 } bwi_links;
 
+typedef struct bwi_boxed_face {
+    bwi_box cells;
+    uint32_t face;
+} bwi_boxed_face;
+
 // Node 0 and patch 0 stand for none.
 typedef struct bwi_field {
     const bwi_level *level;
@@ -46,12 +48,16 @@ typedef struct bwi_field {
     bwi_point tile;
     uint32_t *floors, *obstacles; // the faces near it, in the level's order
     uint32_t floor_count, obstacle_count;
-    uint32_t *long_faces, long_face_count; // those that may have a long edge which slants in plan view
+    // Those that are near a border of the tile, and may have a long edge which slants in plan view. Their boxes
+    // hold the cells that they can affect.
+    bwi_boxed_face *long_faces;
+    uint32_t long_face_count;
 
     bwi_point first_cell; // of column 0; columns lie row by row
     int32_t width, depth;
     double lowest; // of the floors
-    bwi_patches *patches;
+    bwi_patch *patches;
+    uint32_t patch_count;
     uint32_t *first_patches; // for each column
 
     uint32_t node_count;
@@ -64,7 +70,7 @@ typedef struct bwi_field {
     uint32_t roomy_count; // nodes with enough headroom
 } bwi_field;
 
-// The stages of a field whose faces and `patches` are set. Each returns false when there is no memory.
+// The stages of a field whose faces are set. Each returns false when there is no memory.
 bool bwi_add_floors(bwi_arena *arena, bwi_field *field);
 bool bwi_add_obstacles(bwi_arena *arena, bwi_field *field);
 // Links the nodes, and opens those that are clear of walls and ledges.
@@ -72,8 +78,14 @@ bool bwi_erode(bwi_arena *arena, bwi_field *field);
 
 static inline void bwi_note_if_long(bwi_field *field, uint32_t face, bwi_box cells) {
     bwi_point size = bwi_minus(cells.high, cells.low);
-    field->long_faces[field->long_face_count] = face;
-    field->long_face_count += (size.x > 0) & (size.z > 0) & (size.x >= BWI_LONG_EDGE_CELLS - 1 - size.z);
+    int32_t margin = (int32_t)field->rules->padding + 1;
+    bwi_box near = {{cells.low.x - margin, cells.low.z - margin}, {cells.high.x + margin, cells.high.z + margin}};
+    bool is_long = (size.x > 0) & (size.z > 0) & (size.x >= BWI_LONG_EDGE_CELLS - 1 - size.z);
+    // Two cells are in one tile if only their low bits differ.
+    bool is_near_border =
+        (uint32_t)(((near.low.x - 1) ^ near.high.x) | ((near.low.z - 1) ^ near.high.z)) >= BWI_TILE_CELLS;
+    field->long_faces[field->long_face_count] = (bwi_boxed_face){near, face};
+    field->long_face_count += is_long & is_near_border;
 }
 
 static inline bool bwi_is_roomy(const bwi_node *node, double headroom) {

@@ -1,6 +1,8 @@
 // From floor faces to patches, and from the patches of each cell to its nodes.
 #include "bake/sweep.h"
 
+#include <string.h>
+
 // How far ahead the lists of patches are fetched.
 #define COLUMNS_AHEAD 16
 
@@ -36,18 +38,23 @@ BWI_INLINE void add_patch(void *context, int32_t column, double low, double high
     p->firsts[column] = p->count++;
 }
 
-static bool make_patches(const bw_allocator *allocator, bwi_field *field, size_t column_count) {
-    bwi_patches *patches = field->patches;
-    patches->count = 0;
+static bool make_patches(bwi_arena *arena, bwi_field *field, size_t column_count) {
     // This is enough for most tiles, and growing would mean copying.
-    if (!BWI_RESERVE(allocator, patches, 4 * column_count + 1)) return false;
-    patches->items[patches->count++] = (bwi_patch){0};
+    size_t capacity = 5 * column_count + 1;
+    field->patches = BWI_TAKE(arena, bwi_patch, capacity);
+    if (!field->patches) return false;
+    field->patches[field->patch_count++] = (bwi_patch){0};
     for (uint32_t i = 0; i < field->floor_count; i++) {
-        if (!BWI_RESERVE(allocator, patches, patches->count + column_count)) return false;
+        if (capacity - field->patch_count < column_count) {
+            capacity *= 2;
+            bwi_patch *grown = capacity < BW_NONE ? BWI_TAKE(arena, bwi_patch, capacity) : NULL;
+            if (!grown) return false;
+            field->patches = memcpy(grown, field->patches, field->patch_count * sizeof *grown);
+        }
         if (i + 2 < field->floor_count) bwi_prefetch_corners(field->level, field->floors[i + 2]);
-        patcher p = {patches->items, field->first_patches, patches->count, field->floors[i]};
+        patcher p = {field->patches, field->first_patches, field->patch_count, field->floors[i]};
         bwi_sweep_face(field, bwi_face_corners(field->level, p.face), add_patch, &p);
-        patches->count = p.count;
+        field->patch_count = p.count;
     }
     return true;
 }
@@ -74,7 +81,7 @@ BWI_INLINE bwi_node *stack_patch(bwi_node *node, bwi_node *end, const bwi_patch 
 }
 
 static void make_nodes(bwi_field *field, size_t column_count) {
-    const bwi_patch *patches = field->patches->items;
+    const bwi_patch *patches = field->patches;
     const uint32_t *firsts = field->first_patches;
     double climb = field->rules->climb, hair = field->rules->hair;
     uint32_t *starts = field->starts;
@@ -113,16 +120,16 @@ bool bwi_add_floors(bwi_arena *arena, bwi_field *field) {
     size_t column_count = (size_t)field->width * (size_t)field->depth;
     field->first_patches = BWI_TAKE_ZEROED(arena, uint32_t, column_count);
     field->starts = BWI_TAKE(arena, uint32_t, column_count + 1);
-    if (arena->failed || !make_patches(&arena->allocator, field, column_count)) return false;
-    field->nodes = BWI_TAKE(arena, bwi_node, field->patches->count);
-    field->is_level = BWI_TAKE(arena, bool, field->patches->count);
+    if (arena->failed || !make_patches(arena, field, column_count)) return false;
+    field->nodes = BWI_TAKE(arena, bwi_node, field->patch_count);
+    field->is_level = BWI_TAKE(arena, bool, field->patch_count);
     if (arena->failed) return false;
     make_nodes(field, column_count);
     return true;
 }
 
 double bwi_floor_height(const bwi_field *field, uint32_t column, uint32_t node, bwi_point at) {
-    const bwi_patch *patches = field->patches->items;
+    const bwi_patch *patches = field->patches;
     const bwi_node *n = &field->nodes[node];
     if (field->is_level[node]) return n->high;
     double x = field->first_cell.x + 0.5 + (double)at.x / BWI_CELL_STEPS;

@@ -61,18 +61,16 @@ static bool has_floor_between(const floor_map *map, bwi_box cells, double low, d
     return (found >> first % 64 | found << (0 - first) % 64) & run;
 }
 
+// Which nodes an obstacle affects is hard to predict, so it is offered to all, at an endless height if it has no
+// effect.
 BWI_INLINE void add_obstacle(void *context, int32_t column, double low, double high) {
     const node_stacks *stacks = context;
+    const double ceilings[] = {INFINITY, low}, tops[] = {high, -INFINITY}, climb = stacks->climb;
     bwi_node *node = stacks->nodes + stacks->starts[column], *end = stacks->nodes + stacks->starts[column + 1];
-    while (node < end && node->high >= high) node++;
     for (; node < end; node++) {
-        if (high > node->high + stacks->climb) {
-            // The nodes under this one have its floor for a ceiling already.
-            node->ceiling = BWI_MIN(node->ceiling, low);
-            if (low >= node->high) return;
-        } else {
-            node->top = BWI_MAX(node->top, high);
-        }
+        bool blocks = high > node->high + climb;
+        node->ceiling = BWI_MIN(node->ceiling, ceilings[blocks]);
+        node->top = BWI_MAX(node->top, tops[blocks]);
     }
 }
 

@@ -10,12 +10,12 @@
 static void add_lids(const bwi_level *level, const uint32_t *faces, uint32_t count, bwi_solids *solids) {
     for (uint32_t i = 0; i < count; i++) {
         if (level->shells[faces[i]] == BW_NONE) continue;
-        solids->lids[solids->count++] = (bwi_lid){bwi_box_of_face(level, faces[i]).cells, faces[i]};
+        solids->lids[solids->count++] = (bwi_boxed_face){bwi_box_of_face(level, faces[i]).cells, faces[i]};
     }
 }
 
 bool bwi_gather_solids(bwi_arena *arena, const bwi_field *field, bwi_solids *solids) {
-    *solids = (bwi_solids){.lids = BWI_TAKE(arena, bwi_lid, (size_t)field->floor_count + field->obstacle_count)};
+    *solids = (bwi_solids){.lids = BWI_TAKE(arena, bwi_boxed_face, (size_t)field->floor_count + field->obstacle_count)};
     if (arena->failed) return false;
     add_lids(field->level, field->floors, field->floor_count, solids);
     add_lids(field->level, field->obstacles, field->obstacle_count, solids);
@@ -31,7 +31,7 @@ bool bwi_is_inside_solid(const bwi_solids *solids, const bwi_layers *layer) {
     double start = field->nodes[run->node].top + field->rules->headroom / 2;
 
     uint32_t count = 0;
-    for (const bwi_lid *lid = solids->lids; lid < solids->lids + solids->count; lid++) {
+    for (const bwi_boxed_face *lid = solids->lids; lid < solids->lids + solids->count; lid++) {
         if (!bwi_boxes_meet(lid->cells, (bwi_box){cell, cell})) continue;
         bwi_piercing hit = bwi_pierce(bwi_face_corners(field->level, lid->face), cell.x + RAY_X, cell.z + RAY_Z);
         if (hit.facing && hit.y > start)

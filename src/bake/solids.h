@@ -4,14 +4,8 @@
 
 #include "bake/layers.h"
 
-// A face of a closed surface, with the cells that it may lie over.
-typedef struct bwi_lid {
-    bwi_box cells;
-    uint32_t face;
-} bwi_lid;
-
 typedef struct bwi_solids {
-    bwi_lid *lids;
+    bwi_boxed_face *lids; // the faces of closed surfaces, with the cells that they may lie over
     uint32_t count;
     uint64_t *hits; // scratch
 } bwi_solids;

@@ -3,6 +3,9 @@
 #include "bake/polygons.h"
 #include "bake/solids.h"
 
+// The scratch memory that is set aside for each column of a tile. It is enough for two or three floors.
+#define BYTES_PER_COLUMN 420
+
 static const bwi_point square_corners[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
 
 // Where a corner of the tile, moved outwards by `margin` cells, meets its first floor.
@@ -89,7 +92,7 @@ static bool add_layers(bwi_tile_baker *baker, bwi_field *field) {
 static bool list_faces(bwi_arena *arena, const bwi_bin *bin, bwi_field *field) {
     uint32_t *floors = field->floors = BWI_TAKE(arena, uint32_t, bin->face_count), floor_count = 0;
     uint32_t *obstacles = field->obstacles = BWI_TAKE(arena, uint32_t, bin->face_count), obstacle_count = 0;
-    field->long_faces = BWI_TAKE(arena, uint32_t, bin->face_count);
+    field->long_faces = BWI_TAKE(arena, bwi_boxed_face, bin->face_count);
     if (arena->failed) return false;
     const uint8_t *kinds = field->level->kinds;
     for (const bwi_face_run *run = bin->runs; run < bin->runs + bin->run_count; run++) {
@@ -104,11 +107,21 @@ static bool list_faces(bwi_arena *arena, const bwi_bin *bin, bwi_field *field) {
     return true;
 }
 
+// Tiles that work in one block use the same pages. In many small ones, each tile that is larger than the last would
+// ask the system for fresh pages.
+static bool set_memory_aside(bwi_arena *arena, const bwi_level *level, const bwi_bake_rules *rules) {
+    bw_vec3 size = bwi_minus3(level->floor_bounds.high, level->floor_bounds.low);
+    double width = BWI_MIN(size.x / rules->def.cell_size, BWI_TILE_CELLS);
+    double depth = BWI_MIN(size.z / rules->def.cell_size, BWI_TILE_CELLS);
+    return bwi_arena_take(arena, (size_t)(width * depth), BYTES_PER_COLUMN) != NULL;
+}
+
 bool bwi_bake_tile(bwi_tile_baker *baker, const bwi_level *level, const bwi_bake_rules *rules, const bwi_bin *bin,
                    bwi_tile **tile) {
     *tile = NULL;
+    if (!baker->arena.first && !set_memory_aside(&baker->arena, level, rules)) return false;
     bwi_arena_reset(&baker->arena);
-    bwi_field field = {.level = level, .rules = rules, .tile = bin->tile, .patches = &baker->patches};
+    bwi_field field = {.level = level, .rules = rules, .tile = bin->tile};
     if (!list_faces(&baker->arena, bin, &field)) return false;
     if (field.floor_count == 0) return true;
     if (!(is_bare(&field) ? add_bare_floor(baker, &field) : add_layers(baker, &field))) return false;
@@ -120,7 +133,6 @@ bool bwi_bake_tile(bwi_tile_baker *baker, const bwi_level *level, const bwi_bake
 }
 
 void bwi_tile_baker_release(bwi_tile_baker *baker) {
-    bwi_release(&baker->arena.allocator, baker->patches.items);
     bwi_draft_release(&baker->arena.allocator, &baker->draft);
     bwi_arena_release(&baker->arena);
 }

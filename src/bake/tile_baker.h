@@ -20,7 +20,6 @@ static inline void bwi_tally_add(bwi_tally *sum, bwi_tally more) {
 // One worker's memory, which is kept from tile to tile. Start one with its arena's allocator, and the rest zero.
 typedef struct bwi_tile_baker {
     bwi_arena arena;
-    bwi_patches patches;
     bwi_draft draft;
     bwi_tally tally;
 } bwi_tile_baker;
