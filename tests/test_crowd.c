@@ -69,6 +69,20 @@ static void one_gets_through_a_packed_idle_crowd(void) {
     }
 }
 
+// They meet in a closed ring, in which nobody has anyone straight ahead.
+static void a_perfect_circle_crosses_over(void) {
+    for (int count = 8; count <= 48; count += 8) {
+        test_context("%d agents", count);
+        stroll *s = stroll_begin(NULL, NULL);
+        for (int i = 0; i < count; i++) {
+            double angle = 6.283185307179586 * i / count, x = 8 * cos(angle), z = 8 * sin(angle);
+            stroll_send(s, (bw_vec3){x, 0, z}, (bw_vec3){-x, 0, -z});
+        }
+        CHECK(stroll_until_done(s, 0.05, 40) && s->overlap < 0.05);
+        stroll_end(s);
+    }
+}
+
 static void those_on_one_spot_part(void) {
     for (uint32_t count = 2; count < 20; count += 7) {
         stroll *s = stroll_begin(NULL, NULL);
@@ -266,8 +280,9 @@ static void planning_is_spread_and_warm_steps_allocate_nothing(void) {
 
 TEST_MAIN(TEST(two_swap_rooms_through_a_passage_for_one), TEST(one_walks_smoothly_and_stops_dead),
           TEST(those_who_share_a_goal_settle_round_it), TEST(one_gets_through_a_packed_idle_crowd),
-          TEST(those_on_one_spot_part), TEST(long_steps_are_split_and_empty_ones_do_nothing),
-          TEST(orders_can_be_paused_and_changed), TEST(agents_enter_pass_waypoints_are_chased_and_leave),
-          TEST(who_gives_way_follows_the_settings), TEST(floors_are_apart),
-          TEST(bad_input_is_refused_and_changes_nothing), TEST(a_saved_state_fits_only_an_equal_mesh),
-          TEST(each_allocation_may_fail), TEST(planning_is_spread_and_warm_steps_allocate_nothing))
+          TEST(a_perfect_circle_crosses_over), TEST(those_on_one_spot_part),
+          TEST(long_steps_are_split_and_empty_ones_do_nothing), TEST(orders_can_be_paused_and_changed),
+          TEST(agents_enter_pass_waypoints_are_chased_and_leave), TEST(who_gives_way_follows_the_settings),
+          TEST(floors_are_apart), TEST(bad_input_is_refused_and_changes_nothing),
+          TEST(a_saved_state_fits_only_an_equal_mesh), TEST(each_allocation_may_fail),
+          TEST(planning_is_spread_and_warm_steps_allocate_nothing))

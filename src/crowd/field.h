@@ -30,11 +30,12 @@ enum {
 #define BWI_RESTING_OVERLAP 0.004F
 
 enum {
-    BWI_FIXED = 1,     // it will not change its velocity for others: it rests, or the host moves it
-    BWI_ASKING = 2,    // it asks those in its way for room
-    BWI_WALLED = 4,    // it has walls near
-    BWI_SETTLED = 8,   // it is at its goal, or has been
-    BWI_YIELDING = 16, // it is giving way
+    BWI_FIXED = 1,      // it will not change its velocity for others: it rests, or the host moves it
+    BWI_ASKING = 2,     // it asks those in its way for room
+    BWI_WALLED = 4,     // it has walls near
+    BWI_SETTLED = 8,    // it is at its goal, or has been
+    BWI_YIELDING = 16,  // it is giving way
+    BWI_INSISTING = 32, // it asks even those beside it, and those who go its way, to step back
 };
 
 // The rest of the flags are the upper bits of a float from 0 to 1: how wary it is of an oncoming stream.

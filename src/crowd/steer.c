@@ -12,7 +12,10 @@
 // The share of its horizon that is left to one who has lost patience.
 #define IMPATIENT_HORIZON 0.6F
 // The time in which a velocity follows the chosen one, as a share of the acceleration time.
-#define LAG 0.6F
+#define LAG 0.45F
+// An agent is frozen once it has come no nearer for so many seconds, and is under this share of its top speed.
+#define FREEZING_TIME 3
+#define FROZEN_SPEED 0.03F
 
 // How much sooner an agent that faces a wall checks that it can see its way.
 #define HURRY_AT_WALLS 10
@@ -84,6 +87,12 @@ static bwi_vec working_round(bwi_vec wish, const bwi_temper *temper) {
     return sine > 0 ? bwi_vec_turned(wish, sqrtf(1 - sine * sine), temper->setbacks % 2 ? -sine : sine) : wish;
 }
 
+// Neighbours who all press inwards, as in a ring round a common crossing, hold each other quite still.
+static bool is_frozen(const bwi_agent *agent) {
+    return agent->temper.stalled_time > FREEZING_TIME &&
+           bwi_vec_length(agent->velocity) < FROZEN_SPEED * (float)agent->def.speed;
+}
+
 static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_intent *intent) {
     const bwi_temper *temper = &agent->temper;
     bwi_request *request = &intent->request;
@@ -104,6 +113,7 @@ static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_int
     request->wish = bwi_vec_limited(request->wish, request->speed);
     if (is_giving_way) intent->body.flags |= BWI_YIELDING;
     if (temper->is_asking || is_giving_way || agent->def.host_moved) intent->body.flags |= BWI_ASKING;
+    if (rank > temper->inherited && is_frozen(agent)) intent->body.flags |= BWI_INSISTING;
 
     float impatience = BWI_MAX(temper->impatience, temper->demand.weight);
     request->margin = MARGIN * intent->body.radius * eagerness * (1 - impatience);

@@ -8,14 +8,14 @@
 
 // The share of an asker's speed that it asks of another, and how far aside that one steps for each unit back.
 #define DEMANDED_SHARE 0.85F
-#define SIDESTEP 0.7F
+#define SIDESTEP 0.55F
 // The same for one who stands idle. It must let the asker by, and not be driven along in front of it.
 #define IDLE_SHARE 0.5F
 #define IDLE_SIDESTEP 1.5F
-// Shares of the speed at which an asker comes on: a wish to draw away slower than the first conflicts with it, and one
-// who goes the same way is asked for the second.
+// Multiples of the speed at which an asker comes on: a wish to draw away slower than the first conflicts with it, and
+// one who goes the same way is asked for the second.
 #define LEAST_RETREAT 0.1F
-#define HOLDING_OFF 0.8F
+#define HOLDING_OFF 1.2F
 
 // An agent is held up while it makes less than this share of its wish.
 #define HELD_UP 0.4F
@@ -39,7 +39,7 @@ typedef struct hearing {
     const bwi_plea *rival; // the best of those with whom its own wish conflicts
     bwi_vec from_rival;    // a unit vector
     float rival_nearness;
-    bool rival_is_ally;
+    bool rival_is_ally, rival_insists;
 } hearing;
 
 static bwi_agent *agent_at(const bw_crowd *crowd, uint32_t seat) {
@@ -47,8 +47,9 @@ static bwi_agent *agent_at(const bw_crowd *crowd, uint32_t seat) {
 }
 
 // `direction` points from the asker to the other.
-static bool is_in_the_way(const bwi_plea *asker, bwi_vec direction) {
-    return bwi_vec_dot(asker->direction, direction) > 0.2F;
+static bool is_in_the_way(const bwi_field *field, uint32_t asker, bwi_vec direction) {
+    float least = field->bodies[asker].flags & BWI_INSISTING ? 0 : 0.2F;
+    return bwi_vec_dot(field->pleas[asker].direction, direction) > least;
 }
 
 static bool goes_before(bwi_stance a, bwi_stance b) {
@@ -106,6 +107,7 @@ static void be_asked(hearing *h, uint32_t other_seat, bwi_vec direction, float n
     if (h->rival && !goes_before(asker->stance, h->rival->stance)) return;
     h->rival = asker;
     h->rival_is_ally = is_ally;
+    h->rival_insists = field->bodies[other_seat].flags & BWI_INSISTING;
     h->from_rival = direction;
     h->rival_nearness = nearness;
 }
@@ -122,21 +124,21 @@ static void hear_neighbour(hearing *h, uint32_t other_seat) {
     }
     if (distance == 0) return;
     bwi_vec there = bwi_vec_times(offset, 1 / distance), back = bwi_vec_times(there, -1);
-    if (body->flags & BWI_ASKING && is_in_the_way(&field->pleas[h->seat], there)) ask(h, other_seat);
-    if (other->flags & BWI_ASKING && is_in_the_way(&field->pleas[other_seat], back)) {
+    if (body->flags & BWI_ASKING && is_in_the_way(field, h->seat, there)) ask(h, other_seat);
+    if (other->flags & BWI_ASKING && is_in_the_way(field, other_seat, back)) {
         be_asked(h, other_seat, back, bwi_saturate(2 - 2 * gap / (BWI_ASKING_GAP * touch)));
     }
 }
 
 // The velocity that is asked of one with this wish, in this direction from the asker.
-static bwi_vec demanded_velocity(const bwi_plea *asker, bwi_vec direction, bwi_vec wish) {
+static bwi_vec demanded_velocity(const bwi_plea *asker, bwi_vec direction, bwi_vec wish, bool insists) {
     // Straight ahead, it steps to the side that the asker does not veer to.
     bool is_idle = bwi_vec_is_zero(wish);
     float side = is_idle ? IDLE_SIDESTEP : SIDESTEP;
     if (bwi_vec_cross(asker->direction, direction) <= 0.05F) side = -side;
     bwi_vec escape = bwi_vec_unit(bwi_vec_along(direction, bwi_vec_left(asker->direction), side));
     bwi_vec retreat = bwi_vec_times(escape, (is_idle ? IDLE_SHARE : DEMANDED_SHARE) * asker->speed);
-    if (is_idle) return retreat;
+    if (is_idle || insists) return retreat;
 
     // One who goes much the same way need only stop closing in.
     float lack = HOLDING_OFF * asker->speed * bwi_vec_dot(asker->direction, direction) - bwi_vec_dot(wish, direction);
@@ -156,7 +158,7 @@ static void answer(hearing *h) {
     if (!h->rival) return;
     if (!h->rival_is_ally && goes_before((bwi_stance){intent->stance.rank, temper->inherited}, h->rival->stance))
         return;
-    temper->demand.velocity = demanded_velocity(h->rival, h->from_rival, intent->own_wish);
+    temper->demand.velocity = demanded_velocity(h->rival, h->from_rival, intent->own_wish, h->rival_insists);
     temper->demand.weight = BWI_MAX(temper->demand.weight, h->rival_nearness);
 }
 
