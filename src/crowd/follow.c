@@ -16,9 +16,11 @@ static bwi_vec direction_of(bwi_point offset) {
     return bwi_vec_unit((bwi_vec){(float)offset.x, (float)offset.z});
 }
 
-// Points into the solid wedge between a corner's two walls.
+// Points into the solid wedge between a corner's two walls. Each is turned inwards first, or at a corner that is all
+// but straight their sum would be only rounding.
 static bwi_vec into_wedge(const bwi_vertex *vertex) {
-    return bwi_vec_plus(direction_of(vertex->ahead), direction_of(vertex->behind));
+    return bwi_vec_plus(bwi_vec_turned(direction_of(vertex->ahead), 1, -1),
+                        bwi_vec_turned(direction_of(vertex->behind), 1, 1));
 }
 
 // `wanted`, or less where there is not twice that much room straight out from each of the corner's walls.
