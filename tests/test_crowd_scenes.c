@@ -89,27 +89,34 @@ static void fill(stroll *walk, const star *s, uint64_t *seed, bw_vec3 *goals) {
     }
 }
 
-static void every_agent_arrives(void) {
+static void check_scene(uint64_t scene, bool prints) {
     static const double steps[] = {1.0 / 120, 1.0 / 60, 1.0 / 30, 1.0 / 20, 1.0 / 10};
-    const char *wanted = getenv("BYWAY_SCENES");
-    uint64_t scene_count = wanted ? strtoul(wanted, NULL, 10) : 10;
-    for (uint64_t scene = 0; scene < scene_count; scene++) {
-        test_context("scene %u", (unsigned)scene);
-        uint64_t seed = scene;
-        star s = random_star(&seed);
-        stroll *walk = stroll_begin(mesh_of_star(&s), NULL);
-        bw_vec3 goals[MOST_ARMS * PLACES] = {{0}};
-        fill(walk, &s, &seed, goals);
-        CHECK(stroll_until_done(walk, steps[scene % 5], 60 + 8 * walk->count));
-        for (uint32_t i = 0; i < walk->count; i++) CHECK(stroll_gap(walk, walk->ids[i], goals[i]) < 0.15);
-        CHECK(walk->events[BW_EVENT_ARRIVED] == walk->count);
-        CHECK(walk->overlap < 0.1);
-        if (wanted) {
-            printf("scene %3u: %2u agents, %5.1f s, overlap %.3f, jitter %.2f\n", (unsigned)scene, walk->count,
-                   bw_crowd_time(walk->crowd), walk->overlap, stroll_jitter(walk));
-        }
-        stroll_end(walk);
+    test_context("scene %u", (unsigned)scene);
+    uint64_t seed = scene;
+    star s = random_star(&seed);
+    stroll *walk = stroll_begin(mesh_of_star(&s), NULL);
+    bw_vec3 goals[MOST_ARMS * PLACES] = {{0}};
+    fill(walk, &s, &seed, goals);
+    CHECK(stroll_until_done(walk, steps[scene % 5], 60 + 8 * walk->count));
+    for (uint32_t i = 0; i < walk->count; i++) CHECK(stroll_gap(walk, walk->ids[i], goals[i]) < 0.15);
+    CHECK(walk->events[BW_EVENT_ARRIVED] == walk->count);
+    CHECK(walk->overlap < 0.1);
+    if (prints) {
+        printf("scene %3u: %2u agents, %5.1f s, overlap %.3f, jitter %.2f\n", (unsigned)scene, walk->count,
+               bw_crowd_time(walk->crowd), walk->overlap, stroll_jitter(walk));
     }
+    stroll_end(walk);
 }
 
-TEST_MAIN(TEST(every_agent_arrives))
+static void every_agent_arrives(void) {
+    const char *wanted = getenv("BYWAY_SCENES");
+    uint64_t scene_count = wanted ? strtoul(wanted, NULL, 10) : 10;
+    for (uint64_t scene = 0; scene < scene_count; scene++) check_scene(scene, wanted != NULL);
+}
+
+// In this scene, rounding makes a corner of a vertex in a straight wall, and an agent is pressed against that wall.
+static void a_nearly_straight_corner_is_passed(void) {
+    check_scene(172, false);
+}
+
+TEST_MAIN(TEST(every_agent_arrives), TEST(a_nearly_straight_corner_is_passed))
