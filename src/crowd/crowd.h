@@ -6,6 +6,7 @@
 #include "base/heap.h"
 #include "base/tasks.h"
 #include "crowd/field.h"
+#include "geom/space.h"
 #include "mesh/walk.h"
 
 #include <byway/flock.h>
@@ -244,10 +245,6 @@ static inline bool bwi_is_travelling(const bwi_agent *agent) {
 // A length that suits the agent in any units, even without a radius.
 static inline float bwi_size_of(const bwi_agent *agent) {
     return (float)BWI_MAX(agent->def.radius, 0.05 * agent->def.speed);
-}
-
-static inline double bwi_plan_distance(bw_vec3 a, bw_vec3 b) {
-    return bwi_length(b.x - a.x, b.z - a.z);
 }
 
 // ---- orders.c

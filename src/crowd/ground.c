@@ -43,20 +43,12 @@ bwi_place bwi_corner_place(const bw_mesh *mesh, uint32_t vertex) {
 }
 
 bwi_location bwi_location_at(const bw_mesh *mesh, bwi_place place) {
-    bwi_height_hint hint = {0};
-    double y = bwi_height(mesh, place, &hint);
+    double y = bwi_height(mesh, place, NULL);
     return (bwi_location){place, bwi_to_world(&mesh->settings.lattice, place.at.x, y, place.at.z), true};
 }
 
 bool bwi_can_see(const bw_mesh *mesh, bwi_place from, bwi_place to) {
-    if (!mesh) return true;
-    bwi_walk walk = bwi_walk_to(mesh, from, to.at);
-    if (walk.wall != BW_NONE) return false;
-    if (walk.zone == to.zone) return true;
-    for (bwi_around around = bwi_around_first(mesh, to); around.zone != BW_NONE; bwi_around_next(mesh, &around)) {
-        if (around.zone == walk.zone) return true;
-    }
-    return false;
+    return !mesh || bwi_walk_arrives(mesh, bwi_walk_begin(from, to.at), to.zone);
 }
 
 bool bwi_walk_agent(const bw_mesh *mesh, bwi_agent *agent, bw_vec3 to) {
