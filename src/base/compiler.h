@@ -59,12 +59,6 @@ static inline uint32_t bwi_highest_bit(uint64_t bits) {
 #endif
 }
 
-static inline uint32_t bwi_count_bits(uint64_t bits) {
-    bits -= bits >> 1 & 0x5555555555555555U;
-    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
-    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
-}
-
 #if defined(__SANITIZE_ADDRESS__)
 #define BWI_ADDRESS_SANITIZER 1
 #elif defined(__has_feature)

@@ -17,11 +17,6 @@ static inline uint32_t bwi_float_rank(float value) {
     return bits >> 31 ? ~bits : bits | 0x80000000U;
 }
 
-// A rank that orders as the integers do.
-static inline uint32_t bwi_int_rank(int32_t value) {
-    return (uint32_t)value ^ 0x80000000U;
-}
-
 // Sorts `keys` ascending. `spare` is scratch of the same length.
 void bwi_sort(uint64_t *keys, uint64_t *spare, size_t count);
 
