@@ -23,6 +23,13 @@ typedef struct bw_bake_advice {
     char message[512]; // one line for the user; empty with BW_HINT_NONE
 } bw_bake_advice;
 
+// Where the tiles lie. Tile (column, row) begins at (low_x + column * tile_width, low_z + row * tile_width).
+typedef struct bw_tile_grid {
+    double low_x, low_z;
+    double tile_width; // 128 cells
+    uint32_t columns, rows;
+} bw_tile_grid;
+
 // The settings have the names and units that they have in Recast's demo. Lengths are in the units of the level, unless
 // they are said to be in cells.
 typedef struct bw_bake_def {
@@ -65,6 +72,10 @@ typedef struct bw_bake_def {
 
     // Optional: written by every bake that succeeds, to say why it gave nothing or little. Default: NULL.
     bw_bake_advice *advice;
+
+    // Optional: the grid to bake on, from tiles.h; what lies outside it is left out. Default: all zero, which lays one
+    // over the floors.
+    bw_tile_grid grid;
 } bw_bake_def;
 
 BW_API void bw_init_bake_def(bw_bake_def *def, size_t size);

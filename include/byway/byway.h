@@ -11,5 +11,6 @@
 #include "mesh.h"
 #include "path.h"
 #include "probe.h"
+#include "tiles.h"
 
 #endif

@@ -21,6 +21,13 @@ typedef enum bw_format {
 // The format that a file's extension stands for, in any letter case.
 BW_API bw_format bw_format_of(const char *path);
 
+// Gives tags to faces by name. It is asked about an OBJ file's materials, groups and objects; a face takes the tag of
+// the first of its three for which `find` returns true, or else 0.
+typedef struct bw_tag_names {
+    bool (*find)(void *user, const char *name, uint32_t *tag);
+    void *user;
+} bw_tag_names;
+
 typedef struct bw_load_def {
     size_t size;
     bw_allocator allocator;
@@ -31,6 +38,7 @@ typedef struct bw_load_def {
     // As in bw_mesh_def, with the same defaults. A .byway file has its own values, and a .mesh file is never welded.
     bool weld;
     double weld_distance, agent_radius, agent_max_climb;
+    bw_tag_names tag_names; // Default: none.
 } bw_load_def;
 
 BW_API void bw_init_load_def(bw_load_def *def, size_t size);
@@ -75,7 +83,7 @@ BW_API const bw_buffer *bw_mesh_save_memory(const bw_mesh *mesh, const bw_save_d
 // packed bw_vec3, and `face_sizes` is given. You may set `transform` and `next`.
 BW_API bw_geometry *bw_geometry_load(const char *path, const bw_load_def *def, bw_error *error);
 BW_API bw_geometry *bw_geometry_load_memory(const void *bytes, size_t size, const bw_load_def *def, bw_error *error);
-// Only for geometry that was loaded. It does not follow `next`.
+// Only for geometry that was loaded or extracted. It does not follow `next`.
 BW_API void bw_geometry_destroy(bw_geometry *geometry);
 
 // Loads a .map or .pgm file for bw_mesh_from_grid. You may set `origin`, `cell_size` and `clearance`.

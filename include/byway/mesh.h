@@ -22,7 +22,13 @@ typedef struct bw_geometry {
     // none. Under a mirror the faces keep their outsides.
     const double *transform;
     const struct bw_geometry *next; // a further part, with indices of its own
-    const void *reserved[4];        // for later versions; must be NULL
+    // The game's own numbers for kinds of ground, which the polygons take from the faces that they lie on.
+    uint32_t tag;              // of every face, unless there are `face_tags`
+    const uint32_t *face_tags; // one for each face
+    // For a piece of a level, as bw_level_extract gives it: the closed surface that each face is part of, the smaller
+    // ones first, or BW_NONE. Either every part has this or none has. NULL means that the baker finds them.
+    const uint32_t *face_solids;
+    const void *reserved[4]; // for later versions; must be NULL
 } bw_geometry;
 
 typedef struct bw_mesh_def {
@@ -95,6 +101,7 @@ typedef struct bw_polygons {
     const uint32_t *indices; // the vertex at each corner
     const bool *walls;       // for each corner, whether the edge from it to the next is a wall
     const uint32_t *islands; // for each polygon
+    const uint32_t *tags;    // for each polygon, as it was baked or supplied
     // For a supplied mesh, the number that each vertex and polygon had in the input. NULL for a baked one.
     const uint32_t *source_vertices, *source_polygons;
 } bw_polygons;

@@ -85,7 +85,7 @@ static bwi_tile_sizes move_tile_sizes(transfer *file, bwi_tile_sizes sizes) {
 // How many bytes move_tile_arrays moves.
 static uint64_t tile_bytes(bwi_tile_sizes sizes) {
     uint64_t vertices = sizes.vertex_count, polygons = sizes.polygon_count;
-    uint64_t words = 4 * vertices + 2 * (polygons + 1) + 2ULL * sizes.corner_count + 3ULL * sizes.triangle_count;
+    uint64_t words = 4 * vertices + 3 * polygons + 2 + 2ULL * sizes.corner_count + 3ULL * sizes.triangle_count;
     return 4 * (words + (sizes.has_sources ? 5 * vertices + polygons : 0));
 }
 
@@ -99,6 +99,7 @@ static void move_tile_arrays(transfer *file, bwi_tile *tile) {
     move_indices(file, tile->corner_starts, (size_t)sizes.polygon_count + 1);
     move_indices(file, tile->corners, sizes.corner_count);
     move_indices(file, tile->across, sizes.corner_count);
+    move_indices(file, tile->tags, sizes.polygon_count);
     move_indices(file, tile->triangle_starts, (size_t)sizes.polygon_count + 1);
     for (uint32_t i = 0; i < sizes.triangle_count; i++) move_indices(file, tile->triangles[i].vertices, 3);
     if (!sizes.has_sources) return;

@@ -184,6 +184,7 @@ bool bwi_clean_faces(bwi_repair *repair, const bw_geometry *geometry, const bool
                      uint32_t index_count) {
     bwi_arena *arena = repair->arena;
     repair->sources = BWI_TAKE(arena, uint32_t, face_count);
+    repair->tags = BWI_TAKE(arena, uint32_t, face_count);
     repair->is_loose = BWI_TAKE_ZEROED(arena, bool, repair->vertex_count);
     if (!bwi_soup_init(&repair->soup, arena, repair->spots, face_count, index_count)) return false;
 
@@ -198,6 +199,7 @@ bool bwi_clean_faces(bwi_repair *repair, const bw_geometry *geometry, const bool
     c.part = geometry;
     for (uint32_t i = 0; i < face_count; i++) {
         read_face(&c);
+        repair->tags[i] = bwi_face_tag(c.part, c.face_in_part - 1);
         repair->settings.repairs.dropped_polygons += !clean_face(&c, i);
     }
     bwi_arena_rewind(arena, mark);

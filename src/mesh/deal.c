@@ -117,6 +117,7 @@ static bwi_tile *make_tile(dealer *d, const uint64_t *polygons, uint32_t count) 
         tile->corner_starts[i + 1] = tile->corner_starts[i] + soup->starts[p + 1] - soup->starts[p];
         tile->triangle_starts[i + 1] = d->triangle_starts[i + 1];
         tile->source_polygons[i] = d->repair->sources[p];
+        tile->tags[i] = d->repair->tags[d->repair->sources[p]];
     }
     for (uint32_t t = 0; t < sizes.triangle_count; t++) {
         for (int k = 0; k < 3; k++)

@@ -72,7 +72,7 @@ typedef struct ring_corner {
 } ring_corner;
 
 typedef struct exporter {
-    uint32_t *starts, *indices, *islands, *sources;
+    uint32_t *starts, *indices, *islands, *tags, *sources;
     bool *walls;
     uint32_t count;
 } exporter;
@@ -121,12 +121,14 @@ static void write_polygon(const bwi_assembly *assembly, uint64_t key, ring_corne
     for (uint32_t c = soup->starts[polygon]; c < soup->starts[polygon + 1]; c++) {
         ring[count++] = (ring_corner){assembly->points[c], assembly->fans[c], soup->across[c] == BWI_WALL};
     }
-    bwi_polygon_link *link = bwi_link_of(mesh, assembly->origins[polygon]);
+    bwi_origin origin = assembly->origins[polygon];
+    bwi_polygon_link *link = bwi_link_of(mesh, origin);
     link->first_export = out->count;
     write_ring(out, ring, count, mesh->settings.max_corners);
     link->export_count = out->count - link->first_export;
     for (uint32_t p = link->first_export; p < out->count; p++) {
         out->islands[p] = mesh->zones[link->zone].island;
+        out->tags[p] = mesh->tiles[origin.tile].data->tags[origin.polygon];
         if (out->sources) out->sources[p] = (uint32_t)(key >> 32);
     }
 }
@@ -152,6 +154,7 @@ bool bwi_export_polygons(bwi_assembly *assembly) {
     out.indices = BWI_TAKE(&mesh->arena, uint32_t, corner_room);
     out.walls = BWI_TAKE(&mesh->arena, bool, corner_room);
     out.islands = BWI_TAKE(&mesh->arena, uint32_t, polygon_room);
+    out.tags = BWI_TAKE(&mesh->arena, uint32_t, polygon_room);
     out.sources = has_sources(mesh) ? BWI_TAKE(&mesh->arena, uint32_t, polygon_room) : NULL;
     ring_corner *ring = BWI_TAKE(assembly->scratch, ring_corner, 2 * largest);
     if (!ring || mesh->arena.failed) return false;
@@ -162,6 +165,7 @@ bool bwi_export_polygons(bwi_assembly *assembly) {
     mesh->polygons.indices = out.indices;
     mesh->polygons.walls = out.walls;
     mesh->polygons.islands = out.islands;
+    mesh->polygons.tags = out.tags;
     mesh->polygons.source_polygons = out.sources;
     return true;
 }

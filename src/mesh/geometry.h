@@ -54,4 +54,8 @@ static inline uint32_t bwi_face_size(const bw_geometry *part, size_t face) {
     return part->face_sizes ? part->face_sizes[face] : 3;
 }
 
+static inline uint32_t bwi_face_tag(const bw_geometry *part, size_t face) {
+    return part->face_tags ? part->face_tags[face] : part->tag;
+}
+
 #endif

@@ -18,6 +18,7 @@ typedef struct bwi_repair {
 
     bwi_soup soup;
     uint32_t *sources; // for each polygon of the soup, the face that it came from
+    uint32_t *tags;    // for each face
     bool *is_loose;    // for each vertex, whether its face lost corners or was dropped, which cuts neighbours adrift
 } bwi_repair;
 

@@ -32,6 +32,7 @@ typedef struct bwi_tile {
     uint32_t *corner_starts; // polygon p has the corners from corner_starts[p] up to corner_starts[p + 1]
     uint32_t *corners;       // the vertex at each corner
     uint32_t *across; // for the edge from each corner to the next: the corner whose edge runs back, wall, or seam
+    uint32_t *tags;   // for each polygon
 
     // Height detail: triangles that cover a polygon. A polygon with none is a fan from its first corner.
     uint32_t *triangle_starts; // as corner_starts
