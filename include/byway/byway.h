@@ -11,6 +11,8 @@
 #include "mesh.h"
 #include "path.h"
 #include "probe.h"
+#include "queue.h"
+#include "request.h"
 #include "tiles.h"
 
 #endif

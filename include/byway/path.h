@@ -40,6 +40,7 @@ typedef struct bw_path_def {
     bool want_points;   // Without them there is only the length, which is quicker. Default: true.
     bool want_surface;  // Also fill in `surface_points` and `length_3d`. Default: false.
     bool want_corridor; // Also fill in `corridor`. Default: false.
+    uint32_t profile;   // The id of the crowd's profile that an agent follows the path with. Default: 0.
 } bw_path_def;
 
 BW_API void bw_init_path_def(bw_path_def *def, size_t size);
@@ -52,11 +53,19 @@ static inline bw_path_def bw_default_path_def(void) {
 
 typedef enum bw_path_status {
     BW_PATH_COMPLETE,
-    BW_PATH_PARTIAL,     // the goal cannot be reached; the path ends at the reachable point nearest to it
-    BW_PATH_OFF_MESH,    // an end is further than `snap_distance` from the mesh
-    BW_PATH_IN_PROGRESS, // call bw_advance_path
-    BW_PATH_FAILED,      // see `error`
+    BW_PATH_PARTIAL,      // the goal cannot be reached; the path ends at the reachable point nearest to it
+    BW_PATH_OFF_MESH,     // an end is further than `snap_distance` from the mesh
+    BW_PATH_IN_PROGRESS,  // call bw_advance_path
+    BW_PATH_FAILED,       // see `error`
+    BW_PATH_NONE,         // there is no path, and no partial one is wanted or makes sense
+    BW_PATH_FORBIDDEN,    // an end is on ground that the traverse logic forbids
+    BW_PATH_MESH_CHANGED, // between two slices; ask again
+    BW_PATH_MEMORY_LIMIT, // a queue's working memory is too small for it
+    BW_PATH_CANCELLED,
 } bw_path_status;
+
+// Lower-case words with underscores, such as "off_mesh".
+BW_API const char *bw_path_status_name(bw_path_status status);
 
 typedef struct bw_path {
     bw_path_status status;
@@ -76,7 +85,16 @@ typedef struct bw_path {
     // vertex are left out, so there one may share no more than that vertex with the next.
     const uint32_t *corridor;
     uint32_t corridor_count;
+
+    uint32_t profile;   // to follow it with, from the def
+    const void *keeper; // private
 } bw_path;
+
+// A path that never changes and outlives its query, its mesh and its maker, for any number of threads to share. If
+// `path` is such a one already, it is not copied. `allocator` may be NULL. Returns NULL when there is no memory.
+BW_API const bw_path *bw_path_keep(const bw_path *path, const bw_allocator *allocator, bw_error *error);
+// Call it once for each bw_path_keep. It does nothing to NULL, or to a path that belongs to a query.
+BW_API void bw_path_release(const bw_path *path);
 
 // Finds the shortest path. The result is never NULL, and is valid until this query's next search.
 BW_API const bw_path *bw_find_path(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_path_def *def);
@@ -91,6 +109,15 @@ BW_API const bw_path *bw_advance_path(bw_query *query, uint32_t work);
 // path is the partial one to the goal that is nearest in a straight line.
 BW_API const bw_path *bw_find_path_to_nearest(bw_query *query, bw_vec3 start, const bw_vec3 *goals, uint32_t count,
                                               const bw_path_def *def);
+
+// Makes a path of two or more known points, with no search, if the whole line lies on the mesh and the traverse logic
+// allows it. Each segment is walked over the ground, so floors are not confused. If one fails, the status is
+// BW_PATH_OFF_MESH or BW_PATH_FORBIDDEN, and `bad_segment` names the first.
+BW_API const bw_path *bw_path_from_polyline(bw_query *query, const bw_vec3 *points, uint32_t count,
+                                            const bw_path_def *def);
+
+// An answer without a path, for a custom query to return. It is valid for ever.
+BW_API const bw_path *bw_path_with_status(bw_path_status status);
 
 // Many answers. It is never NULL, and is valid until the query next makes a list.
 typedef struct bw_path_list {
