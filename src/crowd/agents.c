@@ -124,6 +124,7 @@ bw_agent_id bw_crowd_add_agent(bw_crowd *crowd, bw_vec3 position, const bw_agent
     agent->generation = agent->generation % UINT32_MAX + 1;
     agent->presence = ours.entry_time > crowd->world.time ? BWI_TO_ENTER : BWI_PRESENT;
     agent->position = location.position;
+    agent->ground = crowd->mesh;
     agent->place = location.place;
     agent->facing = (bwi_vec){0, 1};
     agent->flock = agent->spot = agent->route = BW_NONE;
@@ -193,7 +194,7 @@ bw_status bw_crowd_move_agent(bw_crowd *crowd, bw_agent_id agent, bw_vec3 positi
     if (status) return status;
     // A host that puts every agent in its place in every step must not keep them all awake.
     if (bwi_plan_distance(found->position, position) > 0.01 * bwi_size_of(found)) found->is_resting = false;
-    bwi_walk_agent(crowd->mesh, found, position);
+    bwi_walk_agent(found, position);
     return BW_OK;
 }
 

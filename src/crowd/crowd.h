@@ -5,123 +5,11 @@
 #include "base/error.h"
 #include "base/heap.h"
 #include "base/tasks.h"
-#include "crowd/field.h"
+#include "crowd/world.h"
 #include "geom/space.h"
 #include "mesh/walk.h"
 
-#include <byway/flock.h>
 #include <byway/path.h>
-
-// Coordinates, and sizes, speeds and times, stay under these, so that no product of floats overflows.
-#define BWI_FURTHEST 1e9
-#define BWI_LARGEST 1e6
-
-typedef BWI_ARRAY(bwi_location) bwi_locations;
-
-typedef enum bwi_presence {
-    BWI_VACANT,
-    BWI_TO_ENTER,
-    BWI_PRESENT,
-    BWI_GONE,
-} bwi_presence;
-
-typedef enum bwi_order {
-    BWI_NO_ORDER,
-    BWI_GO,
-    BWI_CHASE,
-    BWI_KEEP_VELOCITY,
-} bwi_order;
-
-typedef enum bwi_need {
-    BWI_NEEDS_NOTHING,
-    BWI_NEEDS_WAY_BACK,   // to its next corner
-    BWI_NEEDS_WAY_ONWARD, // to the point after that
-    BWI_NEEDS_PATH,
-} bwi_need;
-
-// The point that an agent is heading for. A corner is passed on a circle, so that the way is smooth and clear of the
-// wall.
-typedef struct bwi_bend {
-    bw_vec3 at;
-    bwi_vec onward;        // from here to the next point
-    float side, next_side; // 1 where the wall is on the left, -1 on the right, 0 at the path's end
-    float berth;           // the radius of the circle
-    float beyond;          // the length of the path from here
-} bwi_bend;
-
-typedef struct bwi_journey {
-    bwi_bend bend;
-    bwi_indices corners; // vertices, the next one last
-    bwi_need need;
-    float remaining; // the length of the path
-    float slack;     // being this near the end is being there
-    float look_in;   // the time until it next checks that it can see where it is going
-    bool has_path, is_partial;
-    bool is_there;    // it has come to rest at the end
-    bool has_arrived; // it has been there since the order
-    bwi_location end; // the goal, or the nearest that can be reached, or a spot beside it
-    bwi_location goal;
-    bw_vec3 planned_goal;    // where a moving goal was at the last plan
-    bwi_locations waypoints; // those after `goal`, the next one last
-    bw_agent_id quarry;
-} bwi_journey;
-
-// How an agent is getting on with the others.
-typedef struct bwi_temper {
-    bwi_demand demand;
-    uint64_t inherited;    // the claim of one who asks it for room
-    float impatience;      // from 0 to 1; it rises while the agent is held up
-    float wariness;        // from 0 to 1, of an oncoming stream
-    float thwarted_time;   // for which it has asked in vain
-    float stalled_time;    // since it last came nearer than ever
-    float least_remaining; // at that time
-    float away_time;       // since it was pushed off the spot that it holds
-    uint32_t setbacks;     // each lowers its rank, so that another gets to try
-    bool is_asking;
-} bwi_temper;
-
-typedef struct bwi_agent {
-    bw_vec3 position;
-    bwi_place place;
-    bwi_presence presence;
-    bwi_order order;
-    bool is_stopped, is_resting;
-    bwi_vec velocity, facing, preferred;
-    float zone_room, wall_room; // at least this far from any edge of its zone, and from any wall
-    uint32_t generation;
-    uint32_t flock, spot; // BW_NONE without one
-    uint32_t route;       // of its flock, that it has joined; or BW_NONE
-    bw_agent_def def;
-    bwi_temper temper;
-    bwi_journey journey;
-    bwi_height_hint height_hint;
-} bwi_agent;
-
-// Of the members that are under way together. It is measured afresh in each step.
-typedef struct bwi_pace {
-    uint32_t walker_count;
-    double summed_way, least_speed;
-} bwi_pace;
-
-// A way to a flock's goal, which members that are near each other share.
-typedef struct bwi_shared_route {
-    uint32_t first_corner, corner_count; // in bwi_flock.corners, the last one first
-    bwi_pace pace;
-} bwi_shared_route;
-
-typedef struct bwi_flock {
-    bw_flock_def def;
-    uint32_t generation;
-    bool exists, has_goal, is_laid_out, has_stopped;
-    bwi_location goal;
-    bwi_indices members;
-    bwi_locations spots; // the furthest along the way in first
-    double spread;       // the walking distance of the outermost spot
-    uint32_t taken_spots;
-    bwi_pace pace; // of the members without a route
-    BWI_ARRAY(bwi_shared_route) routes;
-    bwi_indices corners;
-} bwi_flock;
 
 // A place that may become a spot.
 typedef struct bwi_candidate {
@@ -135,21 +23,6 @@ typedef struct bwi_spot_scratch {
     bwi_heap queue;
     bwi_indices buckets; // a hash table of the accepted candidates, by squares as wide as the spacing
 } bwi_spot_scratch;
-
-// A wall of the endless plane, with the open ground on its left.
-typedef struct bwi_fence {
-    bwi_stand from, to;
-} bwi_fence;
-
-// All that is saved.
-typedef struct bwi_world {
-    BWI_ARRAY(bwi_agent) agents; // by slot, which is the index of an id
-    bwi_indices vacant;
-    BWI_ARRAY(bwi_flock) flocks;
-    BWI_ARRAY(bwi_fence) fences;
-    double time;
-    uint32_t next_to_plan; // the slot at which planning goes on
-} bwi_world;
 
 typedef struct bwi_worker {
     bw_query *query;
@@ -262,14 +135,24 @@ void bwi_move_goal(const bw_crowd *crowd, bwi_agent *agent, bwi_location goal);
 uint64_t bwi_hash_ground(const bw_mesh *mesh);
 // The lattice point at an offset from `from`, or the nearest within the lattice's reach.
 bwi_point bwi_point_near(const bw_mesh *mesh, bw_vec3 from, bwi_vec offset);
-bwi_place bwi_corner_place(const bw_mesh *mesh, uint32_t vertex);
 bwi_location bwi_location_at(const bw_mesh *mesh, bwi_place place);
 // Whether a straight walk leads there, floor and all. On the endless plane it always does.
 bool bwi_can_see(const bw_mesh *mesh, bwi_place from, bwi_place to);
 // Moves an agent over the ground, sliding along walls. Returns false if one was in the way.
-bool bwi_walk_agent(const bw_mesh *mesh, bwi_agent *agent, bw_vec3 to);
+bool bwi_walk_agent(bwi_agent *agent, bw_vec3 to);
 // Half of the difference in height up to which two such agents are on one floor.
 float bwi_half_height(const bw_mesh *mesh, const bwi_agent *agent);
+
+// ---- corners.c
+
+bwi_corner bwi_corner_at_vertex(const bw_mesh *mesh, uint32_t vertex);
+// The vertex at a place, or NULL if it is none.
+const bwi_vertex *bwi_vertex_at(const bw_mesh *mesh, bwi_place place);
+// Makes room for so many corners. Returns false when there is no memory.
+bool bwi_reserve_corners(const bw_crowd *crowd, bwi_journey *journey, size_t count);
+// Has a traveller reach the end of its path by way of these places of its ground, each in sight of the one before.
+// Workers may call it at once for different agents. Returns false, and changes nothing, when there is no memory.
+bool bwi_hand_route(bw_crowd *crowd, bwi_agent *agent, const bwi_place *bends, uint32_t count);
 
 // ---- plan.c
 
@@ -279,7 +162,7 @@ bool bwi_plan(bw_crowd *crowd);
 // ---- follow.c
 
 // Works out the bend, and what remains, after the corners or the end have changed.
-void bwi_take_bearings(const bw_crowd *crowd, bwi_agent *agent);
+void bwi_take_bearings(bwi_agent *agent);
 // The direction in which a traveller is going, taken over the next few strides.
 bwi_vec bwi_course_of(const bwi_agent *agent);
 // From 0 to 1: how much room it has to turn aside, which is little at the mouth of a narrow passage.

@@ -29,14 +29,14 @@ static void head_for(bw_crowd *crowd, bwi_agent *member, bwi_location end) {
     journey->end = end;
     journey->is_there = member->is_resting = false;
     if (journey->corners.count || !bwi_can_see(crowd->mesh, member->place, end.place)) journey->need = BWI_NEEDS_PATH;
-    bwi_take_bearings(crowd, member);
+    bwi_take_bearings(member);
     member->temper.least_remaining = journey->remaining;
     bwi_update_note(crowd, member);
 }
 
 bool bwi_lay_out_flock(bw_crowd *crowd, bwi_flock *flock, const bwi_agent *leader) {
-    const bwi_indices *corners = &leader->journey.corners;
-    bw_vec3 last = corners->count ? bwi_vertex_position(crowd->mesh, corners->items[0]) : leader->position;
+    const bwi_corners *corners = &leader->journey.corners;
+    bw_vec3 last = corners->count ? corners->items[0].position : leader->position;
     if (!bwi_lay_out_spots(crowd, flock, bwi_vec_unit(bwi_vec_between(last, flock->goal.position)))) return false;
     for (uint32_t i = 0; i < flock->members.count; i++) bwi_member(crowd, flock, i)->spot = BW_NONE;
     flock->taken_spots = 0;

@@ -24,15 +24,15 @@ static bwi_vec into_wedge(const bwi_vertex *vertex) {
 }
 
 // `wanted`, or less where there is not twice that much room straight out from each of the corner's walls.
-static float berth_at(const bw_mesh *mesh, uint32_t corner, float wanted) {
-    const bwi_vertex *vertex = &mesh->vertices[corner];
+static float berth_at(const bw_mesh *mesh, const bwi_corner *corner, float wanted) {
+    const bwi_vertex *vertex = bwi_vertex_at(mesh, corner->place);
     // The probes lean a little along their walls, so that they do not graze the corner opposite.
     bwi_vec outwards[2] = {bwi_vec_turned(direction_of(vertex->ahead), 0.1F * wanted, 2 * wanted),
                            bwi_vec_turned(direction_of(vertex->behind), 0.1F * wanted, -2 * wanted)};
     double share = 1;
     for (int i = 0; i < 2; i++) {
-        bwi_point to = bwi_point_near(mesh, bwi_vertex_position(mesh, corner), outwards[i]);
-        bwi_walk walk = bwi_walk_to(mesh, bwi_corner_place(mesh, corner), to);
+        bwi_point to = bwi_point_near(mesh, corner->position, outwards[i]);
+        bwi_walk walk = bwi_walk_to(mesh, corner->place, to);
         share = BWI_MIN(share, walk.fraction);
     }
     return wanted * (float)BWI_MAX(share * share, 0.02);
@@ -43,32 +43,37 @@ static void measure_remaining(bwi_agent *agent) {
     agent->journey.remaining = bwi_vec_length(bwi_vec_between(agent->position, bend->at)) + bend->beyond;
 }
 
+// The side on which one who goes this way has the corner's wall.
+static float side_of(const bw_mesh *mesh, const bwi_corner *corner, bwi_vec way) {
+    if (corner->kind != BWI_AT_WALL) return 0;
+    return bwi_vec_cross(way, into_wedge(bwi_vertex_at(mesh, corner->place))) >= 0 ? 1 : -1;
+}
+
 static void approach_corner(const bw_mesh *mesh, bwi_agent *agent) {
     bwi_journey *journey = &agent->journey;
     bwi_bend *bend = &journey->bend;
-    const uint32_t *corners = journey->corners.items;
+    const bwi_corner *corners = journey->corners.items;
     uint32_t last = journey->corners.count - 1;
-    bend->at = bwi_vertex_position(mesh, corners[last]);
-    bend->onward =
-        bwi_vec_between(bend->at, last ? bwi_vertex_position(mesh, corners[last - 1]) : journey->end.position);
+    bend->at = corners[last].position;
+    bend->onward = bwi_vec_between(bend->at, last ? corners[last - 1].position : journey->end.position);
 
     bwi_vec in = bwi_vec_unit(bwi_vec_between(agent->position, bend->at)), out = bwi_vec_unit(bend->onward);
-    bend->side = bwi_vec_cross(bwi_vec_plus(in, out), into_wedge(&mesh->vertices[corners[last]])) >= 0 ? 1 : -1;
-    if (last) bend->next_side = bwi_vec_cross(out, into_wedge(&mesh->vertices[corners[last - 1]])) >= 0 ? 1 : -1;
-    bend->berth = berth_at(mesh, corners[last], bwi_size_of(agent));
+    bend->side = side_of(mesh, &corners[last], bwi_vec_plus(in, out));
+    if (last) bend->next_side = side_of(mesh, &corners[last - 1], out);
+    if (bend->side != 0) bend->berth = berth_at(mesh, &corners[last], bwi_size_of(agent));
 
     double steps = 0;
     bwi_point after = journey->end.place.at;
     for (uint32_t i = 0; i <= last; i++) {
-        steps += bwi_distance(after, mesh->vertices[corners[i]].at);
-        after = mesh->vertices[corners[i]].at;
+        steps += bwi_distance(after, corners[i].place.at);
+        after = corners[i].place.at;
     }
     bend->beyond = (float)(steps * mesh->settings.lattice.step);
 }
 
-void bwi_take_bearings(const bw_crowd *crowd, bwi_agent *agent) {
+void bwi_take_bearings(bwi_agent *agent) {
     agent->journey.bend = (bwi_bend){.at = agent->journey.end.position};
-    if (agent->journey.corners.count) approach_corner(crowd->mesh, agent);
+    if (agent->journey.corners.count) approach_corner(agent->ground, agent);
     measure_remaining(agent);
 }
 
@@ -95,7 +100,7 @@ bwi_vec bwi_course_of(const bwi_agent *agent) {
 
 float bwi_elbow_room(const bwi_agent *agent) {
     const bwi_journey *journey = &agent->journey;
-    if (!journey->corners.count) return 1;
+    if (journey->bend.side == 0) return 1;
     float distance = journey->remaining - journey->bend.beyond;
     return bwi_saturate((journey->bend.berth + 0.1F * distance) / (bwi_size_of(agent) + 1e-20F));
 }
@@ -140,15 +145,23 @@ bool bwi_is_at_end(const bw_crowd *crowd, const bwi_agent *agent) {
 }
 
 // The next point of the path, or one that is `skipped` points further.
-static bwi_place point_ahead(const bw_mesh *mesh, const bwi_journey *journey, uint32_t skipped) {
+static bwi_place point_ahead(const bwi_journey *journey, uint32_t skipped) {
     uint32_t count = journey->corners.count - skipped;
-    return count ? bwi_corner_place(mesh, journey->corners.items[count - 1]) : journey->end.place;
+    return count ? journey->corners.items[count - 1].place : journey->end.place;
+}
+
+// A bend in the open is passed by coming near it, or by drawing level with it.
+static bool is_past_point(const bw_crowd *crowd, const bwi_agent *agent, bwi_vec offset) {
+    float near = bwi_size_of(agent) * (1 + agent->temper.stalled_time) + (float)agent->def.speed * crowd->field.dt;
+    float distance = bwi_vec_length(offset);
+    return distance <= near || (distance <= 4 * near && bwi_vec_dot(agent->journey.bend.onward, offset) <= 0);
 }
 
 // Whether the corner no longer stands between the agent and the point after it.
 static bool is_round_corner(const bw_crowd *crowd, const bwi_agent *agent) {
     const bwi_bend *bend = &agent->journey.bend;
     bwi_vec offset = bwi_vec_between(agent->position, bend->at);
+    if (bend->side == 0) return is_past_point(crowd, agent, offset);
     if (bend->side * bwi_vec_cross(bend->onward, offset) < 0) return false;
     if (bwi_vec_dot(bend->onward, offset) <= 0) return true;
     if (agent->flock != BW_NONE &&
@@ -162,13 +175,13 @@ static bool is_round_corner(const bw_crowd *crowd, const bwi_agent *agent) {
 static void pass_corners(const bw_crowd *crowd, bwi_agent *agent) {
     bwi_journey *journey = &agent->journey;
     while (journey->corners.count && is_round_corner(crowd, agent)) {
-        if (!bwi_can_see(crowd->mesh, agent->place, point_ahead(crowd->mesh, journey, 1))) {
+        if (!bwi_can_see(agent->ground, agent->place, point_ahead(journey, 1))) {
             // Something else is in the way. The corner may still be needed, so do not ask again at once.
             if (journey->look_in < 0.8F * LOOK_INTERVAL) journey->need = BWI_NEEDS_WAY_ONWARD;
             break;
         }
         journey->corners.count--;
-        bwi_take_bearings(crowd, agent);
+        bwi_take_bearings(agent);
     }
 }
 
@@ -182,7 +195,7 @@ static void look_ahead(const bw_crowd *crowd, bwi_agent *agent) {
 
     // Intervals that differ from slot to slot spread the work over the steps.
     journey->look_in = LOOK_INTERVAL * (1 + (float)(bwi_slot_of(crowd, agent) % 16) / 32);
-    if (journey->need || bwi_can_see(crowd->mesh, agent->place, point_ahead(crowd->mesh, journey, 0))) return;
+    if (journey->need || bwi_can_see(agent->ground, agent->place, point_ahead(journey, 0))) return;
     // A member keeps to its flock's side of the obstacle.
     journey->need = agent->route != BW_NONE ? BWI_NEEDS_WAY_BACK : BWI_NEEDS_WAY_ONWARD;
 }

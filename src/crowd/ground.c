@@ -38,10 +38,6 @@ bwi_point bwi_fence_point(const bw_crowd *crowd, double x, double z) {
     return point_within_reach(&crowd->fence_lattice, x, z);
 }
 
-bwi_place bwi_corner_place(const bw_mesh *mesh, uint32_t vertex) {
-    return (bwi_place){mesh->vertices[vertex].at, mesh->edges[mesh->vertices[vertex].edge].zone};
-}
-
 bwi_location bwi_location_at(const bw_mesh *mesh, bwi_place place) {
     double y = bwi_height(mesh, place, NULL);
     return (bwi_location){place, bwi_to_world(&mesh->settings.lattice, place.at.x, y, place.at.z), true};
@@ -51,7 +47,8 @@ bool bwi_can_see(const bw_mesh *mesh, bwi_place from, bwi_place to) {
     return !mesh || bwi_walk_arrives(mesh, bwi_walk_begin(from, to.at), to.zone);
 }
 
-bool bwi_walk_agent(const bw_mesh *mesh, bwi_agent *agent, bw_vec3 to) {
+bool bwi_walk_agent(bwi_agent *agent, bw_vec3 to) {
+    const bw_mesh *mesh = agent->ground;
     float distance = bwi_vec_length(bwi_vec_between(agent->position, to));
     agent->zone_room -= distance;
     agent->wall_room = BWI_MAX(agent->wall_room - distance, 0.0F);

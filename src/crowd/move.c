@@ -15,7 +15,7 @@ static void advance(const bw_crowd *crowd, bwi_agent *agent) {
     to.z += agent->velocity.z * crowd->dt;
     to.x = BWI_CLAMP(to.x, -BWI_FURTHEST, BWI_FURTHEST);
     to.z = BWI_CLAMP(to.z, -BWI_FURTHEST, BWI_FURTHEST);
-    if (bwi_walk_agent(crowd->mesh, agent, to)) return;
+    if (bwi_walk_agent(agent, to)) return;
     bwi_vec slid = bwi_vec_times(bwi_vec_between(from, agent->position), 1 / crowd->field.dt);
     agent->velocity = bwi_vec_limited(slid, bwi_vec_length(agent->velocity));
 }
@@ -65,11 +65,11 @@ static void watch_progress(bwi_agent *agent, float dt, uint8_t *note) {
 }
 
 // Where the goal is taken, the place beside those who have taken it will do.
-static void settle_here(const bw_crowd *crowd, bwi_agent *agent, uint8_t *note) {
+static void settle_here(bwi_agent *agent, uint8_t *note) {
     agent->journey.end = (bwi_location){.place = agent->place, .position = agent->position};
     agent->journey.corners.count = 0;
     agent->journey.need = BWI_NEEDS_NOTHING;
-    bwi_take_bearings(crowd, agent);
+    bwi_take_bearings(agent);
     arrive(agent, note);
 }
 
@@ -85,7 +85,7 @@ static void take_stock(const bw_crowd *crowd, bwi_agent *agent, const bwi_outcom
     if (!bwi_is_travelling(agent)) return;
     watch_progress(agent, crowd->field.dt, note);
     if (!is_plain && outcome->findings & BWI_BESIDE_SHARER && agent->temper.stalled_time > SETTLING_TIME) {
-        settle_here(crowd, agent, note);
+        settle_here(agent, note);
         return;
     }
     bool needs_rest = !is_plain && !agent->def.host_moved && !(agent->def.leave_on_arrival && !journey->is_partial);

@@ -22,7 +22,7 @@ void bwi_set_out(const bw_crowd *crowd, bwi_agent *agent, bwi_location goal) {
     agent->is_resting = false;
     agent->temper.least_remaining = (float)(4 * BWI_FURTHEST);
     agent->temper.stalled_time = 0;
-    bwi_take_bearings(crowd, agent);
+    bwi_take_bearings(agent);
 }
 
 void bwi_move_goal(const bw_crowd *crowd, bwi_agent *agent, bwi_location goal) {
@@ -31,7 +31,7 @@ void bwi_move_goal(const bw_crowd *crowd, bwi_agent *agent, bwi_location goal) {
     if (old.x == goal.position.x && old.y == goal.position.y && old.z == goal.position.z) return;
     double leeway = 2 * bwi_size_of(agent) + 0.1 * journey->remaining;
     if (!journey->has_path || bwi_plan_distance(old, goal.position) > leeway ||
-        !bwi_can_see(crowd->mesh, journey->goal.place, goal.place)) {
+        !bwi_can_see(agent->ground, journey->goal.place, goal.place)) {
         journey->has_arrived = false;
         bwi_set_out(crowd, agent, goal);
         return;
@@ -40,7 +40,7 @@ void bwi_move_goal(const bw_crowd *crowd, bwi_agent *agent, bwi_location goal) {
     if (!journey->is_partial) journey->end = goal;
     bool has_drifted = bwi_plan_distance(journey->planned_goal, goal.position) > leeway;
     if (crowd->mesh && has_drifted) journey->need = BWI_NEEDS_PATH;
-    bwi_take_bearings(crowd, agent);
+    bwi_take_bearings(agent);
     if (journey->is_there && (journey->need || !bwi_is_at_end(crowd, agent))) {
         journey->is_there = journey->has_arrived = agent->is_resting = false;
     }

@@ -10,7 +10,6 @@ enum {
     LARGEST_BATCH = 64,    // it bounds the excess when long searches follow short ones
     WORK_OF_ANY_PLAN = 20, // besides its search
     WORK_OF_A_SPOT = 30,
-    SPARE_CORNERS = 6, // so that finding the way back seldom has to allocate
 };
 
 typedef struct job {
@@ -43,42 +42,40 @@ static bool search(const planner *p, bwi_place to, bwi_route *route) {
 }
 
 // Makes the path follow `route`, and then the first `kept` of `corners`, which may be its own.
-static bool splice(const planner *p, const bwi_route *route, const uint32_t *corners, uint32_t kept) {
-    bwi_indices *path = &p->agent->journey.corners;
+static bool splice(const planner *p, const bwi_route *route, const bwi_corner *corners, uint32_t kept) {
+    bwi_corners *path = &p->agent->journey.corners;
     bool is_own = corners == path->items;
-    size_t count = (size_t)kept + route->corner_count;
-    bool has_room = path->items && count <= path->capacity;
-    if (!has_room) has_room = BWI_RESERVE(&p->crowd->def.allocator, path, count + SPARE_CORNERS) && path->items;
-    if (!has_room) {
+    if (!bwi_reserve_corners(p->crowd, &p->agent->journey, (size_t)kept + route->corner_count)) {
         p->job->lacks_memory = true;
         return false;
     }
     for (uint32_t i = 0; !is_own && i < kept; i++) path->items[i] = corners[i];
     path->count = kept;
-    for (uint32_t i = route->corner_count; i-- > 0;) path->items[path->count++] = route->corners[i];
+    for (uint32_t i = route->corner_count; i-- > 0;) {
+        path->items[path->count++] = bwi_corner_at_vertex(p->agent->ground, route->corners[i]);
+    }
     return true;
 }
 
 // Finds the way to the corner that is `kept` from the end, or to the end itself.
 static bool repair(const planner *p, uint32_t kept) {
     const bwi_journey *journey = &p->agent->journey;
-    bwi_place to = kept ? bwi_corner_place(p->crowd->mesh, journey->corners.items[kept - 1]) : journey->end.place;
+    bwi_place to = kept ? journey->corners.items[kept - 1].place : journey->end.place;
     bwi_route route;
     return search(p, to, &route) && splice(p, &route, journey->corners.items, kept);
 }
 
 // Joins the route at the first of its corners that is nearer the goal than the agent is, unless that is a long detour.
 static bool join_route(const planner *p, const bwi_flock *flock, const bwi_shared_route *shared, double own_length) {
-    const bw_mesh *mesh = p->crowd->mesh;
-    const uint32_t *corners = shared->corner_count ? flock->corners.items + shared->first_corner : NULL;
+    const bwi_corner *corners = shared->corner_count ? flock->corners.items + shared->first_corner : NULL;
     bwi_place entry = flock->goal.place;
     uint32_t kept = 0;
     double beyond = 0;
     for (; kept < shared->corner_count; kept++) {
-        double further = beyond + bwi_distance(entry.at, mesh->vertices[corners[kept]].at);
+        double further = beyond + bwi_distance(entry.at, corners[kept].place.at);
         if (further >= own_length) break;
         beyond = further;
-        entry = bwi_corner_place(mesh, corners[kept]);
+        entry = corners[kept].place;
     }
     bwi_route route;
     return search(p, entry, &route) && route.length + beyond <= own_length * flock->def.longest_detour + 1 &&
@@ -126,7 +123,7 @@ static void plan_one(const planner *p) {
         journey->need = BWI_NEEDS_NOTHING;
         journey->has_path = true;
     }
-    bwi_take_bearings(p->crowd, p->agent);
+    bwi_take_bearings(p->agent);
     bwi_update_note(p->crowd, p->agent);
 }
 
@@ -147,7 +144,7 @@ static bool found_route(bw_crowd *crowd, bwi_agent *agent, uint32_t *last_founde
         bwi_update_note(crowd, agent);
         return true;
     }
-    const bwi_indices *path = &agent->journey.corners;
+    const bwi_corners *path = &agent->journey.corners;
     bwi_shared_route route = {.first_corner = flock->corners.count, .corner_count = path->count};
     if (!BWI_RESERVE(allocator, &flock->corners, (size_t)flock->corners.count + path->count + 1) ||
         !BWI_PUSH(allocator, &flock->routes, route)) {

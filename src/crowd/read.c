@@ -43,7 +43,7 @@ uint32_t bw_crowd_agent_path(const bw_crowd *crowd, bw_agent_id agent, bw_vec3 *
         if (i == 0 || i == count - 1) {
             points[i] = i ? journey->end.position : found->position;
         } else {
-            points[i] = bwi_vertex_position(crowd->mesh, journey->corners.items[count - 2 - i]);
+            points[i] = journey->corners.items[count - 2 - i].position;
         }
     }
     return count;

@@ -142,8 +142,12 @@ static void carry_index(stream *s, uint32_t *index) {
     *index = carry_word(s, *index);
 }
 
-static void carry_corner(stream *s, uint32_t *vertex) {
-    *vertex = carry_below(s, *vertex, s->crowd->mesh ? s->crowd->mesh->vertex_count : 0);
+static void carry_corner(stream *s, bwi_corner *corner) {
+    require(s, s->crowd->mesh);
+    carry_place(s, &corner->place);
+    carry_position(s, &corner->position);
+    corner->kind = (uint8_t)carry_below(s, corner->kind, BWI_IN_THE_OPEN + 1);
+    if (s->from && !s->status && corner->kind == BWI_AT_WALL) require(s, bwi_vertex_at(s->crowd->mesh, corner->place));
 }
 
 static void carry_agent_def(stream *s, bw_agent_def *def) {
@@ -186,7 +190,7 @@ static void carry_journey(stream *s, bwi_journey *journey) {
     carry_position(s, &journey->planned_goal);
     carry_index(s, &journey->quarry.index);
     carry_index(s, &journey->quarry.generation);
-    CARRY_ARRAY(s, &journey->corners, uint32_t, carry_corner)
+    CARRY_ARRAY(s, &journey->corners, bwi_corner, carry_corner)
     CARRY_ARRAY(s, &journey->waypoints, bwi_location, carry_location)
 }
 
@@ -195,6 +199,7 @@ static void carry_agent(stream *s, bwi_agent *agent) {
     agent->presence = carry_below(s, agent->presence, BWI_GONE + 1);
     if (agent->presence == BWI_VACANT) return;
     carry_position(s, &agent->position);
+    agent->ground = s->crowd->mesh;
     carry_place(s, &agent->place);
     agent->order = carry_below(s, agent->order, BWI_KEEP_VELOCITY + 1);
     agent->is_stopped = carry_flag(s, agent->is_stopped);
@@ -235,7 +240,7 @@ static void carry_flock(stream *s, bwi_flock *flock) {
     CARRY_ARRAY(s, &flock->members, uint32_t, carry_index)
     CARRY_ARRAY(s, &flock->spots, bwi_location, carry_location)
     CARRY_ARRAY(s, &flock->routes, bwi_shared_route, carry_route)
-    CARRY_ARRAY(s, &flock->corners, uint32_t, carry_corner)
+    CARRY_ARRAY(s, &flock->corners, bwi_corner, carry_corner)
 }
 
 static void carry_fence(stream *s, bwi_fence *fence) {

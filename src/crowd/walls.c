@@ -154,7 +154,7 @@ uint32_t bwi_find_walls(const bw_crowd *crowd, bwi_agent *agent, float time, bwi
     s.count = 0;
     if (agent->wall_room >= s.range) return 0;
     if (crowd->mesh) {
-        survey_mesh(crowd->mesh, agent, &s);
+        survey_mesh(agent->ground, agent, &s);
     } else {
         survey_fences(crowd, agent->position, &s);
     }
