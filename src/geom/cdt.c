@@ -1,5 +1,5 @@
 // Points go in by Lawson's flips, and fences by flipping away the edges that cross them (Sloan, 1993).
-#include "geom/cdt.h"
+#include "geom/cdt_steps.h"
 
 #include "base/compiler.h"
 #include "base/sort.h"
@@ -15,110 +15,71 @@ enum {
 
 // Whether `d` is inside the circle through the anticlockwise a, b and c. The determinant takes 110 bits. Doubles get
 // it to within 2^58, which settles the sign of a large one; a small one fits in 64 bits, where wrapping does no harm.
-static bool in_circle(bwi_point a, bwi_point b, bwi_point c, bwi_point d) {
+// A tie is broken as if the last of the four points lay a little outside the circle through the others.
+static bool in_circle(bwi_point a, bwi_point b, bwi_point c, bwi_point d, bool breaks_ties) {
     bwi_point p = bwi_minus(a, d), q = bwi_minus(b, d), r = bwi_minus(c, d);
     int64_t pp = bwi_dot(p, p), qq = bwi_dot(q, q), rr = bwi_dot(r, r);
     int64_t qr = bwi_cross(q, r), rp = bwi_cross(r, p), pq = bwi_cross(p, q);
     double estimate = (double)pp * (double)qr + (double)qq * (double)rp + (double)rr * (double)pq;
     if (fabs(estimate) > 0x1p61) return estimate > 0;
     uint64_t exact = (uint64_t)pp * (uint64_t)qr + (uint64_t)qq * (uint64_t)rp + (uint64_t)rr * (uint64_t)pq;
-    return exact != 0 && exact >> 63 == 0;
+    if (exact != 0) return exact >> 63 == 0;
+    return breaks_ties && BWI_MAX(bwi_point_rank(a), bwi_point_rank(b)) > BWI_MAX(bwi_point_rank(c), bwi_point_rank(d));
 }
 
-// The corner of the edge's triangle that is not on it.
-static bwi_point apex(const bwi_cdt *cdt, uint32_t edge) {
-    return bwi_cdt_start(cdt, bwi_cdt_previous(cdt, edge));
-}
-
-static void set_triangle(bwi_cdt *cdt, uint32_t triangle, uint32_t a, uint32_t b, uint32_t c) {
-    bwi_cdt_edge *edges = cdt->edges;
-    edges[a].next = b;
-    edges[b].next = c;
-    edges[c].next = a;
-    edges[a].triangle = edges[b].triangle = edges[c].triangle = triangle;
-    cdt->triangles[triangle].edge = a;
-}
-
-static void add_triangle(bwi_cdt *cdt, int32_t label, uint32_t a, uint32_t b, uint32_t c) {
-    cdt->triangles[cdt->triangle_count].label = label;
-    set_triangle(cdt, cdt->triangle_count++, a, b, c);
-}
-
-static uint32_t add_edge(bwi_cdt *cdt, uint32_t from, uint32_t to) {
-    uint32_t edge = cdt->edge_count;
-    cdt->edges[edge] = (bwi_cdt_edge){.from = from, .triangle = BW_NONE};
-    cdt->edges[edge + 1] = (bwi_cdt_edge){.from = to, .triangle = BW_NONE};
-    cdt->edge_count += 2;
-    cdt->leaving[from] = edge;
-    return edge;
-}
-
-static void suspect(bwi_cdt *cdt, uint32_t edge) {
-    if (cdt->edges[edge].is_suspect || cdt->edges[edge].fence) return;
-    cdt->edges[edge].is_suspect = true;
-    cdt->suspects[cdt->suspect_count++] = edge;
-}
-
-// Turns an edge into the other diagonal of its two triangles. It then ends at what was its apex.
-static void flip(bwi_cdt *cdt, uint32_t edge) {
-    bwi_cdt_edge *edges = cdt->edges;
-    uint32_t twin = edge ^ 1;
-    uint32_t left_out = edges[edge].next, left_back = edges[left_out].next;
-    uint32_t right_out = edges[twin].next, right_back = edges[right_out].next;
-    cdt->leaving[edges[edge].from] = right_out;
-    cdt->leaving[edges[twin].from] = left_out;
-    edges[edge].from = edges[right_back].from;
-    edges[twin].from = edges[left_back].from;
-    set_triangle(cdt, edges[edge].triangle, edge, left_back, right_out);
-    set_triangle(cdt, edges[twin].triangle, twin, right_back, left_out);
-}
-
-// Flips until no edge is suspect. After a new point, which is the apex of every suspect, its own edges stay sound.
-static void restore_delaunay(bwi_cdt *cdt, bool after_new_point) {
+void bwi_cdt_restore_delaunay(bwi_cdt *cdt, bool after_new_point) {
     while (cdt->suspect_count) {
         uint32_t edge = cdt->suspects[--cdt->suspect_count], twin = edge ^ 1;
         cdt->edges[edge].is_suspect = false;
         if (cdt->edges[edge].fence) continue;
-        if (!in_circle(bwi_cdt_start(cdt, edge), bwi_cdt_start(cdt, twin), apex(cdt, edge), apex(cdt, twin))) continue;
-        flip(cdt, edge);
-        suspect(cdt, bwi_cdt_previous(cdt, edge));
-        suspect(cdt, cdt->edges[twin].next);
+        bwi_point from = bwi_cdt_start(cdt, edge), to = bwi_cdt_start(cdt, twin);
+        if (!in_circle(from, to, bwi_cdt_apex(cdt, edge), bwi_cdt_apex(cdt, twin), cdt->breaks_ties)) continue;
+        bwi_cdt_flip(cdt, edge);
+        bwi_cdt_suspect(cdt, bwi_cdt_previous(cdt, edge));
+        bwi_cdt_suspect(cdt, cdt->edges[twin].next);
         if (after_new_point) continue;
-        suspect(cdt, cdt->edges[edge].next);
-        suspect(cdt, bwi_cdt_previous(cdt, twin));
+        bwi_cdt_suspect(cdt, cdt->edges[edge].next);
+        bwi_cdt_suspect(cdt, bwi_cdt_previous(cdt, twin));
     }
 }
 
 static void split_triangle(bwi_cdt *cdt, uint32_t triangle, uint32_t point) {
     uint32_t a = cdt->triangles[triangle].edge, b = cdt->edges[a].next, c = cdt->edges[b].next;
-    uint32_t to_a = add_edge(cdt, point, cdt->edges[a].from);
-    uint32_t to_b = add_edge(cdt, point, cdt->edges[b].from);
-    uint32_t to_c = add_edge(cdt, point, cdt->edges[c].from);
-    set_triangle(cdt, triangle, a, to_b ^ 1, to_a);
-    add_triangle(cdt, cdt->triangles[triangle].label, b, to_c ^ 1, to_b);
-    add_triangle(cdt, cdt->triangles[triangle].label, c, to_a ^ 1, to_c);
-    suspect(cdt, a);
-    suspect(cdt, b);
-    suspect(cdt, c);
+    uint32_t to_a = bwi_cdt_add_edge(cdt, point, cdt->edges[a].from);
+    uint32_t to_b = bwi_cdt_add_edge(cdt, point, cdt->edges[b].from);
+    uint32_t to_c = bwi_cdt_add_edge(cdt, point, cdt->edges[c].from);
+    bwi_cdt_set_triangle(cdt, triangle, a, to_b ^ 1, to_a);
+    bwi_cdt_add_triangle(cdt, cdt->triangles[triangle].label, b, to_c ^ 1, to_b);
+    bwi_cdt_add_triangle(cdt, cdt->triangles[triangle].label, c, to_a ^ 1, to_c);
+    bwi_cdt_suspect(cdt, a);
+    bwi_cdt_suspect(cdt, b);
+    bwi_cdt_suspect(cdt, c);
 }
 
 // Cuts the triangle of `edge` in two, and puts the edges `first` and `second` in that edge's place.
 static void halve_triangle(bwi_cdt *cdt, uint32_t edge, uint32_t first, uint32_t second) {
     uint32_t triangle = cdt->edges[edge].triangle, out = cdt->edges[edge].next, back = cdt->edges[out].next;
-    uint32_t spoke = add_edge(cdt, cdt->edges[second].from, cdt->edges[back].from);
-    set_triangle(cdt, triangle, first, spoke, back);
-    add_triangle(cdt, cdt->triangles[triangle].label, second, out, spoke ^ 1);
-    suspect(cdt, out);
-    suspect(cdt, back);
+    uint32_t spoke = bwi_cdt_add_edge(cdt, cdt->edges[second].from, cdt->edges[back].from);
+    bwi_cdt_set_triangle(cdt, triangle, first, spoke, back);
+    bwi_cdt_add_triangle(cdt, cdt->triangles[triangle].label, second, out, spoke ^ 1);
+    bwi_cdt_suspect(cdt, out);
+    bwi_cdt_suspect(cdt, back);
 }
 
 static void split_edge(bwi_cdt *cdt, uint32_t edge, uint32_t point) {
-    uint32_t twin = edge ^ 1, end = cdt->edges[twin].from, rest = add_edge(cdt, point, end);
+    uint32_t twin = edge ^ 1, end = cdt->edges[twin].from, rest = bwi_cdt_add_edge(cdt, point, end);
     cdt->edges[rest].fence = cdt->edges[rest ^ 1].fence = cdt->edges[edge].fence;
     cdt->edges[twin].from = point;
     cdt->leaving[end] = rest ^ 1;
+    bool is_rim = cdt->edges[twin].triangle == BW_NONE;
+    if (is_rim) {
+        uint32_t onward = cdt->edges[edge].next;
+        while (cdt->edges[onward ^ 1].triangle != BW_NONE) onward = bwi_cdt_turn_right(cdt, onward);
+        cdt->edges[onward ^ 1].next = rest ^ 1;
+        cdt->edges[rest ^ 1].next = twin;
+    }
     halve_triangle(cdt, edge, edge, rest);
-    halve_triangle(cdt, twin, rest ^ 1, twin);
+    if (!is_rim) halve_triangle(cdt, twin, rest ^ 1, twin);
 }
 
 static void place_point(bwi_cdt *cdt, uint32_t triangle, uint32_t point) {
@@ -131,7 +92,7 @@ static void place_point(bwi_cdt *cdt, uint32_t triangle, uint32_t point) {
     } else {
         split_triangle(cdt, triangle, point);
     }
-    restore_delaunay(cdt, true);
+    bwi_cdt_restore_delaunay(cdt, true);
 }
 
 void bwi_cdt_insert(bwi_cdt *cdt, uint32_t triangle, bwi_point point) {
@@ -141,23 +102,24 @@ void bwi_cdt_insert(bwi_cdt *cdt, uint32_t triangle, bwi_point point) {
 
 // Whether the line from one apex of the edge to the other has the edge's ends strictly on either side.
 static bool can_flip(const bwi_cdt *cdt, uint32_t edge) {
-    bwi_point left = apex(cdt, edge), right = apex(cdt, edge ^ 1);
+    bwi_point left = bwi_cdt_apex(cdt, edge), right = bwi_cdt_apex(cdt, edge ^ 1);
     return bwi_side(right, left, bwi_cdt_start(cdt, edge)) > 0 &&
            bwi_side(right, left, bwi_cdt_start(cdt, edge ^ 1)) < 0;
 }
 
 bool bwi_cdt_split(bwi_cdt *cdt, uint32_t edge, bwi_point point) {
-    bwi_point quad[] = {bwi_cdt_start(cdt, edge), apex(cdt, edge ^ 1), bwi_cdt_start(cdt, edge ^ 1), apex(cdt, edge)};
-    for (uint32_t i = 0; i < 4; i++) {
-        if (bwi_side(quad[i], quad[(i + 1) % 4], point) <= 0) return false;
+    for (uint32_t half = 0; half < 2 && cdt->edges[edge ^ half].triangle != BW_NONE; half++) {
+        bwi_point from = bwi_cdt_start(cdt, edge ^ half), to = bwi_cdt_start(cdt, edge ^ half ^ 1);
+        bwi_point across = bwi_cdt_apex(cdt, edge ^ half);
+        if (bwi_side(to, across, point) <= 0 || bwi_side(across, from, point) <= 0) return false;
     }
     cdt->points[cdt->point_count] = point;
     split_edge(cdt, edge, cdt->point_count++);
-    restore_delaunay(cdt, true);
+    bwi_cdt_restore_delaunay(cdt, true);
     return true;
 }
 
-static bool allocate(bwi_cdt *cdt, uint32_t capacity) {
+bool bwi_cdt_allocate(bwi_cdt *cdt, uint32_t capacity) {
     cdt->point_capacity = capacity;
     cdt->points = BWI_TAKE(cdt->arena, bwi_point, capacity);
     cdt->leaving = BWI_TAKE_NONES(cdt->arena, capacity);
@@ -170,7 +132,7 @@ static bool allocate(bwi_cdt *cdt, uint32_t capacity) {
 bool bwi_cdt_reserve(bwi_cdt *cdt) {
     if (cdt->point_count < cdt->point_capacity) return true;
     bwi_cdt old = *cdt;
-    if (!allocate(cdt, 2 * old.point_capacity)) return false;
+    if (!bwi_cdt_allocate(cdt, 2 * old.point_capacity)) return false;
     memcpy(cdt->points, old.points, old.point_count * sizeof *old.points);
     memcpy(cdt->leaving, old.leaving, old.point_count * sizeof *old.leaving);
     memcpy(cdt->edges, old.edges, old.edge_count * sizeof *old.edges);
@@ -188,12 +150,12 @@ static void add_box(bwi_cdt *cdt) {
     cdt->points[cdt->point_count++] = (bwi_point){box.high.x + 1, box.high.z + 1};
     cdt->points[cdt->point_count++] = (bwi_point){box.low.x - 1, box.high.z + 1};
     for (uint32_t i = 0; i < BOX_CORNERS; i++) {
-        sides[i] = add_edge(cdt, first + i, first + (i + 1) % BOX_CORNERS);
+        sides[i] = bwi_cdt_add_edge(cdt, first + i, first + (i + 1) % BOX_CORNERS);
         cdt->edges[sides[i]].fence = cdt->edges[sides[i] ^ 1].fence = BWI_FENCE;
     }
-    uint32_t diagonal = add_edge(cdt, first, first + 2);
-    add_triangle(cdt, UNLABELLED, sides[0], sides[1], diagonal ^ 1);
-    add_triangle(cdt, UNLABELLED, sides[2], sides[3], diagonal);
+    uint32_t diagonal = bwi_cdt_add_edge(cdt, first, first + 2);
+    bwi_cdt_add_triangle(cdt, UNLABELLED, sides[0], sides[1], diagonal ^ 1);
+    bwi_cdt_add_triangle(cdt, UNLABELLED, sides[2], sides[3], diagonal);
 }
 
 // Walks from the triangle of `edge` to one that holds `point`. In a Delaunay triangulation that cannot go in circles.
@@ -262,7 +224,7 @@ static uint32_t edge_towards(const bwi_cdt *cdt, uint32_t from, bwi_point target
     bwi_point origin = cdt->points[from];
     uint32_t edge = cdt->leaving[from];
     while (bwi_side(origin, bwi_cdt_start(cdt, edge ^ 1), target) < 0 ||
-           bwi_side(origin, apex(cdt, edge), target) >= 0) {
+           bwi_side(origin, bwi_cdt_apex(cdt, edge), target) >= 0) {
         edge = bwi_cdt_turn_left(cdt, edge);
     }
     return edge;
@@ -273,7 +235,7 @@ static uint32_t list_crossings(const bwi_cdt *cdt, uint32_t first, bwi_point a, 
     uint32_t count = 0;
     for (uint32_t edge = first; !cdt->edges[edge].fence;) {
         crossings[count++] = edge;
-        int64_t side = bwi_side(a, b, apex(cdt, edge ^ 1));
+        int64_t side = bwi_side(a, b, bwi_cdt_apex(cdt, edge ^ 1));
         if (side == 0) return count;
         edge = side > 0 ? cdt->edges[edge ^ 1].next : bwi_cdt_previous(cdt, edge ^ 1);
     }
@@ -286,12 +248,12 @@ static void flip_away(bwi_cdt *cdt, bwi_point a, bwi_point b, uint32_t *crossing
         for (uint32_t i = 0; i < count; i++) {
             uint32_t edge = crossings[i];
             if (can_flip(cdt, edge)) {
-                flip(cdt, edge);
+                bwi_cdt_flip(cdt, edge);
                 for (uint32_t half = 0; half < 2; half++) {
-                    suspect(cdt, cdt->edges[edge ^ half].next);
-                    suspect(cdt, bwi_cdt_previous(cdt, edge ^ half));
+                    bwi_cdt_suspect(cdt, cdt->edges[edge ^ half].next);
+                    bwi_cdt_suspect(cdt, bwi_cdt_previous(cdt, edge ^ half));
                 }
-                suspect(cdt, edge);
+                bwi_cdt_suspect(cdt, edge);
             }
             int64_t start = bwi_side(a, b, bwi_cdt_start(cdt, edge)),
                     end = bwi_side(a, b, bwi_cdt_start(cdt, edge ^ 1));
@@ -320,7 +282,7 @@ static uint32_t add_fence(bwi_cdt *cdt, uint32_t from, bwi_point target, uint8_t
     cdt->edges[edge].fence = cdt->edges[edge ^ 1].fence = fence;
     cdt->edges[edge].winding++;
     cdt->edges[edge ^ 1].winding--;
-    restore_delaunay(cdt, false);
+    bwi_cdt_restore_delaunay(cdt, false);
     return edge;
 }
 
@@ -366,7 +328,7 @@ static void label_by_winding(bwi_cdt *cdt, uint32_t *stack) {
 bw_status bwi_cdt_build(bwi_arena *arena, const bwi_outlines *outlines, bwi_cdt_trace *trace, bwi_cdt *cdt) {
     uint32_t count = outlines->starts[outlines->count];
     *cdt = (bwi_cdt){.arena = arena, .point_count = count};
-    if (!allocate(cdt, count + BOX_CORNERS)) return BW_ERROR_MEMORY;
+    if (!bwi_cdt_allocate(cdt, count + BOX_CORNERS)) return BW_ERROR_MEMORY;
     if (count == 0) return BW_OK;
 
     bwi_arena_mark mark = bwi_arena_here(arena);

@@ -35,6 +35,8 @@ typedef struct bwi_cdt {
     bwi_cdt_edge *edges;
     bwi_cdt_triangle *triangles;
     uint32_t *suspects, suspect_count;
+    // Of four points on one circle, chooses the diagonal by place, so that the order of changes makes no difference.
+    bool breaks_ties;
 } bwi_cdt;
 
 // Closed rings. They may touch themselves and each other, and share edges.
@@ -69,6 +71,16 @@ static inline uint32_t bwi_cdt_previous(const bwi_cdt *cdt, uint32_t edge) {
 // The next edge that leaves the same point, turning left. The point must not be a corner of the box.
 static inline uint32_t bwi_cdt_turn_left(const bwi_cdt *cdt, uint32_t edge) {
     return bwi_cdt_previous(cdt, edge) ^ 1;
+}
+
+// The same, turning right. This also goes round a point of a rim: see cdt_steps.h.
+static inline uint32_t bwi_cdt_turn_right(const bwi_cdt *cdt, uint32_t edge) {
+    return cdt->edges[edge ^ 1].next;
+}
+
+// Orders points by place.
+static inline int64_t bwi_point_rank(bwi_point point) {
+    return point.x * ((int64_t)1 << 32) + point.z;
 }
 
 static inline bwi_point bwi_cdt_start(const bwi_cdt *cdt, uint32_t edge) {
