@@ -5,6 +5,7 @@
 #include "bake.h"
 #include "base.h"
 #include "crowd.h"
+#include "edit.h"
 #include "flock.h"
 #include "index.h"
 #include "io.h"

@@ -27,7 +27,8 @@ static inline bw_index_def bw_default_index_def(void) {
 // cancelled, the mesh is as it was. bw_mesh_info says how large the index is.
 BW_API bw_status bw_mesh_build_index(bw_mesh *mesh, const bw_index_def *def, bw_error *error);
 
-// The same in slices, or in the background: until the commit, a build only reads the mesh. Slices and threads do not
+// The same in slices, or in the background: until the commit, a build only reads the uncut mesh, so it may go on during
+// bw_mesh_commit; if that changes tiles, committing the build fails with BW_ERROR_STALE_ID. Slices and threads do not
 // change the result. Destroy a build before its mesh.
 typedef struct bw_index_build bw_index_build;
 

@@ -79,12 +79,13 @@ static void link_rings(merger *m) {
 
 // Lists the edges of some polygons that may be removed, with the longest ranked first.
 static uint32_t list_shared_edges(const merger *m, uint32_t first, uint32_t end, uint64_t *keys) {
-    const uint32_t *kinds = m->rules.kinds;
+    const uint32_t *kinds = m->rules.kinds, *tags = m->rules.tags;
     uint32_t count = 0;
     for (uint32_t c = m->rings->starts[first]; c < m->rings->starts[end]; c++) {
         uint32_t twin = m->rings->across[c];
         if (twin >= m->corner_count || twin < c) continue;
         if (kinds && kinds[m->polygon_of[c]] != kinds[m->polygon_of[twin]]) continue;
+        if (tags && tags[m->polygon_of[c]] != tags[m->polygon_of[twin]]) continue;
         bwi_point along = bwi_minus(m->rings->points[twin], m->rings->points[c]);
         keys[count++] = bwi_key(~bwi_float_rank((float)bwi_dot(along, along)), c);
     }

@@ -16,7 +16,8 @@ typedef struct bwi_rings {
 typedef struct bwi_merge_rules {
     uint32_t max_corners;  // of a result; 0 means any number
     uint32_t max_members;  // polygons in a result; 0 means any number
-    const uint32_t *kinds; // optional, for each polygon: only those of one kind are merged
+    const uint32_t *kinds; // optional, for each polygon: only those of one kind are merged; a kind lies together
+    const uint32_t *tags;  // likewise, in any order
 } bwi_merge_rules;
 
 typedef struct bwi_merged {

@@ -1,4 +1,4 @@
-// The life of a mesh: assembling it from tiles, and destroying it.
+// The life of a base: assembling it from tiles, and destroying it.
 #include "mesh/assembly.h"
 
 #include "base/error.h"
@@ -180,55 +180,52 @@ static bw_status add_up(bwi_tile *const *tiles, uint32_t tile_count, bwi_tile_si
 static bw_mesh *create_bare(const bw_allocator *allocator, const bwi_mesh_settings *settings, uint32_t tile_count) {
     bw_mesh *mesh = BWI_NEW(allocator, bw_mesh, 1);
     if (!mesh) return NULL;
-    *mesh = (bw_mesh){.allocator = *allocator, .arena = {.allocator = *allocator}, .settings = *settings};
+    *mesh = (bw_mesh){.allocator = *allocator, .arena = {.allocator = *allocator}, .settings = *settings, .base = mesh};
     mesh->tiles = BWI_TAKE_ZEROED(&mesh->arena, bwi_placed_tile, tile_count);
     bwi_mesh_aids *aids = BWI_TAKE_ZEROED(&mesh->arena, bwi_mesh_aids, 1);
     if (mesh->arena.failed || !bwi_mutex_init(&aids->lock)) {
-        bw_mesh_destroy(mesh);
+        bwi_release_base(mesh);
         return NULL;
     }
+    aids->holders = 1;
     mesh->aids = aids;
     return mesh;
 }
 
-bw_mesh *bwi_mesh_assemble(const bw_allocator *allocator, const bwi_mesh_settings *settings, bwi_tile *const *tiles,
+bw_mesh *bwi_assemble_base(const bw_allocator *allocator, const bwi_mesh_settings *settings, bwi_tile *const *tiles,
                            uint32_t tile_count, bw_error *error) {
     bwi_tile_sizes totals = {0};
-    bw_status status = add_up(tiles, tile_count, &totals, error);
-    bw_mesh *mesh = status ? NULL : create_bare(allocator, settings, tile_count);
-    for (uint32_t t = 0; t < tile_count; t++) {
-        if (mesh && tiles[t]->sizes.polygon_count) {
-            mesh->tiles[mesh->tile_count++].data = tiles[t];
-        } else {
-            bwi_release(allocator, tiles[t]);
-        }
+    if (add_up(tiles, tile_count, &totals, error)) return NULL;
+    bw_mesh *mesh = create_bare(allocator, settings, tile_count);
+    for (uint32_t t = 0; mesh && t < tile_count; t++) {
+        if (tiles[t]->sizes.polygon_count) mesh->tiles[mesh->tile_count++].data = tiles[t];
     }
     if (mesh && link_tiles(mesh, totals)) return mesh;
-    if (!status) bwi_out_of_memory(error);
-    bw_mesh_destroy(mesh);
+    bwi_out_of_memory(error);
+    bwi_release_base(mesh);
     return NULL;
 }
 
-void bw_mesh_destroy(bw_mesh *mesh) {
-    if (!mesh) return;
-    bw_allocator allocator = mesh->allocator;
-    if (mesh->aids) {
-        bwi_release(&allocator, mesh->aids->landmarks);
-        bwi_mutex_destroy(&mesh->aids->lock);
+void bwi_hold_base(const bw_mesh *base) {
+    bwi_lock(&base->aids->lock);
+    base->aids->holders++;
+    bwi_unlock(&base->aids->lock);
+}
+
+void bwi_release_base(const bw_mesh *base) {
+    if (!base) return;
+    bw_allocator allocator = base->allocator;
+    bwi_mesh_aids *aids = base->aids;
+    if (aids) {
+        bwi_lock(&aids->lock);
+        uint32_t holders = --aids->holders;
+        bwi_unlock(&aids->lock);
+        if (holders > 0) return;
+        bwi_release(&allocator, aids->landmarks);
+        bwi_release(&allocator, aids->index);
+        bwi_mutex_destroy(&aids->lock);
     }
-    bwi_release(&allocator, mesh->index);
-    for (uint32_t t = 0; t < mesh->tile_count; t++) bwi_release(&allocator, mesh->tiles[t].data);
-    bwi_arena_release(&mesh->arena);
-    bwi_release(&allocator, mesh);
-}
-
-const bw_mesh_info *bw_mesh_get_info(const bw_mesh *mesh) {
-    static const bw_mesh_info nothing;
-    return mesh ? &mesh->info : &nothing;
-}
-
-const bw_polygons *bw_mesh_get_polygons(const bw_mesh *mesh) {
-    static const uint32_t no_corners;
-    static const bw_polygons nothing = {.starts = &no_corners};
-    return mesh ? &mesh->polygons : &nothing;
+    bwi_arena arena = base->arena;
+    bwi_arena_release(&arena);
+    bwi_release(&allocator, (void *)base);
 }

@@ -16,6 +16,10 @@ static int64_t zone_side(const bw_mesh *mesh, const bwi_zone *zone, bwi_point p)
     return least;
 }
 
+bool bwi_zone_holds(const bw_mesh *mesh, uint32_t zone, bwi_point at) {
+    return zone_side(mesh, &mesh->zones[zone], at) >= 0;
+}
+
 // The ground straight under or over a lattice point, one zone at a time.
 typedef struct column {
     const bw_mesh *mesh;

@@ -17,6 +17,9 @@ typedef struct bwi_location {
     bool may_be_on_edge; // if not, no other zone on this floor holds the place
 } bwi_location;
 
+// Whether the point is in the zone or on its border.
+bool bwi_zone_holds(const bw_mesh *mesh, uint32_t zone, bwi_point at);
+
 // The point of the mesh that is nearest to a finite `position` in 3D, if there is one within `reach`, which may be
 // infinite. With an `island` other than BW_NONE only that one counts.
 bool bwi_nearest(const bw_mesh *mesh, bw_vec3 position, double reach, uint32_t island, bwi_location *found);

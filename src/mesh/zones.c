@@ -59,7 +59,7 @@ static void write_edges(const zone_maker *maker, uint32_t z, uint32_t *vertex_of
 }
 
 // Turns left from the wall that leaves the vertex to the one that arrives, and sees how far that is.
-static void measure_fan(const bw_mesh *mesh, bwi_vertex *vertex) {
+void bwi_measure_fan(const bw_mesh *mesh, bwi_vertex *vertex) {
     vertex->ahead = bwi_minus(bwi_edge_end(mesh, vertex->edge), vertex->at);
     vertex->kind = BWI_NOOK;
     for (uint32_t edge = vertex->edge; edge != BW_NONE; edge = bwi_turn_left(mesh, edge)) {
@@ -75,6 +75,7 @@ static void measure_fan(const bw_mesh *mesh, bwi_vertex *vertex) {
 }
 
 static bool make_vertices(bw_mesh *mesh, const uint32_t *vertex_of_fan) {
+    mesh->base_vertex_count = mesh->vertex_count;
     mesh->vertices = BWI_TAKE(&mesh->arena, bwi_vertex, mesh->vertex_count);
     mesh->exported_vertices = BWI_TAKE(&mesh->arena, uint32_t, mesh->vertex_count);
     if (mesh->arena.failed) return false;
@@ -88,9 +89,13 @@ static bool make_vertices(bw_mesh *mesh, const uint32_t *vertex_of_fan) {
         if (mesh->edges[e].twin != BW_NONE) continue;
         bwi_vertex *vertex = &mesh->vertices[mesh->edges[e].vertex];
         vertex->edge = e;
-        measure_fan(mesh, vertex);
+        bwi_measure_fan(mesh, vertex);
     }
     return true;
+}
+
+static uint32_t tag_of(const bw_mesh *mesh, bwi_origin origin) {
+    return mesh->tiles[origin.tile].data->tags[origin.polygon];
 }
 
 static void list_members(const zone_maker *maker) {
@@ -109,6 +114,9 @@ static void list_members(const zone_maker *maker) {
         bwi_zone *zone = &mesh->zones[link->zone];
         if (zone->member_count == 0) {
             zone->tile = assembly->origins[p].tile;
+            zone->tag = tag_of(mesh, assembly->origins[p]);
+            zone->volume = BW_NONE;
+            zone->base = link->zone;
             zone->low_y = zone->high_y = link->low_y;
             if (mesh->tiles[zone->tile].zone_count++ == 0) mesh->tiles[zone->tile].first_zone = link->zone;
         }
@@ -121,10 +129,14 @@ static void list_members(const zone_maker *maker) {
 static bool merge_within_tiles(bwi_assembly *assembly, bwi_merged *merged) {
     const bwi_soup *soup = &assembly->soup;
     uint32_t *tiles = BWI_TAKE(assembly->scratch, uint32_t, soup->polygon_count);
-    if (!tiles) return false;
-    for (uint32_t p = 0; p < soup->polygon_count; p++) tiles[p] = assembly->origins[p].tile;
+    uint32_t *tags = BWI_TAKE(assembly->scratch, uint32_t, soup->polygon_count);
+    if (assembly->scratch->failed) return false;
+    for (uint32_t p = 0; p < soup->polygon_count; p++) {
+        tiles[p] = assembly->origins[p].tile;
+        tags[p] = tag_of(assembly->mesh, assembly->origins[p]);
+    }
     bwi_rings rings = {soup->polygon_count, soup->starts, assembly->points, soup->across};
-    bwi_merge_rules rules = {.max_members = MOST_MEMBERS, .kinds = tiles};
+    bwi_merge_rules rules = {.max_members = MOST_MEMBERS, .kinds = tiles, .tags = tags};
     return bwi_merge_convex(assembly->scratch, &rings, rules, merged);
 }
 

@@ -1,7 +1,10 @@
 #include "path/bound.h"
 
-void bwi_bound_goal(const bw_mesh *mesh, const bwi_landmarks *landmarks, bwi_place goal, bwi_goal_bound *bound) {
-    const bwi_zone *zone = &mesh->zones[goal.zone];
+void bwi_bound_goal(const bw_mesh *view, const bwi_landmarks *landmarks, bwi_place goal, bwi_goal_bound *bound) {
+    const bw_mesh *mesh = view->base; // cuts only make ways longer
+    const bwi_zone *zone = &mesh->zones[view->zones[goal.zone].base];
+    bound->row_count = mesh->vertex_count;
+    bound->new_vertices = view->new_vertices;
     bound->rows = NULL;
     if (!landmarks || landmarks->quanta[zone->island] == 0) return;
     bound->rows = landmarks->rows;

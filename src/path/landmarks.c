@@ -140,7 +140,7 @@ const bwi_landmarks *bwi_landmarks_of(const bw_mesh *mesh, const bw_tasks *tasks
         // While it waits for tasks, a host may run other jobs on this thread, and one of them may come here too.
         bool waits = bwi_worker_count(tasks) > 1;
         if (waits) bwi_unlock(&aids->lock);
-        bwi_landmarks *made = make_landmarks(mesh, tasks);
+        bwi_landmarks *made = make_landmarks(mesh->base, tasks);
         if (waits) bwi_lock(&aids->lock);
         if (aids->landmarks) {
             bwi_release(&mesh->allocator, made);

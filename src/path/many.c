@@ -49,7 +49,7 @@ static bool find_each(void *context, uint32_t begin, uint32_t end, uint32_t work
 }
 
 static bool is_worth_a_flood(bw_query *query, bw_vec3 start, uint32_t count, const bw_path_def *def) {
-    if (count < FEWEST_GOALS_TO_FLOOD || (query->def.use_index && query->mesh->index)) return false;
+    if (count < FEWEST_GOALS_TO_FLOOD || (query->def.use_index && query->mesh->aids->index)) return false;
     return bwi_place_start(query, start, def) && query->pathing.start_sides.count == 1;
 }
 

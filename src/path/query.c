@@ -26,9 +26,8 @@ static bool equip(bw_query *query) {
     bwi_set_error(&query->pathing.error, BW_ERROR_ARGUMENT, "no search has been begun");
     bwi_end_path(query, BW_PATH_FAILED);
     if (!bwi_search_init(&query->routing.search, query->mesh, &def->allocator)) return false;
-    if (!def->use_landmarks || (def->use_index && query->mesh->index)) return true;
-    query->routing.search.landmarks = bwi_landmarks_of(query->mesh, &def->tasks);
-    return query->routing.search.landmarks;
+    query->routing.search.uses_landmarks = def->use_landmarks;
+    return !def->use_landmarks || bwi_landmarks_of(query->mesh, &def->tasks);
 }
 
 bw_query *bw_query_create(const bw_mesh *mesh, const bw_query_def *given, bw_error *error) {

@@ -1,6 +1,8 @@
 // Routes between places: from the index where there is one, and otherwise by searching.
 #include "path/query.h"
 
+#include "path/index/reuse.h"
+
 void bwi_route_begin(bw_query *query, bwi_place start, bwi_place goal) {
     bwi_routing *routing = &query->routing;
     routing->ends[0] = start;
@@ -15,9 +17,9 @@ bwi_route_status bwi_route_find(bw_query *query, uint32_t *work, bwi_indices *co
     if (!routing->is_searching) {
         if (*work == 0) return BWI_ROUTE_SEARCHING;
         --*work;
-        if (query->def.use_index && query->mesh->index) {
-            bwi_route_status status = bwi_look_up(query->mesh, &query->def.allocator, &routing->lookup, routing->ends,
-                                                  routing->are_inside, corners, length);
+        if (query->def.use_index && query->mesh->aids->index) {
+            bwi_route_status status = bwi_look_up_live(query->mesh, &query->def.allocator, &routing->lookup,
+                                                       routing->ends, routing->are_inside, corners, length);
             if (status != BWI_ROUTE_NONE) return status;
         }
         routing->is_searching = true;

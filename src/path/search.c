@@ -11,14 +11,30 @@
 // A path must be shorter by this many steps to rule out another, so that rounding never has two rule out each other.
 #define CLEARLY 1e-3
 
+// The tables must be clear. They are made anew when cuts have added more to the mesh than they have room for.
+static bool fit_tables(bwi_search *search) {
+    const bw_mesh *mesh = search->mesh;
+    if (search->lengths && mesh->vertex_count <= search->vertex_room && mesh->zone_count <= search->zone_room) {
+        return true;
+    }
+    uint32_t vertex_room = bwi_with_room(mesh->vertex_count), zone_room = bwi_with_room(mesh->zone_count);
+    bwi_release(&search->allocator, search->lengths);
+    bwi_release(&search->allocator, search->zone_targets);
+    search->vertex_room = search->zone_room = 0;
+    search->lengths = BWI_NEW(&search->allocator, double, vertex_room);
+    search->zone_targets = BWI_NEW(&search->allocator, uint32_t, zone_room);
+    if (!search->lengths || !search->zone_targets) return false;
+    if (!BWI_RESERVE(&search->allocator, &search->reached, vertex_room + 1)) return false;
+    for (uint32_t v = 0; v < vertex_room; v++) search->lengths[v] = INFINITY;
+    for (uint32_t z = 0; z < zone_room; z++) search->zone_targets[z] = BW_NONE;
+    search->vertex_room = vertex_room;
+    search->zone_room = zone_room;
+    return true;
+}
+
 bool bwi_search_init(bwi_search *search, const bw_mesh *mesh, const bw_allocator *allocator) {
     *search = (bwi_search){.mesh = mesh, .allocator = *allocator};
-    search->lengths = BWI_NEW(allocator, double, mesh->vertex_count);
-    search->zone_targets = BWI_NEW(allocator, uint32_t, mesh->zone_count);
-    if (!search->lengths || !search->zone_targets) return false;
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) search->lengths[v] = INFINITY;
-    for (uint32_t z = 0; z < mesh->zone_count; z++) search->zone_targets[z] = BW_NONE;
-    return BWI_RESERVE(allocator, &search->reached, mesh->vertex_count + 1);
+    return fit_tables(search);
 }
 
 void bwi_search_release(bwi_search *search) {
@@ -34,7 +50,8 @@ void bwi_search_clear(bwi_search *search) {
     search->roots.count = search->windows.count = search->heap.count = search->targets_left = 0;
     search->free_window = search->pending.entry = BW_NONE;
     search->limit = INFINITY;
-    search->stops_at_first = search->is_aimed = search->failed = false;
+    search->stops_at_first = search->is_aimed = false;
+    search->failed = !fit_tables(search);
 }
 
 void bwi_search_add_target(bwi_search *search, bwi_place place, uint32_t label) {
@@ -54,7 +71,7 @@ void bwi_search_aim(bwi_search *search, bwi_place goal) {
     search->is_aimed = search->stops_at_first = true;
     search->goal = goal.at;
     search->goal_order = search->mesh->zones[goal.zone].order;
-    bwi_bound_goal(search->mesh, search->landmarks, goal, &search->bound);
+    bwi_bound_goal(search->mesh, search->uses_landmarks ? search->mesh->aids->landmarks : NULL, goal, &search->bound);
 }
 
 // One root at work, on one zone or on the zones round it.

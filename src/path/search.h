@@ -36,7 +36,8 @@ typedef struct bwi_target_link {
 typedef struct bwi_search {
     const bw_mesh *mesh;
     bw_allocator allocator;
-    const bwi_landmarks *landmarks; // may be NULL
+    bool uses_landmarks; // if the mesh has them
+    uint32_t vertex_room, zone_room;
 
     double *lengths;        // for each vertex, of the best path so far; infinite until there is one
     bwi_indices reached;    // the vertices that have one. It has room for all.

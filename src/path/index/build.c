@@ -212,7 +212,7 @@ static bool equip_workers(bw_index_build *build) {
 
 static bw_status read_def(const bw_mesh *mesh, const bw_index_def *given, bw_index_def *def, bw_error *error) {
     if (!mesh) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the mesh is NULL");
-    if (mesh->vertex_count > BWI_INDEX_MASK) {
+    if (mesh->base_vertex_count > BWI_INDEX_MASK) {
         return BWI_FAIL(error, BW_ERROR_LIMIT, "a path index takes at most %u vertices", BWI_INDEX_MASK);
     }
     *def = default_def;
@@ -228,8 +228,9 @@ bw_index_build *bw_index_build_create(bw_mesh *mesh, const bw_index_def *given, 
         build->mesh = mesh;
         build->def = def;
         build->arena.allocator = mesh->allocator;
-        build->draft = (bwi_index_draft){.mesh = mesh, .allocator = &mesh->allocator};
-        bwi_index_describe(mesh, def.memory_budget, &build->draft.sizes);
+        build->draft = (bwi_index_draft){.mesh = mesh->base, .allocator = &mesh->allocator};
+        bwi_hold_base(mesh->base);
+        bwi_index_describe(mesh->base, def.memory_budget, &build->draft.sizes);
         bool is_ready = list_corners(&build->draft, &build->arena) && bwi_samples_init(&build->draft, &build->arena);
         if (is_ready && equip_workers(build)) return build;
     }
@@ -258,10 +259,14 @@ void bw_index_build_destroy(bw_index_build *build) {
     bwi_release(allocator, draft->samples.heap.items);
     bwi_release(allocator, draft->index);
     bwi_arena_release(&build->arena);
+    bwi_release_base(draft->mesh);
     bwi_release(allocator, build);
 }
 
 bw_status bw_index_build_commit(bw_index_build *build, bw_error *error) {
+    if (build && build->draft.mesh != build->mesh->base) {
+        return BWI_FAIL(error, BW_ERROR_STALE_ID, "the mesh's tiles have changed since this index was begun");
+    }
     bw_status status;
     do {
         status = bw_index_build_advance(build, UINT32_MAX, error);

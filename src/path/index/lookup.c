@@ -28,6 +28,7 @@ typedef struct meeting {
 } meeting;
 
 void bwi_lookup_release(bwi_lookup *lookup, const bw_allocator *allocator) {
+    bwi_release(allocator, lookup->checked.items);
     bwi_release(allocator, lookup->ends[0].items);
     bwi_release(allocator, lookup->ends[1].items);
     bwi_release(allocator, lookup->hubs.items);
@@ -81,7 +82,7 @@ static uint32_t filter_cones(const bwi_index *index, const bwi_index_cone *cones
 
 static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *allocator, bwi_place place,
                                        bool is_inside, bwi_point other_end, bwi_sightings *seen) {
-    const bwi_index *index = mesh->index;
+    const bwi_index *index = mesh->aids->index;
     bwi_around around = is_inside ? (bwi_around){place.zone, BW_NONE, BW_NONE, false} : bwi_around_first(mesh, place);
     if (around.is_on_vertex && mesh->vertices[mesh->edges[around.edge].vertex].kind == BWI_POLE) return BWI_ROUTE_NONE;
     for (seen->count = 0; around.zone != BW_NONE; bwi_around_next(mesh, &around)) {
@@ -204,7 +205,7 @@ static bwi_route_status list_corners(const bwi_index *index, const bw_allocator 
 
 bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup,
                              const bwi_place ends[2], bool are_inside, bwi_indices *corners, double *length) {
-    const bwi_index *index = mesh->index;
+    const bwi_index *index = mesh->aids->index;
     for (int i = 0; i < 2 && index->sizes.cone_count > CONES_IN_CACHE;
          i++) { // these arrive while the straight line is tried
         const bwi_index_zone *zone = &index->zones[ends[i].zone];

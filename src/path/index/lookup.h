@@ -21,6 +21,7 @@ typedef struct bwi_lookup {
     bwi_sightings ends[2];
     BWI_ARRAY(uint64_t) hubs; // for each: the round in which the start last reached it, how far it is, and by what
     uint32_t round;
+    bwi_indices checked; // the corners of a path that is walked to see whether it is still open
 } bwi_lookup;
 
 void bwi_lookup_release(bwi_lookup *lookup, const bw_allocator *allocator);

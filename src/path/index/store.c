@@ -57,14 +57,14 @@ void bwi_index_describe(const bw_mesh *mesh, uint64_t budget, bwi_index_sizes *s
 }
 
 void bwi_index_adopt(bw_mesh *mesh, bwi_index *index) {
-    bwi_release(&mesh->allocator, mesh->index);
-    mesh->index = index;
+    bwi_release(&mesh->allocator, mesh->aids->index);
+    mesh->aids->index = index;
     mesh->info.index_bytes = index->word_count * sizeof(uint32_t);
 }
 
 const uint32_t *bwi_index_words(const bw_mesh *mesh, size_t *count) {
-    *count = mesh->index ? mesh->index->word_count : 0;
-    return mesh->index ? words_of(mesh->index) : NULL;
+    *count = mesh->aids->index ? mesh->aids->index->word_count : 0;
+    return mesh->aids->index ? words_of(mesh->aids->index) : NULL;
 }
 
 static bool is_wing(const bw_mesh *mesh, uint32_t wing) {
@@ -137,10 +137,11 @@ bw_status bwi_index_restore(bw_mesh *mesh, const unsigned char *bytes, size_t si
     read_words(words, bytes, BWI_COUNT_OF(words));
     memcpy(&sizes, words, sizeof sizes);
     uint64_t budget = (uint64_t)sizes.budget[1] << 32 | sizes.budget[0];
-    bwi_index_describe(mesh, budget, &expected);
+    const bw_mesh *base = mesh->base;
+    bwi_index_describe(base, budget, &expected);
     if (memcmp(&sizes, &expected, offsetof(bwi_index_sizes, budget)) != 0) return build_again(mesh, budget, error);
 
-    if (sizes.vertex_count != mesh->vertex_count || sizes.zone_count != mesh->zone_count ||
+    if (sizes.vertex_count != base->vertex_count || sizes.zone_count != base->zone_count ||
         sizes.vertex_count > BWI_INDEX_MASK || sizes.hub_count > sizes.vertex_count || sizes.unit_exponent > 60 ||
         bwi_index_bytes(&sizes) != size) {
         return refuse(error);
@@ -148,8 +149,8 @@ bw_status bwi_index_restore(bw_mesh *mesh, const unsigned char *bytes, size_t si
     bwi_index *index = bwi_index_create(&mesh->allocator, &sizes);
     if (!index) return bwi_out_of_memory(error);
     read_words(words_of(index), bytes, index->word_count);
-    if (bwi_longest_leg(mesh) / index->unit > INT32_MAX || !cones_are_sound(mesh, index) ||
-        !labels_are_sound(mesh, index) || !trails_are_sound(mesh, index)) {
+    if (bwi_longest_leg(base) / index->unit > INT32_MAX || !cones_are_sound(base, index) ||
+        !labels_are_sound(base, index) || !trails_are_sound(base, index)) {
         bwi_release(&mesh->allocator, index);
         return refuse(error);
     }
