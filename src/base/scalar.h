@@ -18,6 +18,11 @@ static inline int32_t bwi_round(double value) {
     return (int32_t)(value + copysign(0.5, value));
 }
 
+// Takes what a step has cost off a budget of work. The last step may overdraw it.
+static inline void bwi_spend(uint32_t *work, uint32_t cost) {
+    *work -= BWI_MIN(*work, cost);
+}
+
 static inline double bwi_length(double x, double z) {
     return sqrt(x * x + z * z);
 }

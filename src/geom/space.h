@@ -38,6 +38,8 @@ static inline double bwi_plan_distance(bw_vec3 a, bw_vec3 b) {
     return bwi_length(b.x - a.x, b.z - a.z);
 }
 
+bw_vec3 bwi_nearest_on_segment(bw_vec3 a, bw_vec3 b, bw_vec3 p);
+
 // The triangle may have no area.
 bw_vec3 bwi_nearest_on_triangle(const bw_vec3 corners[3], bw_vec3 p);
 
