@@ -40,7 +40,6 @@ typedef struct bwi_tip {
     uint32_t previous, next;
 } bwi_tip;
 
-// All zero is empty.
 typedef struct bwi_graph_draft {
     bwi_graph_records records;
     bwi_indices first_tips; // for each vertex
@@ -49,10 +48,10 @@ typedef struct bwi_graph_draft {
     bool is_changed;                    // since the last commit
 } bwi_graph_draft;
 
-// Replaces the draft by a copy of the records, which are checked. On failure it is as it was.
-bw_status bwi_graph_draft_set(bwi_graph_draft *draft, const bw_allocator *allocator, const bwi_graph_records *records,
-                              bw_error *error);
-void bwi_graph_draft_release(bwi_graph_draft *draft, const bw_allocator *allocator);
+// A draft with a copy of the records, which are checked. All of it is still to be committed.
+bwi_graph_draft *bwi_graph_draft_create(const bw_allocator *allocator, const bwi_graph_records *records,
+                                        bw_error *error);
+void bwi_graph_draft_destroy(bwi_graph_draft *draft, const bw_allocator *allocator);
 
 // One way over a link.
 typedef struct bwi_graph_arc {
@@ -61,7 +60,7 @@ typedef struct bwi_graph_arc {
 
 typedef struct bwi_graph_node {
     bw_vertex shown; // its id is all zero if the number is unused
-    bwi_place place; // its zone is BW_NONE unless it is stitched
+    bwi_place place; // unless it is stitched, the zone is BW_NONE and the point is the nearest within reach
     uint32_t first_arc, arc_count;
     uint32_t next_by_zone, next_by_island; // in their buckets
 } bwi_graph_node;
@@ -71,26 +70,32 @@ typedef struct bwi_graph {
     bwi_graph_records records;
     bwi_graph_node *nodes;
     bw_link *links;
+    double *link_costs; // in steps
     uint32_t node_count, link_count;
     bwi_graph_arc *arcs;
     bwi_indices linked; // the vertices that have links, ascending
     uint32_t *by_zone, *by_island;
     uint32_t zone_mask, island_mask;
     bw_graph shown;
-    struct bwi_link_table *table; // one block, made on demand under the lock of the mesh's aids
+    // Without landmarks and with. Each is one block, made on demand under the lock of the mesh's aids.
+    _Atomic(struct bwi_shortcuts *) shortcuts[2];
 } bwi_graph;
 
-// A graph of sound records, which is still to be stitched. NULL when there is no memory.
-bwi_graph *bwi_graph_create(const bw_allocator *allocator, const bwi_graph_records *records);
+static inline bool bwi_is_graph_staged(const bw_mesh *mesh) {
+    return mesh->graph_draft && mesh->graph_draft->is_changed;
+}
+
+// Makes a graph for one view of the caller's `mesh`: of its draft, or else of what it has committed. It stays NULL if
+// there is neither. Returns false when there is no memory.
+bool bwi_plan_graph(const bw_mesh *mesh, bool uses_draft, bwi_graph **planned);
 void bwi_graph_destroy(bwi_graph *graph);
 
-// Stitches a graph to the mesh, from `extra_reach` further than its vertices say. It allocates nothing. `before` is how
-// the mesh was stitched until its ground changed within the boxes, and may be the graph itself; NULL if all is new.
-void bwi_graph_stitch(bwi_graph *graph, const bw_mesh *mesh, double extra_reach, const bwi_graph *before,
-                      const bwi_box *boxes, uint32_t box_count);
+// Gives a view the planned graph, or with NULL keeps its own, and stitches that wherever the ground has changed since
+// `revision`, from `extra_reach` further than the vertices say. It allocates nothing.
+void bwi_apply_graph(bw_mesh *view, bwi_graph *planned, uint64_t revision, double extra_reach);
 
-// For when what the table was made from has changed. `graph` may be NULL.
-void bwi_graph_drop_table(bwi_graph *graph);
+// For when what they were made from has changed. `graph` may be NULL.
+void bwi_drop_shortcuts(bwi_graph *graph);
 
 // NULL for a stale id. `graph` may be NULL.
 static inline const bwi_graph_node *bwi_graph_node_of(const bwi_graph *graph, bw_vertex_id id) {
