@@ -7,6 +7,7 @@
 #include "crowd.h"
 #include "edit.h"
 #include "flock.h"
+#include "graph.h"
 #include "index.h"
 #include "io.h"
 #include "mesh.h"

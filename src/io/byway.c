@@ -1,21 +1,14 @@
 // What the sections of a .byway file hold. One function lists the fields of each, and serves for both directions.
 #include "base/error.h"
 #include "io/formats.h"
-#include "io/sections.h"
+#include "io/graph.h"
 #include "mesh/mesh.h"
 #include "path/index/store.h"
 
 #define SETTINGS_TAG BWI_TAG('M', 'E', 'S', 'H')
 #define TILE_TAG BWI_TAG('T', 'I', 'L', 'E')
 #define INDEX_TAG BWI_TAG('I', 'N', 'D', 'X')
-
-// With a writer, fields are only read, and written to it. Without, they are filled from the bytes that are left.
-typedef struct transfer {
-    bwi_writer *writer;
-    const char *at;
-    size_t left;
-    bool ran_out;
-} transfer;
+#define GRAPH_TAG BWI_TAG('G', 'R', 'P', 'H')
 
 typedef struct mesh_parts {
     bool has_settings;
@@ -23,61 +16,39 @@ typedef struct mesh_parts {
     BWI_ARRAY(bwi_tile *) tiles;
     const char *index; // NULL if there is none
     size_t index_size;
+    bwi_transfer graph; // at NULL if there is none
 } mesh_parts;
 
-// Moves a number of 4 or 8 bytes, of any type.
-static inline void move(transfer *file, void *field, size_t size) {
-    uint32_t narrow = 0;
-    uint64_t wide = 0;
-    void *bits = size == sizeof narrow ? (void *)&narrow : (void *)&wide;
-    if (file->writer) {
-        char bytes[sizeof wide];
-        memcpy(bits, field, size);
-        bwi_store(bytes, narrow | wide, size);
-        bwi_put_bytes(file->writer, bytes, size);
-    } else if (file->left < size) {
-        file->ran_out = true;
-    } else {
-        narrow = bwi_load_u32(file->at);
-        if (size == sizeof wide) wide = bwi_load_u64(file->at);
-        memcpy(field, bits, size);
-        file->at += size;
-        file->left -= size;
-    }
+static void move_indices(bwi_transfer *file, uint32_t *indices, size_t count) {
+    for (size_t i = 0; i < count; i++) BWI_MOVE(file, indices[i]);
 }
 
-#define MOVE(file, field) move(file, &(field), sizeof(field))
-
-static void move_indices(transfer *file, uint32_t *indices, size_t count) {
-    for (size_t i = 0; i < count; i++) MOVE(file, indices[i]);
+static void move_settings(bwi_transfer *file, bwi_mesh_settings *settings) {
+    BWI_MOVE(file, settings->lattice.origin_x);
+    BWI_MOVE(file, settings->lattice.origin_z);
+    BWI_MOVE(file, settings->lattice.step);
+    BWI_MOVE(file, settings->agent_radius);
+    BWI_MOVE(file, settings->agent_height);
+    BWI_MOVE(file, settings->agent_max_climb);
+    BWI_MOVE(file, settings->seam_height);
+    BWI_MOVE(file, settings->min_island_area);
+    BWI_MOVE(file, settings->tile_size);
+    BWI_MOVE(file, settings->max_corners);
+    BWI_MOVE(file, settings->repairs.welded_vertices);
+    BWI_MOVE(file, settings->repairs.flipped_polygons);
+    BWI_MOVE(file, settings->repairs.split_polygons);
+    BWI_MOVE(file, settings->repairs.dropped_polygons);
+    BWI_MOVE(file, settings->repairs.joined_junctions);
+    BWI_MOVE(file, settings->repairs.overlapping_edges);
 }
 
-static void move_settings(transfer *file, bwi_mesh_settings *settings) {
-    MOVE(file, settings->lattice.origin_x);
-    MOVE(file, settings->lattice.origin_z);
-    MOVE(file, settings->lattice.step);
-    MOVE(file, settings->agent_radius);
-    MOVE(file, settings->agent_height);
-    MOVE(file, settings->agent_max_climb);
-    MOVE(file, settings->seam_height);
-    MOVE(file, settings->min_island_area);
-    MOVE(file, settings->tile_size);
-    MOVE(file, settings->max_corners);
-    MOVE(file, settings->repairs.welded_vertices);
-    MOVE(file, settings->repairs.flipped_polygons);
-    MOVE(file, settings->repairs.split_polygons);
-    MOVE(file, settings->repairs.dropped_polygons);
-    MOVE(file, settings->repairs.joined_junctions);
-    MOVE(file, settings->repairs.overlapping_edges);
-}
-
-static bwi_tile_sizes move_tile_sizes(transfer *file, bwi_tile_sizes sizes) {
+static bwi_tile_sizes move_tile_sizes(bwi_transfer *file, bwi_tile_sizes sizes) {
     uint32_t has_sources = sizes.has_sources;
-    MOVE(file, sizes.vertex_count);
-    MOVE(file, sizes.polygon_count);
-    MOVE(file, sizes.corner_count);
-    MOVE(file, sizes.triangle_count);
-    MOVE(file, has_sources);
+    BWI_MOVE(file, sizes.vertex_count);
+    BWI_MOVE(file, sizes.polygon_count);
+    BWI_MOVE(file, sizes.corner_count);
+    BWI_MOVE(file, sizes.triangle_count);
+    BWI_MOVE(file, has_sources);
     sizes.has_sources = has_sources;
     return sizes;
 }
@@ -89,12 +60,12 @@ static uint64_t tile_bytes(bwi_tile_sizes sizes) {
     return 4 * (words + (sizes.has_sources ? 5 * vertices + polygons : 0));
 }
 
-static void move_tile_arrays(transfer *file, bwi_tile *tile) {
+static void move_tile_arrays(bwi_transfer *file, bwi_tile *tile) {
     bwi_tile_sizes sizes = tile->sizes;
     for (uint32_t i = 0; i < sizes.vertex_count; i++) {
-        MOVE(file, tile->vertices[i].at.x);
-        MOVE(file, tile->vertices[i].at.z);
-        MOVE(file, tile->vertices[i].y);
+        BWI_MOVE(file, tile->vertices[i].at.x);
+        BWI_MOVE(file, tile->vertices[i].at.z);
+        BWI_MOVE(file, tile->vertices[i].y);
     }
     move_indices(file, tile->corner_starts, (size_t)sizes.polygon_count + 1);
     move_indices(file, tile->corners, sizes.corner_count);
@@ -104,9 +75,9 @@ static void move_tile_arrays(transfer *file, bwi_tile *tile) {
     for (uint32_t i = 0; i < sizes.triangle_count; i++) move_indices(file, tile->triangles[i].vertices, 3);
     if (!sizes.has_sources) return;
     for (uint32_t i = 0; i < sizes.vertex_count; i++) {
-        MOVE(file, tile->source_vertices[i].x);
-        MOVE(file, tile->source_vertices[i].z);
-        MOVE(file, tile->source_vertices[i].number);
+        BWI_MOVE(file, tile->source_vertices[i].x);
+        BWI_MOVE(file, tile->source_vertices[i].z);
+        BWI_MOVE(file, tile->source_vertices[i].number);
     }
     move_indices(file, tile->source_polygons, sizes.polygon_count);
 }
@@ -121,10 +92,10 @@ static void write_index(bwi_writer *writer, uint32_t number, const uint32_t *wor
 }
 
 void bwi_write_byway(const bw_mesh *mesh, bwi_writer *writer) {
-    transfer file = {.writer = writer};
+    bwi_transfer file = {.writer = writer};
     size_t word_count;
     const uint32_t *index = bwi_index_words(mesh, &word_count);
-    bwi_begin_sections(writer, 1 + mesh->tile_count + (index != NULL));
+    bwi_begin_sections(writer, 1 + mesh->tile_count + (index != NULL) + (mesh->graph != NULL));
     bwi_section section = {.tag = SETTINGS_TAG, .is_required = true, .offset = writer->size};
     bwi_mesh_settings settings = mesh->settings;
     move_settings(&file, &settings);
@@ -138,11 +109,17 @@ void bwi_write_byway(const bw_mesh *mesh, bwi_writer *writer) {
         move_tile_arrays(&file, tile);
         bwi_end_section(writer, 1 + i, section);
     }
-    if (index) write_index(writer, 1 + mesh->tile_count, index, word_count);
+    uint32_t number = 1 + mesh->tile_count;
+    if (mesh->graph) {
+        section = (bwi_section){.tag = GRAPH_TAG, .is_required = true, .offset = writer->size};
+        bwi_write_graph(&mesh->graph->records, writer);
+        bwi_end_section(writer, number++, section);
+    }
+    if (index) write_index(writer, number, index, word_count);
     bwi_seal_sections(writer);
 }
 
-static bw_status read_settings(transfer *file, mesh_parts *parts, bw_error *error) {
+static bw_status read_settings(bwi_transfer *file, mesh_parts *parts, bw_error *error) {
     if (parts->has_settings) return BWI_FAIL(error, BW_ERROR_DATA, "it has two MESH sections");
     parts->has_settings = true;
     move_settings(file, &parts->settings);
@@ -160,7 +137,7 @@ static bool sources_fit(const bwi_tile *tile, const bwi_lattice *lattice) {
     return true;
 }
 
-static bw_status read_tile(transfer *file, bwi_section section, const bw_allocator *allocator, mesh_parts *parts,
+static bw_status read_tile(bwi_transfer *file, bwi_section section, const bw_allocator *allocator, mesh_parts *parts,
                            bw_error *error) {
     if (!parts->has_settings) return BWI_FAIL(error, BW_ERROR_DATA, "a tile comes before its MESH section");
     bwi_tile_sizes sizes = move_tile_sizes(file, (bwi_tile_sizes){0});
@@ -179,9 +156,14 @@ static bw_status read_tile(transfer *file, bwi_section section, const bw_allocat
 }
 
 static bw_status read_section(const bwi_input *input, bwi_section section, mesh_parts *parts, bw_error *error) {
-    transfer file = {.at = input->bytes + section.offset, .left = section.size};
+    bwi_transfer file = {.at = input->bytes + section.offset, .left = section.size};
     if (section.tag == SETTINGS_TAG) return read_settings(&file, parts, error);
     if (section.tag == TILE_TAG) return read_tile(&file, section, &input->allocator, parts, error);
+    if (section.tag == GRAPH_TAG) {
+        if (parts->graph.at) return BWI_FAIL(error, BW_ERROR_DATA, "it has two GRPH sections");
+        parts->graph = file;
+        return BW_OK;
+    }
     if (section.tag == INDEX_TAG) {
         parts->index = file.at;
         parts->index_size = file.left;
@@ -208,11 +190,14 @@ static bw_mesh *read_mesh(const bwi_input *input, const bwi_sections *sections, 
         mesh = bwi_mesh_assemble(&input->allocator, &parts.settings, parts.tiles.items, parts.tiles.count, error);
     }
     bwi_release(&input->allocator, parts.tiles.items);
-    if (mesh && parts.index && bwi_index_restore(mesh, (const unsigned char *)parts.index, parts.index_size, error)) {
-        bw_mesh_destroy(mesh);
-        return NULL;
+    if (!mesh) return NULL;
+    if (parts.graph.at) status = bwi_load_graph(mesh, &parts.graph, error);
+    if (!status && parts.index) {
+        status = bwi_index_restore(mesh, (const unsigned char *)parts.index, parts.index_size, error);
     }
-    return mesh;
+    if (!status) return mesh;
+    bw_mesh_destroy(mesh);
+    return NULL;
 }
 
 bw_mesh *bwi_read_byway(const bwi_input *input) {

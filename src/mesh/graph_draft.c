@@ -21,8 +21,13 @@ void bw_init_link_def(bw_link_def *def, size_t size) {
 
 void bwi_graph_draft_destroy(bwi_graph_draft *draft, const bw_allocator *allocator) {
     if (!draft) return;
-    void *blocks[] = {draft->records.vertices.items, draft->records.links.items, draft->first_tips.items,
-                      draft->tips.items,             draft->free_vertices.items, draft->free_links.items, draft};
+    void *blocks[] = {draft->records.vertices.items,
+                      draft->records.links.items,
+                      draft->first_tips.items,
+                      draft->tips.items,
+                      draft->free_vertices.items,
+                      draft->free_links.items,
+                      draft};
     for (size_t i = 0; i < BWI_COUNT_OF(blocks); i++) bwi_release(allocator, blocks[i]);
 }
 

@@ -109,10 +109,11 @@ static void measure_links(bwi_graph *graph, double step) {
         uint32_t l = graph->shown.links[i]->id.index;
         bw_link *link = &graph->links[l];
         const bwi_link_record *record = &graph->records.links.items[l];
-        double walked = 0; // rounding must not make a link that costs its length beat the ground under it
+        double walked = 0;
         if (record->cost == BW_COST_OF_LENGTH) {
             link->cost = sqrt(bwi_squared_distance3(link->from->position, link->to->position));
             walked = bwi_distance(graph->nodes[record->ends[0]].place.at, graph->nodes[record->ends[1]].place.at);
+            walked += 1e-3; // so that rounding never has it beat the ground under it
         }
         graph->link_costs[l] = BWI_MAX(link->cost / step, walked);
     }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "mesh/edit/history.h"
+#include "mesh/graph.h"
 
 bool bwi_view_init(bw_mesh *view, const bw_mesh *base, struct bwi_edits *edits, uint64_t revision) {
     *view = *base;
@@ -18,6 +19,7 @@ bool bwi_view_init(bw_mesh *view, const bw_mesh *base, struct bwi_edits *edits, 
 
 void bwi_view_release(bw_mesh *view) {
     bwi_release(&view->allocator, view->history);
+    bwi_graph_destroy(view->graph);
     bwi_arena_release(&view->arena);
 }
 
@@ -48,6 +50,7 @@ void bw_mesh_destroy(bw_mesh *mesh) {
     if (!mesh) return;
     bw_allocator allocator = mesh->allocator;
     bwi_view_release(mesh);
+    bwi_graph_draft_destroy(mesh->graph_draft, &allocator);
     for (uint32_t t = 0; t < mesh->tile_count; t++) bwi_release(&allocator, mesh->tiles[t].data);
     bwi_release_base(mesh->base);
     bwi_release(&allocator, mesh);

@@ -2,6 +2,7 @@
 #include "path/index/store.h"
 
 #include "base/error.h"
+#include "mesh/graph.h"
 #include "path/index/index.h"
 
 #include <byway/index.h>
@@ -57,6 +58,7 @@ void bwi_index_describe(const bw_mesh *mesh, uint64_t budget, bwi_index_sizes *s
 }
 
 void bwi_index_adopt(bw_mesh *mesh, bwi_index *index) {
+    bwi_drop_shortcuts(mesh->graph);
     bwi_release(&mesh->allocator, mesh->aids->index);
     mesh->aids->index = index;
     mesh->info.index_bytes = index->word_count * sizeof(uint32_t);
