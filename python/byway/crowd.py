@@ -1,0 +1,234 @@
+"""Crowds: agents that follow shortest paths and avoid each other."""
+
+import enum
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arrays import VEC3, Floats, Indices, Point, pointer_to, points_of, spread, vec3, vectors
+from ._c import ffi, lib
+from ._crowd_core import CrowdCore, c_id, failure_of, number_of
+from ._native import NULL, Progress, call, make_def, own, tasks_for
+from .agents import Agent, AgentSettings, Flock, FlockSettings, id_in
+from .errors import ArgumentError
+from .mesh import Mesh
+
+
+class CrowdSettings(TypedDict, total=False):
+    """The keywords of a crowd."""
+
+    longest_step: float
+    """A longer step is split into equal parts. Default: 0.1."""
+    snap_distance: float
+    """How far from the mesh a position or a goal may be. Default: 2."""
+    planning_work: int
+    """The budget for searches in each step. Default: 100,000."""
+    move_agents: bool
+    """If False, a step only computes velocities, and you move the agents. Default: True."""
+    expected_agents: int
+    """Memory for so many is taken at once. Default: 0."""
+
+
+class EventKind(enum.IntEnum):
+    """What can happen in a step."""
+
+    ARRIVED = lib.BW_EVENT_ARRIVED
+    NO_PATH = lib.BW_EVENT_NO_PATH
+    """The goal cannot be reached; the agent walks as near as it can."""
+    STUCK = lib.BW_EVENT_STUCK
+    """It has come no nearer for five seconds, and keeps trying."""
+    FLOCK_STOPPED = lib.BW_EVENT_FLOCK_STOPPED
+    """Every member of the agent's flock has come to rest."""
+
+
+class Event(NamedTuple):
+    """Something that happened to an agent."""
+
+    kind: EventKind
+    agent: Agent
+
+
+class Crowd(CrowdCore):
+    """Agents on a mesh, or without one on an endless plane. Threads may share a crowd, and take turns.
+
+    With `plain_orca`, agents do optimal reciprocal collision avoidance and nothing else. `threads` serve each step; 0
+    means one for each processor, and no result depends on them. The arrays have a row for each of `agents`.
+    """
+
+    def __init__(
+        self, mesh: Mesh | None = None, *, plain_orca: bool = False, threads: int = 1, **settings: Unpack[CrowdSettings]
+    ) -> None:
+        definition = make_def("crowd", CrowdSettings, settings)
+        definition.avoidance = lib.BW_AVOID_PLAIN_ORCA if plain_orca else lib.BW_AVOID_CROWD
+        definition.tasks = tasks_for(threads)
+        if mesh is None:
+            self._owner = own(call(lib.bw_crowd_create, NULL, definition), "bw_crowd_destroy")
+        elif isinstance(mesh, Mesh):
+            with (parent := mesh._owner).read() as ground:
+                self._owner = own(call(lib.bw_crowd_create, ground, definition), "bw_crowd_destroy", parent)
+        else:
+            raise TypeError(f"expected a Mesh or None, not {type(mesh).__name__}")
+        self.mesh = mesh
+        self._settings: dict[str, Any] = {"plain_orca": plain_orca, "threads": threads, **settings}
+
+    def add_agent(self, position: Point, **settings: Unpack[AgentSettings]) -> Agent:
+        """Adds an idle agent at the nearest point of the mesh."""
+        definition = make_def("agent", AgentSettings, settings)
+        return Agent(self, self._add(lib.bw_crowd_add_agent, vec3(position), definition))
+
+    def add_agents(self, positions: ArrayLike, **settings: Unpack[AgentSettings]) -> list[Agent]:
+        """Adds an agent for each row, or none if one fails."""
+        places, definition = vectors(points_of(positions, "positions")), make_def("agent", AgentSettings, settings)
+        ids = ffi.new("bw_agent_id[]", len(places))
+        with self._owner.write() as crowd:
+            if (done := lib.bwpy_add_agents(crowd, places, len(places), definition, ids)) < len(places):
+                raise failure_of(crowd, f"row {done}: ")
+        return [Agent(self, number_of(added)) for added in ids]
+
+    def add_flock(self, members: Iterable[Agent] = (), **settings: Unpack[FlockSettings]) -> Flock:
+        """Adds a flock, which the members join."""
+        flock = Flock(self, self._add(lib.bw_crowd_add_flock, make_def("flock", FlockSettings, settings)))
+        try:
+            flock.join(*members)
+        except Exception:
+            flock.remove()
+            raise
+        return flock
+
+    def add_outline(self, corners: ArrayLike) -> None:
+        """Adds a solid polygon to the endless plane. Agents keep their radius from it, but do not plan round it."""
+        outline = vectors(points_of(corners, "corners"))
+        self._change(lib.bw_crowd_add_outline, outline, len(outline))
+
+    def set_goals(self, goals: ArrayLike, agents: Iterable[Agent] | None = None) -> None:
+        """`Agent.set_goal` for each of `agents`, by default all. It stops at the first row that fails."""
+        self._order("bw_crowd_set_goal", goals, agents)
+
+    def set_preferred_velocities(self, velocities: ArrayLike, agents: Iterable[Agent] | None = None) -> None:
+        """`Agent.set_preferred_velocity` in the same way."""
+        self._order("bw_crowd_set_preferred_velocity", velocities, agents)
+
+    def move_agents(self, positions: ArrayLike, agents: Iterable[Agent] | None = None) -> None:
+        """`Agent.move` in the same way."""
+        self._order("bw_crowd_move_agent", positions, agents)
+
+    def _order(self, order: str, rows: ArrayLike, agents: Iterable[Agent] | None) -> None:
+        if agents is None:
+            ids = self._column("ids", (np.uint32, 2))
+        else:
+            ids = np.array([c_id(id_in(self, agent)) for agent in agents], np.uint32)
+        points, function = vectors(spread(points_of(rows), len(ids))), ffi.addressof(lib, order)
+        with self._owner.write() as crowd:
+            done = lib.bwpy_order_agents(crowd, function, pointer_to(ids, "bw_agent_id"), points, len(ids))
+            if done < len(ids):
+                raise failure_of(crowd, f"row {done}: ")
+
+    def step(self, dt: float) -> list[Event]:
+        """Advances time by `dt` seconds, and returns what happened."""
+        with self._owner.write() as crowd:
+            if lib.bw_crowd_step(crowd, dt):
+                raise failure_of(crowd)
+            count = ffi.new("uint32_t *")
+            events = lib.bw_crowd_events(crowd, count)
+            return [Event(EventKind(events[i].kind), Agent(self, number_of(events[i].agent))) for i in range(count[0])]
+
+    def run(self, duration: float, dt: float = 0.05, *, progress: Progress | None = None) -> Floats:
+        """Steps until no agent is under way, or for `duration` seconds. Returns the trails: (steps + 1, agents, 3)."""
+        if not (duration >= 0 and 0 < dt < math.inf):
+            raise ArgumentError(f"duration must be 0 or more and dt above 0, not {duration} and {dt}")
+        frames = [self.positions]
+        while (elapsed := (len(frames) - 0.5) * dt) < duration and self._is_under_way():
+            self.step(dt)
+            frames.append(self.positions)
+            if progress is not None:
+                progress(elapsed / duration)
+        if progress is not None:
+            progress(1.0)
+        return np.stack(frames)
+
+    def _is_under_way(self) -> bool:
+        return self.active_count > 0 or bool((self.states == lib.BW_AGENT_STEERED).any())
+
+    def _column(self, name: str, dtype: Any) -> NDArray[Any]:
+        with self._owner.read() as crowd:
+            column = np.empty(lib.bw_crowd_agent_count(crowd), dtype)
+            arrays = {"capacity": len(column), name: ffi.cast("void *", pointer_to(column))}
+            lib.bw_crowd_read_agents(crowd, ffi.new("bw_agent_arrays *", arrays))
+            return column
+
+    @property
+    def ids(self) -> NDArray[np.uint64]:
+        """The `Agent.id` of each. Agents are in the order of adding, until a new one takes a removed one's place."""
+        halves = self._column("ids", (np.uint32, 2)).astype(np.uint64)
+        return halves[:, 0] | halves[:, 1] << np.uint64(32)
+
+    @property
+    def agents(self) -> list[Agent]:
+        """All of them."""
+        return [Agent(self, number) for number in self.ids.tolist()]
+
+    @property
+    def positions(self) -> Floats:
+        """A copy, (n, 3)."""
+        return self._column("positions", VEC3)
+
+    @property
+    def velocities(self) -> Floats:
+        """A copy, (n, 3)."""
+        return self._column("velocities", VEC3)
+
+    @property
+    def facings(self) -> Floats:
+        """A copy, (n, 3)."""
+        return self._column("facings", VEC3)
+
+    @property
+    def states(self) -> Indices:
+        """The `AgentState` of each."""
+        return self._column("states", np.uint32)
+
+    @property
+    def active_count(self) -> int:
+        """How many are waiting to enter, planning or moving."""
+        with self._owner.read() as crowd:
+            return int(lib.bw_crowd_active_count(crowd))
+
+    @property
+    def time(self) -> float:
+        """The sum of all steps so far."""
+        with self._owner.read() as crowd:
+            return float(lib.bw_crowd_time(crowd))
+
+    def snapshot(self) -> bytes:
+        """The whole state, for `restore`."""
+        with self._owner.read() as crowd:
+            content = ffi.new("char[]", lib.bw_crowd_save(crowd, NULL, 0))
+            lib.bw_crowd_save(crowd, content, len(content))
+            return bytes(ffi.buffer(content))
+
+    def restore(self, snapshot: bytes) -> None:
+        """Goes on bit for bit from a snapshot of a crowd with an equal mesh and equal settings."""
+        content = bytes(memoryview(snapshot))
+        self._change(lib.bw_crowd_restore, content, len(content))
+
+    def state_hash(self) -> int:
+        """A hash of the whole state, to compare between peers."""
+        with self._owner.read() as crowd:
+            return int(lib.bw_crowd_hash(crowd))
+
+    def __len__(self) -> int:
+        with self._owner.read() as crowd:
+            return int(lib.bw_crowd_agent_count(crowd))
+
+    def __repr__(self) -> str:
+        return f"<byway.Crowd: {len(self)} agents, {self.active_count} active, at {self.time:.6g} s>"
+
+    def __getstate__(self) -> tuple[Mesh | None, dict[str, Any], bytes]:
+        return self.mesh, self._settings, self.snapshot()
+
+    def __setstate__(self, state: tuple[Mesh | None, dict[str, Any], bytes]) -> None:
+        Crowd.__init__(self, state[0], **state[1])
+        self.restore(state[2])
