@@ -37,7 +37,7 @@ typedef struct bw_load_def {
     const char *name;
     // As in bw_mesh_def, with the same defaults. A .byway file has its own values, and a .mesh file is never welded.
     bool weld;
-    double weld_distance, agent_radius, agent_max_climb;
+    double weld_distance, agent_radius, agent_height, agent_max_climb;
     bw_tag_names tag_names; // Default: none.
 } bw_load_def;
 

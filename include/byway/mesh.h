@@ -42,6 +42,8 @@ typedef struct bw_mesh_def {
     double weld_distance;
     // The radius that the polygons are already shrunk by, or 0 if it is not known. Default: 0.
     double agent_radius;
+    // The height of the agents, which tells what an obstacle overhead blocks; 0 if it is not known. Default: 0.
+    double agent_height;
     // The height of a step. A point within it of the ground counts as standing there. Default: 0.9.
     double agent_max_climb;
     // Optional: for each index of the geometry, whether the edge from that corner to the next is a wall, even if
@@ -72,7 +74,7 @@ typedef struct bw_mesh_info {
     bw_vec3 low, high;      // the bounds
     double resolution;      // plan-view positions are told apart on a lattice with this step
     double agent_radius;    // what the mesh is shrunk by; 0 if that is not known
-    double agent_height;    // what it was baked for; 0 if it was supplied
+    double agent_height;    // 0 if that is not known
     double agent_max_climb; // the height of a step
     size_t index_bytes;     // what the path index takes; 0 if there is none
 

@@ -52,11 +52,12 @@ BW_API const bw_buffer *bw_bake_tiles(const bw_geometry *geometry, bw_tile_block
                                       bw_error *error);
 
 // Makes a mesh of one or more pieces, in any order. They must have the same settings and grid, and no tile twice. Of
-// the def, only `allocator` and `reachable_from` are used.
+// the def, only `allocator` and `reachable_from` are used. Graphs and indices are left out.
 BW_API bw_mesh *bw_mesh_from_tiles(const bw_buffer *pieces, size_t count, const bw_bake_def *def, bw_error *error);
 
-// Picks the tiles that meet a box in plan view out of a .byway file, for bw_mesh_from_tiles or bw_mesh_set_tiles. Of a
-// baked mesh, nothing else is read but the file's table. Of the def, only `allocator` and `name` are used.
+// Picks the tiles that meet a box in plan view out of a .byway file, for bw_mesh_load_memory or bw_mesh_set_tiles. The
+// file's graph comes along whole. Of a baked mesh, no other tile is read. Of the def, only `allocator` and `name` are
+// used.
 BW_API const bw_buffer *bw_tiles_load(const char *path, bw_vec3 low, bw_vec3 high, const bw_load_def *def,
                                       bw_error *error);
 BW_API const bw_buffer *bw_tiles_load_memory(const void *bytes, size_t size, bw_vec3 low, bw_vec3 high,

@@ -6,7 +6,7 @@
 
 typedef struct binner {
     const bw_allocator *allocator;
-    bwi_box tiles;
+    bwi_box tiles, wanted;
     int32_t margin; // in cells, by which a tile looks past its own
     BWI_ARRAY(bwi_face_run) runs;
 } binner;
@@ -22,6 +22,18 @@ typedef struct tile_range {
 static tile_range tiles_near(const binner *b, int32_t low_cell, int32_t high_cell, int32_t first, int32_t last) {
     int32_t low = (low_cell - b->margin - 1) / BWI_TILE_CELLS, high = (high_cell + b->margin) / BWI_TILE_CELLS;
     return (tile_range){BWI_MAX(low, first), BWI_MIN(high, last)};
+}
+
+// The one cell more is for rounding.
+static int32_t margin_of(const bwi_bake_rules *rules) {
+    return (int32_t)rules->padding + 1;
+}
+
+bwi_box bwi_tiles_near_cells(const bwi_bake_rules *rules, bwi_box cells, bwi_box tiles) {
+    binner b = {.margin = margin_of(rules)};
+    tile_range columns = tiles_near(&b, cells.low.x, cells.high.x, tiles.low.x, tiles.high.x);
+    tile_range rows = tiles_near(&b, cells.low.z, cells.high.z, tiles.low.z, tiles.high.z);
+    return (bwi_box){{columns.first, rows.first}, {columns.last, rows.last}};
 }
 
 // Widens `xs` to hold the part of an edge that lies within `zs`.
@@ -45,17 +57,18 @@ static tile_range tiles_in_row(const binner *b, bwi_corners t, int32_t row) {
 }
 
 static bool add_run(binner *b, tile_range columns, int32_t row, uint32_t first, uint32_t count) {
-    for (int32_t x = columns.first; x <= columns.last; x++) {
+    for (int32_t x = BWI_MAX(columns.first, b->wanted.low.x); x <= BWI_MIN(columns.last, b->wanted.high.x); x++) {
         if (!BWI_PUSH(b->allocator, &b->runs, (bwi_face_run){{(uint16_t)x, (uint16_t)row}, first, count})) return false;
     }
     return true;
 }
 
 // The faces share a box of tiles. Where that has many rows, a slanting face passes through few of its tiles.
+// What a bin gets must not depend on which others are wanted.
 static bool add_faces(binner *b, const bwi_level *level, tile_range columns, tile_range rows, uint32_t first,
                       uint32_t end) {
     bool ok = true, is_large = rows.last - rows.first > 1;
-    for (int32_t z = rows.first; z <= rows.last; z++) {
+    for (int32_t z = BWI_MAX(rows.first, b->wanted.low.z); z <= BWI_MIN(rows.last, b->wanted.high.z); z++) {
         if (!is_large) ok = ok && add_run(b, columns, z, first, end - first);
         for (uint32_t face = first; is_large && face < end; face++) {
             ok = ok && add_run(b, tiles_in_row(b, bwi_face_corners(level, face), z), z, face, 1);
@@ -123,8 +136,7 @@ static bool sort_into_bins(bwi_arena *arena, const binner *b, bwi_bins *bins) {
 }
 
 bool bwi_bin_faces(bwi_arena *arena, const bwi_level *level, const bwi_bake_rules *rules, bwi_bins *bins) {
-    // The one cell more is for rounding.
-    binner b = {.allocator = &arena->allocator, .tiles = level->tiles, .margin = (int32_t)rules->padding + 1};
+    binner b = {&arena->allocator, level->tiles, level->wanted, margin_of(rules), {0}};
     bool ok = list_runs(&b, level) && sort_into_bins(arena, &b, bins);
     bwi_release(b.allocator, b.runs.items);
     return ok;

@@ -21,7 +21,11 @@ typedef struct bwi_bins {
     uint32_t count;
 } bwi_bins;
 
-// The level must be laid out. The bins live in `arena`. Returns false when there is no memory.
+// Those of `tiles` that a face within a box of cells can affect.
+bwi_box bwi_tiles_near_cells(const bwi_bake_rules *rules, bwi_box cells, bwi_box tiles);
+
+// Fills the bins of the wanted tiles. The level must be laid out. The bins live in `arena`. Returns false when there is
+// no memory.
 bool bwi_bin_faces(bwi_arena *arena, const bwi_level *level, const bwi_bake_rules *rules, bwi_bins *bins);
 
 #endif

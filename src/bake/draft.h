@@ -7,7 +7,7 @@
 
 typedef struct bwi_draft {
     BWI_ARRAY(bwi_spot) vertices;
-    bwi_indices corner_ends, triangle_ends; // of each polygon
+    bwi_indices corner_ends, triangle_ends, tags; // of each polygon
     bwi_indices corners, across;
     BWI_ARRAY(bwi_triangle) triangles;
 } bwi_draft;
@@ -23,6 +23,13 @@ void bwi_draft_release(const bw_allocator *allocator, bwi_draft *draft);
 static inline void bwi_draft_add_corner(bwi_draft *draft, uint32_t vertex, uint32_t across) {
     draft->corners.items[draft->corners.count++] = vertex;
     draft->across.items[draft->across.count++] = across;
+}
+
+// Makes a polygon of the corners and triangles that were added after the last one.
+static inline void bwi_draft_close_polygon(bwi_draft *draft, uint32_t tag) {
+    draft->corner_ends.items[draft->corner_ends.count++] = draft->corners.count;
+    draft->triangle_ends.items[draft->triangle_ends.count++] = draft->triangles.count;
+    draft->tags.items[draft->tags.count++] = tag;
 }
 
 #endif

@@ -7,14 +7,6 @@
 
 #include <string.h>
 
-enum {
-    MOST_CELLS_ACROSS = 2 * (BWI_LATTICE_REACH / BWI_CELL_STEPS - 2 * BWI_TILE_CELLS),
-    MOST_TILES = 1 << 20, // a few gigabytes of mesh
-};
-
-// So that every cell's number fits in 64 bits.
-#define FURTHEST_CELL 1e18
-
 typedef struct reader {
     bwi_arena *arena;
     bwi_level *level;
@@ -44,7 +36,8 @@ static uint32_t add_vertex(const reader *r, bw_vec3 v, uint32_t slot) {
         bw_vec3 other = level->vertices[r->table[slot]];
         if (other.x == v.x && other.y == v.y && other.z == v.z) return r->table[slot];
     }
-    level->vertices[level->vertex_count] = v;
+    // Adding 0 turns -0 into 0, or else a face elsewhere could decide which of them a tile gets.
+    level->vertices[level->vertex_count] = (bw_vec3){v.x + 0.0, v.y + 0.0, v.z + 0.0};
     return r->table[slot] = level->vertex_count++;
 }
 
@@ -138,14 +131,24 @@ static bool add_polygon(const reader *r, const uint32_t *ring, uint32_t count) {
     return true;
 }
 
+// Hands a face's tag and solid on to its triangles, which are those from `first` on.
+static void label_triangles(bwi_level *level, uint32_t first, const bw_geometry *part, size_t face) {
+    for (uint32_t i = first; i < level->face_count; i++) {
+        if (level->tags) level->tags[i] = bwi_face_tag(part, face);
+        if (part->face_solids) level->shells[i] = part->face_solids[face];
+    }
+}
+
 static bw_status add_part(reader r, const bw_geometry *part, bw_error *error) {
     r.is_mirrored = bwi_is_mirrored(part);
     bw_status status = add_vertices(&r, part, error);
     if (status) return status;
+    bool has_labels = r.level->tags || part->face_solids;
     for (size_t face = 0, count = bwi_face_count(part), at = 0; face < count; face++) {
-        uint32_t size = bwi_face_size(part, face);
+        uint32_t size = bwi_face_size(part, face), first = r.level->face_count;
         if (size == 3) add_triangle(&r, part->indices[at], part->indices[at + 1], part->indices[at + 2]);
         if (size > 3 && !add_polygon(&r, part->indices + at, size)) return bwi_out_of_memory(error);
+        if (has_labels) label_triangles(r.level, first, part, face);
         at += size;
     }
     return BW_OK;
@@ -183,6 +186,23 @@ static void find_floors(bwi_level *level, const bwi_bake_rules *rules) {
     level->floor_area = area;
 }
 
+static bw_status make_room(bwi_arena *arena, const bw_geometry *geometry, bwi_level *level, bw_error *error) {
+    bool has_tags = false, lacks_solids = false;
+    for (const bw_geometry *part = geometry; part; part = part->next) {
+        has_tags |= part->tag || part->face_tags;
+        level->shells_are_given |= part->face_solids != NULL;
+        lacks_solids |= !part->face_solids && part->index_count;
+    }
+    if (level->shells_are_given && lacks_solids) {
+        return BWI_FAIL(error, BW_ERROR_ARGUMENT, "bad geometry: only some of its parts have `face_solids`");
+    }
+    size_t count = most_triangles(geometry);
+    level->faces = BWI_TAKE(arena, bwi_face, count);
+    if (has_tags) level->tags = BWI_TAKE(arena, uint32_t, count);
+    if (level->shells_are_given) level->shells = BWI_TAKE(arena, uint32_t, count);
+    return BW_OK;
+}
+
 bw_status bwi_read_level(bwi_arena *arena, const bw_geometry *geometry, const bwi_bake_rules *rules, bwi_level *level,
                          bw_error *error) {
     bwi_geometry_totals totals;
@@ -190,7 +210,8 @@ bw_status bwi_read_level(bwi_arena *arena, const bw_geometry *geometry, const bw
     if (status) return status;
     *level = (bwi_level){0};
     level->vertices = BWI_TAKE(arena, bw_vec3, totals.vertex_count);
-    level->faces = BWI_TAKE(arena, bwi_face, most_triangles(geometry));
+    status = make_room(arena, geometry, level, error);
+    if (status) return status;
     bwi_arena_mark mark = bwi_arena_here(arena);
     reader r = {arena, level, .table_bits = bwi_highest_bit(totals.vertex_count + totals.vertex_count / 4 + 1) + 1};
     r.table = BWI_TAKE_NONES(arena, (size_t)1 << r.table_bits);
@@ -202,45 +223,8 @@ bw_status bwi_read_level(bwi_arena *arena, const bw_geometry *geometry, const bw
 
     level->spots = BWI_TAKE(arena, bwi_spot, level->vertex_count);
     level->kinds = BWI_TAKE(arena, uint8_t, level->face_count);
-    level->shells = BWI_TAKE(arena, uint32_t, level->face_count);
+    if (!level->shells_are_given) level->shells = BWI_TAKE(arena, uint32_t, level->face_count);
     if (arena->failed) return bwi_out_of_memory(error);
     find_floors(level, rules);
-    return BW_OK;
-}
-
-// Floors that are copies of each other count twice, and slivers hardly at all, but it is near enough to catch a slip.
-static bw_status check_size(const bwi_level *level, double cell_size, bw_error *error) {
-    bw_vec3 size = bwi_minus3(level->floor_bounds.high, level->floor_bounds.low);
-    double for_extent = BWI_MAX(size.x, size.z) / MOST_CELLS_ACROSS;
-    double for_area = sqrt(level->floor_area / MOST_TILES) / BWI_TILE_CELLS;
-    double least_cell = BWI_MAX(for_extent, for_area);
-    if (cell_size >= least_cell) return BW_OK;
-    return BWI_FAIL(error, BW_ERROR_LIMIT,
-                    "the floors spread over %g by %g, which is too much for a cell size of %g; %.3g would fit. Check "
-                    "the level's scale (is it in centimetres?), and look for stray faces far away",
-                    size.x, size.z, cell_size, 1.01 * least_cell);
-}
-
-// The first floor begins at the centre of a cell. So a level bakes alike wherever it lies, and one that is built in
-// whole cells keeps exactly the radius from its walls.
-bw_status bwi_lay_out_level(bwi_level *level, const bwi_bake_rules *rules, bw_error *error) {
-    double cell = rules->def.cell_size, tile = cell * BWI_TILE_CELLS;
-    bw_status status = check_size(level, cell, error);
-    if (status) return status;
-
-    bw_vec3 low = level->floor_bounds.low, size = bwi_minus3(level->floor_bounds.high, low);
-    bwi_point last = {(int32_t)(size.x / tile), (int32_t)(size.z / tile)}, half = {last.x / 2, last.z / 2};
-    level->tiles = (bwi_box){{BWI_FIRST_TILE, BWI_FIRST_TILE}, {BWI_FIRST_TILE + last.x, BWI_FIRST_TILE + last.z}};
-    level->middle = (bwi_point){BWI_FIRST_TILE + half.x, BWI_FIRST_TILE + half.z};
-    level->lattice = (bwi_lattice){low.x + half.x * tile, low.z + half.z * tile, cell / BWI_CELL_STEPS};
-
-    double per_cell = 1 / cell, first_centre = BWI_FIRST_TILE * BWI_TILE_CELLS + 0.5;
-    for (uint32_t i = 0; i < level->vertex_count; i++) {
-        bw_vec3 *v = &level->vertices[i];
-        double x = (v->x - low.x) * per_cell + first_centre, z = (v->z - low.z) * per_cell + first_centre;
-        v->x = BWI_CLAMP(x, -FURTHEST_CELL, FURTHEST_CELL);
-        v->z = BWI_CLAMP(z, -FURTHEST_CELL, FURTHEST_CELL);
-        level->spots[i] = (bwi_spot){{bwi_cell_at(v->x), bwi_cell_at(v->z)}, v->y};
-    }
     return BW_OK;
 }

@@ -7,7 +7,7 @@
 #include "base/compiler.h"
 #include "geom/lattice.h"
 
-// Cells are numbered from this far before the first floor, so that no cell near a floor has a negative number.
+// Cells are numbered from this many tiles before the grid, so that no cell near a tile has a negative number.
 #define BWI_FIRST_TILE 2
 
 typedef enum bwi_face_kind {
@@ -33,22 +33,21 @@ typedef struct bwi_level {
     bwi_face *faces;
     uint8_t *kinds;   // a bwi_face_kind for each face
     uint32_t *shells; // for each face, the closed surface that it is part of, or BW_NONE; smaller ones come first
+    uint32_t *tags;   // for each face; NULL if all are 0
+    bool shells_are_given;
 
     bwi_bounds floor_bounds; // in world units
     double floor_area;       // in plan view, in world units
 
-    // The centres of cells lie on the lattice. Its origin is at the low corner of the tile `middle`.
-    bwi_lattice lattice;
+    bw_tile_grid grid;
+    bwi_box tiles, wanted; // those of the grid, and those that are to be baked
+    // The centres of cells lie on the lattice. Its origin is at the low corner of this tile.
     bwi_point middle;
-    bwi_box tiles;
 } bwi_level;
 
 // Copies every part into `arena`, cuts its faces into triangles, and finds the floors.
 bw_status bwi_read_level(bwi_arena *arena, const bw_geometry *geometry, const bwi_bake_rules *rules, bwi_level *level,
                          bw_error *error);
-
-// Lays the grid over the floors. Refuses a level that is too large for the cell size.
-bw_status bwi_lay_out_level(bwi_level *level, const bwi_bake_rules *rules, bw_error *error);
 
 // Fills `shells`, with scratch memory from `arena`. Returns false when there is no memory.
 bool bwi_find_shells(bwi_arena *arena, bwi_level *level);
@@ -60,6 +59,10 @@ typedef struct bwi_corners {
 static inline bwi_corners bwi_face_corners(const bwi_level *level, uint32_t face) {
     const uint32_t *vertices = level->faces[face].vertices;
     return (bwi_corners){level->vertices[vertices[0]], level->vertices[vertices[1]], level->vertices[vertices[2]]};
+}
+
+static inline uint32_t bwi_tag_of_face(const bwi_level *level, uint32_t face) {
+    return level->tags ? level->tags[face] : 0;
 }
 
 static inline int32_t bwi_cell_at(double coordinate) {

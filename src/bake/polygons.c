@@ -52,6 +52,7 @@ static void add_corners(maker *m) {
     }
     for (uint32_t p = 0; p < m->merged.count; p++) {
         draft->corner_ends.items[draft->corner_ends.count++] = first + m->merged.starts[p + 1];
+        draft->tags.items[draft->tags.count++] = 0;
     }
     for (uint32_t t = 0; t < m->ground.rings.count; t++) {
         cdt->triangles[cdt->edges[m->ground.edges[3 * (size_t)t]].triangle].label = (int32_t)m->merged.owners[t] + 1;

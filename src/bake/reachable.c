@@ -14,7 +14,7 @@ typedef struct filter {
 } filter;
 
 static bw_status mark_islands(filter *f, const bw_bake_def *def, bw_error *error) {
-    double reach = def->agent_height + def->agent_radius;
+    double reach = f->mesh->settings.agent_height + f->mesh->settings.agent_radius;
     for (size_t i = 0; i < def->reachable_from_count; i++) {
         bw_vec3 p = def->reachable_from[i];
         bwi_location found;
@@ -53,8 +53,7 @@ static void copy_reached(filter *f, const bwi_placed_tile *placed, uint32_t *ver
                 copy->vertices[i] = copy_vertex(draft, tile, vertex_copies, tile->triangles[t].vertices[i]);
             }
         }
-        draft->corner_ends.items[draft->corner_ends.count++] = draft->corners.count;
-        draft->triangle_ends.items[draft->triangle_ends.count++] = draft->triangles.count;
+        bwi_draft_close_polygon(draft, tile->tags[p]);
     }
     for (uint32_t c = 0; c < draft->across.count; c++) {
         if (draft->across.items[c] < BWI_SEAM) draft->across.items[c] = corner_copies[draft->across.items[c]];
@@ -74,7 +73,7 @@ static bool filter_tile(filter *f, const bwi_placed_tile *placed) {
     return f->tiles[f->tile_count++] != NULL;
 }
 
-bw_mesh *bwi_reachable_part(const bw_mesh *mesh, const bw_bake_def *def, bw_error *error) {
+static bw_mesh *reachable_part(const bw_mesh *mesh, const bw_bake_def *def, bw_error *error) {
     filter f = {.mesh = mesh, .arena = {.allocator = def->allocator}};
     f.is_reached = BWI_TAKE_ZEROED(&f.arena, bool, mesh->info.island_count);
     f.tiles = BWI_TAKE(&f.arena, bwi_tile *, mesh->tile_count);
@@ -86,5 +85,13 @@ bw_mesh *bwi_reachable_part(const bw_mesh *mesh, const bw_bake_def *def, bw_erro
     bw_mesh *part = status ? NULL : bwi_mesh_assemble(&def->allocator, &mesh->settings, f.tiles, f.tile_count, error);
     bwi_draft_release(&def->allocator, &f.draft);
     bwi_arena_release(&f.arena);
+    return part;
+}
+
+bw_mesh *bwi_keep_reachable(bw_mesh *mesh, const bw_bake_def *def, bw_error *error) {
+    // An empty mesh stays the answer, since its advice says more than a point that is off it.
+    if (!def->reachable_from_count || !mesh->info.polygon_count) return mesh;
+    bw_mesh *part = reachable_part(mesh, def, error);
+    bw_mesh_destroy(mesh);
     return part;
 }

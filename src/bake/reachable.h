@@ -4,7 +4,7 @@
 
 #include <byway/bake.h>
 
-// Makes a mesh of the islands of `mesh` that the def's `reachable_from` points stand on.
-bw_mesh *bwi_reachable_part(const bw_mesh *mesh, const bw_bake_def *def, bw_error *error);
+// Takes over a baked mesh, and gives one of the islands that the def's `reachable_from` points stand on, if it has any.
+bw_mesh *bwi_keep_reachable(bw_mesh *mesh, const bw_bake_def *def, bw_error *error);
 
 #endif

@@ -46,8 +46,7 @@ static bool add_bare_floor(bwi_tile_baker *baker, const bwi_field *field) {
     for (uint32_t polygon = 0, size = is_halved ? 3 : 4; polygon <= is_halved; polygon++) {
         const uint32_t(*corners)[2] = is_halved ? halves + 3 * (size_t)polygon : whole;
         for (uint32_t i = 0; i < size; i++) bwi_draft_add_corner(draft, corners[i][0], corners[i][1]);
-        draft->corner_ends.items[draft->corner_ends.count++] = draft->corners.count;
-        draft->triangle_ends.items[draft->triangle_ends.count++] = 0;
+        bwi_draft_close_polygon(draft, bwi_tag_of_face(field->level, field->floors[0]));
     }
     const uint64_t cells = (uint64_t)BWI_TILE_CELLS * BWI_TILE_CELLS;
     bwi_tally_add(&baker->tally, (bwi_tally){cells, cells, cells, cells});
@@ -127,7 +126,7 @@ bool bwi_bake_tile(bwi_tile_baker *baker, const bwi_level *level, const bwi_bake
     if (!(is_bare(&field) ? add_bare_floor(baker, &field) : add_layers(baker, &field))) return false;
     if (baker->draft.corners.count == 0) return true;
 
-    bwi_point place = bwi_minus(bin->tile, level->middle);
+    bwi_point place = bwi_minus(bin->tile, level->tiles.low);
     *tile = bwi_draft_finish(&baker->arena.allocator, &baker->draft, place.x, place.z);
     return *tile != NULL;
 }

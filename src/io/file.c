@@ -70,6 +70,33 @@ const bw_buffer *bwi_read_file(const char *path, const bw_allocator *allocator, 
     return NULL;
 }
 
+bw_status bwi_open_file(const char *path, bwi_file *file, bw_error *error) {
+    bw_allocator unused;
+    bw_status status = check_arguments(path, NULL, &unused, error);
+    if (status) return status;
+    FILE *stream = fopen(path, "rb");
+    if (!stream) return system_failure(path, "read", errno, error);
+    struct stat facts;
+    int code = fstat(fileno(stream), &facts) ? errno
+               : S_ISDIR(facts.st_mode)      ? EISDIR
+               : !S_ISREG(facts.st_mode)     ? ESPIPE
+                                             : 0;
+    *file = (bwi_file){stream, path, code ? 0 : (size_t)facts.st_size};
+    if (!code) return BW_OK;
+    bwi_close_file(file);
+    return system_failure(path, "read in part", code, error);
+}
+
+bw_status bwi_read_at(const bwi_file *file, size_t offset, char *bytes, size_t size, bw_error *error) {
+    errno = 0;
+    if (!fseeko(file->stream, (off_t)offset, SEEK_SET) && fread(bytes, 1, size, file->stream) == size) return BW_OK;
+    return system_failure(file->path, "read", errno ? errno : EIO, error);
+}
+
+void bwi_close_file(const bwi_file *file) {
+    (void)fclose(file->stream);
+}
+
 // Opens a file with a name that nobody else has. Gives 0 or an errno, as do the next two.
 static int open_draft(bw_output *output) {
     const char *slash = strrchr(output->target, '/');

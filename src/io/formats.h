@@ -7,8 +7,10 @@
 
 // Faces as a file states them. A reader leaves them with indices in range and sizes that add up.
 typedef struct bwi_faces {
+    bw_tag_names tag_names; // given to the reader
     BWI_ARRAY(bw_vec3) vertices;
     bwi_indices indices, sizes;
+    bwi_indices tags;      // of each face; empty without `tag_names`
     bwi_indices lines;     // of each face; empty if the format has no line for each
     BWI_ARRAY(bool) walls; // as in bw_mesh_def; empty if the format does not state adjacency
 } bwi_faces;

@@ -3,6 +3,7 @@
 #include "io/encoding.h"
 #include "io/file.h"
 #include "io/formats.h"
+#include "mesh/geometry.h"
 
 typedef struct load {
     bw_load_def def;
@@ -10,12 +11,6 @@ typedef struct load {
     bwi_input input;
     const bw_buffer *content; // what `input` points into, unless those are the caller's bytes
 } load;
-
-typedef struct owned_geometry {
-    bw_geometry view;
-    bw_allocator allocator;
-    bwi_faces faces;
-} owned_geometry;
 
 typedef struct owned_grid {
     bw_occupancy_grid view;
@@ -78,40 +73,54 @@ static bool open_memory(load *job, bw_buffer given, bw_format fallback, const bw
     return job->format && decode_if_text(job);
 }
 
-// Allocates a result, if the format holds what is `wanted`.
-static void *new_result(const load *job, bool holds_it, const char *wanted, size_t size) {
-    const bwi_input *input = &job->input;
-    if (!holds_it) {
-        bwi_set_file_error(input->error, BW_ERROR_ARGUMENT, input->name, 0, "a %s file cannot be loaded as %s",
-                           job->format->extension, wanted);
-        return NULL;
-    }
-    void *result = bwi_allocate_zeroed(&input->allocator, 1, size);
-    if (!result) bwi_out_of_memory(input->error);
-    return result;
+// Refuses a format that does not hold what is `wanted`.
+static bool check_format(const load *job, bool holds_it, const char *wanted) {
+    if (holds_it) return true;
+    bwi_set_file_error(job->input.error, BW_ERROR_ARGUMENT, job->input.name, 0, "a %s file cannot be loaded as %s",
+                       job->format->extension, wanted);
+    return false;
 }
 
-static owned_geometry *load_geometry(const load *job) {
-    owned_geometry *geometry = new_result(job, job->format->read_faces, "a level", sizeof *geometry);
-    if (!geometry) return NULL;
-    geometry->allocator = job->def.allocator;
-    bwi_faces *faces = &geometry->faces;
-    if (job->format->read_faces(&job->input, faces)) {
-        bw_geometry_destroy(&geometry->view);
+// The geometry takes over the arrays of `faces`, all but `lines` and `walls`. Release those in any case.
+static bw_geometry *read_faces(const load *job, bwi_faces *faces) {
+    if (!check_format(job, job->format->read_faces, "a level")) return NULL;
+    bwi_owned_geometry *geometry = bwi_create_geometry(&job->def.allocator);
+    if (!geometry) {
+        bwi_out_of_memory(job->input.error);
         return NULL;
     }
-    geometry->view = (bw_geometry){.vertices = faces->vertices.items,
-                                   .vertex_count = faces->vertices.count,
-                                   .indices = faces->indices.items,
-                                   .index_count = faces->indices.count,
-                                   .face_sizes = faces->sizes.items,
-                                   .face_count = faces->sizes.count};
+    faces->tag_names = job->def.tag_names;
+    bw_status status = job->format->read_faces(&job->input, faces);
+    geometry->view = (bw_geometry){
+        .vertex_count = faces->vertices.count, .index_count = faces->indices.count, .face_count = faces->sizes.count};
+    geometry->view.vertices = bwi_own(geometry, faces->vertices.items);
+    geometry->view.indices = bwi_own(geometry, faces->indices.items);
+    geometry->view.face_sizes = bwi_own(geometry, faces->sizes.items);
+    geometry->view.face_tags = bwi_own(geometry, faces->tags.items);
+    if (!status) return &geometry->view;
+    bw_geometry_destroy(&geometry->view);
+    return NULL;
+}
+
+static void release_rest(const load *job, const bwi_faces *faces) {
+    bwi_release(&job->def.allocator, faces->lines.items);
+    bwi_release(&job->def.allocator, faces->walls.items);
+}
+
+static bw_geometry *load_geometry(const load *job) {
+    bwi_faces faces = {0};
+    bw_geometry *geometry = read_faces(job, &faces);
+    release_rest(job, &faces);
     return geometry;
 }
 
 static bw_occupancy_grid *load_grid(const load *job) {
-    owned_grid *grid = new_result(job, job->format->read_cells, "a grid", sizeof *grid);
-    if (!grid) return NULL;
+    if (!check_format(job, job->format->read_cells, "a grid")) return NULL;
+    owned_grid *grid = BWI_NEW_ZEROED(&job->def.allocator, owned_grid, 1);
+    if (!grid) {
+        bwi_out_of_memory(job->input.error);
+        return NULL;
+    }
     grid->allocator = job->def.allocator;
     bwi_cells *cells = &grid->cells;
     if (job->format->read_cells(&job->input, cells)) {
@@ -124,16 +133,18 @@ static bw_occupancy_grid *load_grid(const load *job) {
 }
 
 static bw_mesh *mesh_from_faces(const load *job, bw_mesh_def def) {
-    owned_geometry *geometry = load_geometry(job);
-    if (!geometry) return NULL;
-    const bwi_indices *lines = &geometry->faces.lines;
-    def.walls = geometry->faces.walls.items;
+    bwi_faces faces = {0};
+    bw_geometry *geometry = read_faces(job, &faces);
+    def.walls = faces.walls.items;
     def.weld = job->def.weld && !def.walls;
     def.weld_distance = job->def.weld_distance;
     bw_error cause;
-    bw_mesh *mesh = bw_mesh_create(&geometry->view, &def, &cause);
-    if (!mesh) bwi_pass_on(&job->input, cause.face < lines->count ? lines->items[cause.face] : 0, &cause);
-    bw_geometry_destroy(&geometry->view);
+    bw_mesh *mesh = geometry ? bw_mesh_create(geometry, &def, &cause) : NULL;
+    if (geometry && !mesh) {
+        bwi_pass_on(&job->input, cause.face < faces.lines.count ? faces.lines.items[cause.face] : 0, &cause);
+    }
+    bw_geometry_destroy(geometry);
+    release_rest(job, &faces);
     return mesh;
 }
 
@@ -151,6 +162,7 @@ static bw_mesh *load_mesh(const load *job) {
     bw_mesh_def def = bw_default_mesh_def();
     def.allocator = job->def.allocator;
     def.agent_radius = job->def.agent_radius;
+    def.agent_height = job->def.agent_height;
     def.agent_max_climb = job->def.agent_max_climb;
     if (job->format->read_faces) return mesh_from_faces(job, def);
     return job->format->read_cells ? mesh_from_cells(job, def) : bwi_read_byway(&job->input);
@@ -172,28 +184,17 @@ bw_mesh *bw_mesh_load_memory(const void *bytes, size_t size, const bw_load_def *
 
 bw_geometry *bw_geometry_load(const char *path, const bw_load_def *def, bw_error *error) {
     load job;
-    owned_geometry *geometry = open_file(&job, path, def, error) ? load_geometry(&job) : NULL;
+    bw_geometry *geometry = open_file(&job, path, def, error) ? load_geometry(&job) : NULL;
     bw_buffer_destroy(job.content);
-    return (bw_geometry *)geometry;
+    return geometry;
 }
 
 bw_geometry *bw_geometry_load_memory(const void *bytes, size_t size, const bw_load_def *def, bw_error *error) {
     load job;
     bool is_open = open_memory(&job, (bw_buffer){bytes, size}, BW_FORMAT_OBJ, def, error);
-    owned_geometry *geometry = is_open ? load_geometry(&job) : NULL;
+    bw_geometry *geometry = is_open ? load_geometry(&job) : NULL;
     bw_buffer_destroy(job.content);
-    return (bw_geometry *)geometry;
-}
-
-void bw_geometry_destroy(bw_geometry *geometry) {
-    if (!geometry) return;
-    owned_geometry owned = *(owned_geometry *)geometry;
-    bwi_release(&owned.allocator, owned.faces.vertices.items);
-    bwi_release(&owned.allocator, owned.faces.indices.items);
-    bwi_release(&owned.allocator, owned.faces.sizes.items);
-    bwi_release(&owned.allocator, owned.faces.lines.items);
-    bwi_release(&owned.allocator, owned.faces.walls.items);
-    bwi_release(&owned.allocator, geometry);
+    return geometry;
 }
 
 bw_occupancy_grid *bw_grid_load(const char *path, const bw_load_def *def, bw_error *error) {

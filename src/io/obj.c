@@ -1,4 +1,4 @@
-// Wavefront OBJ. Only vertices and faces matter here.
+// Wavefront OBJ. Only vertices and faces matter here, and the names that give tags.
 #include "base/error.h"
 #include "io/formats.h"
 #include "io/number.h"
@@ -6,6 +6,20 @@
 #include "mesh/geometry.h"
 
 #include <string.h>
+
+// In the order in which they decide a face's tag.
+enum {
+    MATERIAL,
+    GROUP,
+    OBJECT,
+    NAME_KINDS
+};
+
+// What the present names stand for.
+typedef struct naming {
+    bool is_known[NAME_KINDS];
+    uint32_t tags[NAME_KINDS];
+} naming;
 
 static bw_status read_vertex(bwi_text *text, bwi_faces *faces) {
     bw_vec3 vertex;
@@ -41,7 +55,14 @@ static bw_status read_corner(bwi_text *text, bwi_faces *faces) {
     return BW_OK;
 }
 
-static bw_status read_face(bwi_text *text, bwi_faces *faces) {
+static uint32_t present_tag(const naming *names) {
+    for (int kind = 0; kind < NAME_KINDS; kind++) {
+        if (names->is_known[kind]) return names->tags[kind];
+    }
+    return 0;
+}
+
+static bw_status read_face(bwi_text *text, const naming *names, bwi_faces *faces) {
     const bwi_input *input = text->input;
     uint32_t first = faces->indices.count, line = text->line;
     while (bwi_has_word(text)) {
@@ -56,6 +77,7 @@ static bw_status read_face(bwi_text *text, bwi_faces *faces) {
     }
     if (size < 3) return BWI_REFUSE(input, line, "a face needs at least 3 corners, but this has %u", size);
     bool stored = BWI_PUSH(&input->allocator, &faces->sizes, size) && BWI_PUSH(&input->allocator, &faces->lines, line);
+    if (stored && faces->tag_names.find) stored = BWI_PUSH(&input->allocator, &faces->tags, present_tag(names));
     return stored ? BW_OK : bwi_out_of_memory(input->error);
 }
 
@@ -72,15 +94,34 @@ static void skip_statement(bwi_text *text) {
     }
 }
 
-static bw_status read_statement(bwi_text *text, bwi_faces *faces) {
+// A name is the rest of its line, since exporters write such as "Material #25".
+static bw_status read_name(bwi_text text, int kind, const bw_tag_names *known, naming *names) {
+    const bwi_input *input = text.input;
+    const char *begin = text.at + strspn(text.at, " \t"), *end = begin + strcspn(begin, "\n");
+    while (end > begin && (end[-1] == ' ' || end[-1] == '\t')) end--;
+    char *name = BWI_NEW_ZEROED(&input->allocator, char, (size_t)(end - begin) + 1);
+    if (!name) return bwi_out_of_memory(input->error);
+    memcpy(name, begin, (size_t)(end - begin));
+    if (kind == OBJECT) names->is_known[GROUP] = false;
+    names->is_known[kind] = *name && known->find(known->user, name, &names->tags[kind]);
+    bwi_release(&input->allocator, name);
+    return BW_OK;
+}
+
+static bw_status read_statement(bwi_text *text, naming *names, bwi_faces *faces) {
     bwi_word word = bwi_next_word(text);
     if (bwi_word_is(word, "v")) return read_vertex(text, faces);
-    if (bwi_word_is(word, "f")) return read_face(text, faces);
+    if (bwi_word_is(word, "f")) return read_face(text, names, faces);
     // Skipping what is left of a damaged vertex would silently renumber all later ones.
     bool is_joined = strchr("vf", *word.begin) && strchr("+-.,;0123456789", word.begin[1]);
     if (is_joined || bwi_word_is_number(word)) {
         return BWI_REFUSE(text->input, text->line, "the line starts with '%.*s', not with a keyword such as v or f",
                           BWI_QUOTE(word));
+    }
+    static const char *const keywords[NAME_KINDS] = {"usemtl", "g", "o"};
+    for (int kind = 0; kind < NAME_KINDS && faces->tag_names.find; kind++) {
+        if (bwi_word_is(word, keywords[kind]) && read_name(*text, kind, &faces->tag_names, names))
+            return BW_ERROR_MEMORY;
     }
     skip_statement(text);
     return BW_OK;
@@ -102,8 +143,9 @@ static bw_status check_corners(const bwi_input *input, const bwi_faces *faces) {
 bw_status bwi_read_obj(const bwi_input *input, bwi_faces *faces) {
     bwi_text text = bwi_begin_text(input);
     text.joins_lines = true;
+    naming names = {0};
     while (bwi_find_word(&text)) {
-        bw_status status = read_statement(&text, faces);
+        bw_status status = read_statement(&text, &names, faces);
         if (status) return status;
     }
     return check_corners(input, faces);
@@ -118,6 +160,11 @@ void bwi_write_obj(const bw_mesh *mesh, bwi_writer *writer) {
         bwi_put_text(writer, "\n");
     }
     for (uint32_t polygon = 0; polygon < polygons->polygon_count; polygon++) {
+        if (polygons->tags[polygon] != (polygon ? polygons->tags[polygon - 1] : 0)) {
+            bwi_put_text(writer, "g tag_");
+            bwi_put_count(writer, polygons->tags[polygon]);
+            bwi_put_text(writer, "\n");
+        }
         bwi_put_text(writer, "f");
         for (uint32_t corner = polygons->starts[polygon]; corner < polygons->starts[polygon + 1]; corner++) {
             bwi_put_text(writer, " ");

@@ -13,7 +13,7 @@ static const char magic[8] = {'\x89', 'B', 'Y', 'W', 'A', 'Y', '\r', '\n'};
 enum {
     VERSION_AT = 8,
     COUNT_AT = 12,
-    HEADER_SIZE = 16
+    HEADER_SIZE = BWI_HEADER_SIZE
 };
 enum {
     TAG_AT = 0,
@@ -32,12 +32,15 @@ typedef struct crc_tables {
 } crc_tables;
 
 static void make_crc_tables(crc_tables *tables) {
+    uint32_t(*after)[256] = tables->after;
     for (uint32_t byte = 0; byte < 256; byte++) {
         uint32_t crc = byte;
-        for (int n = 0; n < 8; n++) {
-            for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320U;
-            tables->after[n][byte] = crc;
-        }
+        for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320U;
+        after[0][byte] = crc;
+    }
+    for (int n = 1; n < 8; n++) {
+        for (uint32_t byte = 0; byte < 256; byte++)
+            after[n][byte] = after[n - 1][byte] >> 8 ^ after[0][after[n - 1][byte] & 255];
     }
 }
 
@@ -78,10 +81,12 @@ static bw_status check_table(const bwi_input *input, const crc_tables *tables) {
     return BW_OK;
 }
 
-bw_status bwi_read_sections(const bwi_input *input, bwi_sections *sections) {
-    crc_tables tables;
-    make_crc_tables(&tables);
-    bw_status status = check_table(input, &tables);
+uint64_t bwi_table_size(const char *header) {
+    return HEADER_SIZE + (uint64_t)bwi_load_u32(header + COUNT_AT) * ENTRY_SIZE + CHECKSUM_SIZE;
+}
+
+static bw_status list_sections(const bwi_input *input, const crc_tables *tables, bwi_sections *sections) {
+    bw_status status = check_table(input, tables);
     if (status) return status;
 
     uint32_t count = bwi_load_u32(input->bytes + COUNT_AT);
@@ -95,14 +100,30 @@ bw_status bwi_read_sections(const bwi_input *input, bwi_sections *sections) {
                                .x = (int32_t)bwi_load_u32(entry + X_AT),
                                .z = (int32_t)bwi_load_u32(entry + Z_AT),
                                .offset = offset,
-                               .size = (size_t)size};
-        if (checksum(&tables, input->bytes + offset, section.size) != bwi_load_u32(entry + CHECKSUM_AT)) {
-            return BWI_REFUSE(input, 0, "it is damaged: the checksum of section %u is wrong", number);
-        }
+                               .size = (size_t)size,
+                               .checksum = bwi_load_u32(entry + CHECKSUM_AT)};
         if (!BWI_PUSH(&input->allocator, sections, section)) return bwi_out_of_memory(input->error);
         offset += section.size;
     }
     return offset == input->size ? BW_OK : BWI_REFUSE(input, 0, "%zu bytes follow its end", input->size - offset);
+}
+
+bw_status bwi_read_table(const bwi_input *input, bwi_sections *sections) {
+    crc_tables tables;
+    make_crc_tables(&tables);
+    return list_sections(input, &tables, sections);
+}
+
+bw_status bwi_read_sections(const bwi_input *input, bwi_sections *sections) {
+    crc_tables tables;
+    make_crc_tables(&tables);
+    bw_status status = list_sections(input, &tables, sections);
+    for (uint32_t number = 0; !status && number < sections->count; number++) {
+        bwi_section section = sections->items[number];
+        if (checksum(&tables, input->bytes + section.offset, section.size) == section.checksum) continue;
+        status = BWI_REFUSE(input, 0, "it is damaged: the checksum of section %u is wrong", number);
+    }
+    return status;
 }
 
 void bwi_begin_sections(bwi_writer *writer, uint32_t count) {
@@ -139,4 +160,8 @@ void bwi_seal_sections(bwi_writer *writer) {
     }
     bwi_store(writer->bytes + entry_offset(count), checksum(&tables, writer->bytes, entry_offset(count)),
               CHECKSUM_SIZE);
+}
+
+uint32_t bwi_sealed_checksum(const bwi_writer *writer, uint32_t number) {
+    return bwi_load_u32(writer->bytes + entry_offset(number) + CHECKSUM_AT);
 }

@@ -15,6 +15,7 @@ typedef struct bwi_section {
     bool is_required; // a reader that does not know the tag has to refuse the file; otherwise it skips the section
     int32_t x, z;     // of the tile that it is about, so that a reader can pick tiles from the table alone
     size_t offset, size;
+    uint32_t checksum; // as it was read
 } bwi_section;
 
 typedef BWI_ARRAY(bwi_section) bwi_sections;
@@ -22,12 +23,19 @@ typedef BWI_ARRAY(bwi_section) bwi_sections;
 // Checks the header and all checksums, and lists the sections. Release the list also after a failure.
 bw_status bwi_read_sections(const bwi_input *input, bwi_sections *sections);
 
+// For reading a file in part: the size of its header and table, from the header's bytes; and the same as above, given
+// only that much of the bytes, and without the sections' checksums.
+#define BWI_HEADER_SIZE 16
+uint64_t bwi_table_size(const char *header);
+bw_status bwi_read_table(const bwi_input *input, bwi_sections *sections);
+
 // Starts a file in an empty writer, with room for its table.
 void bwi_begin_sections(bwi_writer *writer, uint32_t count);
 // Enters all that was written from `section.offset` on as section `number`.
 void bwi_end_section(bwi_writer *writer, uint32_t number, bwi_section section);
 // Fills in the checksums.
 void bwi_seal_sections(bwi_writer *writer);
+uint32_t bwi_sealed_checksum(const bwi_writer *writer, uint32_t number);
 
 // Numbers are little-endian.
 static inline void bwi_store(char *bytes, uint64_t value, size_t size) {

@@ -1,7 +1,10 @@
 #include "mesh/geometry.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/scalar.h"
+
+#include <byway/io.h>
 
 #include <string.h>
 
@@ -107,4 +110,17 @@ bool bwi_is_mirrored(const bw_geometry *part) {
     double determinant =
         t[0] * (t[5] * t[10] - t[6] * t[9]) - t[1] * (t[4] * t[10] - t[6] * t[8]) + t[2] * (t[4] * t[9] - t[5] * t[8]);
     return determinant < 0;
+}
+
+bwi_owned_geometry *bwi_create_geometry(const bw_allocator *allocator) {
+    bwi_owned_geometry *geometry = BWI_NEW_ZEROED(allocator, bwi_owned_geometry, 1);
+    if (geometry) geometry->allocator = *allocator;
+    return geometry;
+}
+
+void bw_geometry_destroy(bw_geometry *geometry) {
+    if (!geometry) return;
+    bwi_owned_geometry owned = *(bwi_owned_geometry *)geometry;
+    for (uint32_t i = 0; i < owned.block_count; i++) bwi_release(&owned.allocator, owned.blocks[i]);
+    bwi_release(&owned.allocator, geometry);
 }

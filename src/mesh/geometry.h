@@ -1,4 +1,4 @@
-// Reading the caller's bw_geometry.
+// Reading the caller's bw_geometry, and handing one out.
 #ifndef BWI_GEOMETRY_H
 #define BWI_GEOMETRY_H
 
@@ -25,6 +25,12 @@ static inline bw_status bwi_check_distance(double distance, const char *name, bw
     return distance >= 0 ? BW_OK : BWI_FAIL(error, BW_ERROR_ARGUMENT, "%s must be a number, and not negative", name);
 }
 
+// Refuses a box that is not one in plan view. It may be infinite.
+static inline bw_status bwi_check_plan_box(bw_vec3 low, bw_vec3 high, bw_error *error) {
+    if (low.x <= high.x && low.z <= high.z) return BW_OK;
+    return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the bounds must be numbers, with `low` not above `high` in X or Z");
+}
+
 // The most vertices, and the most indices, in all parts together.
 #define BWI_MOST_INDICES (1U << 30)
 
@@ -41,6 +47,22 @@ bw_status bwi_read_vertex_range(const bw_geometry *part, size_t first, size_t co
 
 static inline bw_status bwi_read_vertices(const bw_geometry *part, bw_vec3 *vertices, bw_error *error) {
     return bwi_read_vertex_range(part, 0, part->vertex_count, vertices, error);
+}
+
+// Geometry that the library hands out, and that bw_geometry_destroy takes back.
+typedef struct bwi_owned_geometry {
+    bw_geometry view;
+    bw_allocator allocator;
+    void *blocks[4];
+    uint32_t block_count;
+} bwi_owned_geometry;
+
+// NULL means that there is no memory.
+bwi_owned_geometry *bwi_create_geometry(const bw_allocator *allocator);
+
+// Makes a block, which may be NULL, the geometry's to release.
+static inline void *bwi_own(bwi_owned_geometry *geometry, void *block) {
+    return geometry->blocks[geometry->block_count++] = block;
 }
 
 // Whether the part's transform reverses the winding of its faces.

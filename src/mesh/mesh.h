@@ -30,6 +30,7 @@ typedef struct bwi_mesh_settings {
     double min_island_area; // smaller islands are left out; in world units
     uint32_t max_corners;   // of an exported polygon, also after stitching has added some; 0 means any number
     bwi_repairs repairs;
+    bwi_recipe recipe;
 } bwi_mesh_settings;
 
 // Half of an edge, with its zone on the left.

@@ -41,8 +41,6 @@ bool bwi_drop_stray_slivers(bwi_repair *repair);
 // Cuts the soup's concave polygons into convex ones. Refuses one whose edges cross.
 bw_status bwi_split_concave(bwi_repair *repair, bw_error *error);
 
-typedef BWI_ARRAY(bwi_tile *) bwi_tiles;
-
 // Deals the soup's polygons out to tiles, each to one. On failure, those tiles that were made are still to be released.
 bool bwi_deal_tiles(const bwi_repair *repair, bwi_tiles *tiles);
 

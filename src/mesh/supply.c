@@ -21,6 +21,7 @@ static bw_status read_def(bw_mesh_def *def, const bw_mesh_def *given, bw_error *
     if (status) return status;
     const char *fault = !bwi_is_length(def->weld_distance)     ? "weld_distance"
                         : !bwi_is_length(def->agent_radius)    ? "agent_radius"
+                        : !bwi_is_length(def->agent_height)    ? "agent_height"
                         : !bwi_is_length(def->agent_max_climb) ? "agent_max_climb"
                                                                : NULL;
     if (fault) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "%s must be a finite number, and not negative", fault);
@@ -144,6 +145,7 @@ static bool make_tiles(const bw_geometry *geometry, const bw_mesh_def *def, bwi_
     bwi_arena arena = {.allocator = def->allocator};
     bwi_repair repair = {.arena = &arena};
     repair.settings.agent_radius = def->agent_radius;
+    repair.settings.agent_height = def->agent_height;
     repair.settings.agent_max_climb = def->agent_max_climb;
     bw_status status = repair_polygons(&repair, geometry, def, error);
     if (!status && !bwi_deal_tiles(&repair, tiles)) status = bwi_out_of_memory(error);
@@ -161,7 +163,7 @@ bw_mesh *bw_mesh_create(const bw_geometry *polygons, const bw_mesh_def *given, b
     if (make_tiles(polygons, &def, &settings, &tiles, error)) {
         mesh = bwi_mesh_assemble(&def.allocator, &settings, tiles.items, tiles.count, error);
     } else {
-        for (uint32_t t = 0; t < tiles.count; t++) bwi_release(&def.allocator, tiles.items[t]);
+        bwi_release_tiles(&def.allocator, &tiles);
     }
     bwi_release(&def.allocator, tiles.items);
     return mesh;

@@ -1,7 +1,7 @@
 #include "mesh/tile.h"
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/sort.h"
 #include "geom/ring.h"
 #include "mesh/geometry.h"
 
@@ -38,6 +38,43 @@ bwi_tile *bwi_tile_create(const bw_allocator *allocator, bwi_tile_sizes sizes) {
     tile->triangle_starts = carve(&cursor, (size_t)starts);
     tile->triangles = carve(&cursor, (size_t)triangles);
     return tile;
+}
+
+void bwi_release_tiles(const bw_allocator *allocator, bwi_tiles *tiles) {
+    for (uint32_t t = 0; t < tiles->count; t++) bwi_release(allocator, tiles->items[t]);
+    bwi_release(allocator, tiles->items);
+    *tiles = (bwi_tiles){0};
+}
+
+bw_status bwi_sort_tiles(const bw_allocator *allocator, bwi_tiles *tiles, bw_error *error) {
+    uint32_t count = tiles->count;
+    uint64_t *keys = BWI_NEW(allocator, uint64_t, 2 * (size_t)count);
+    bwi_tile **old = BWI_NEW(allocator, bwi_tile *, count);
+    bw_status status = keys && old ? BW_OK : bwi_out_of_memory(error);
+    for (int is_by_row = 0; is_by_row < 2 && !status; is_by_row++) {
+        for (uint32_t t = 0; t < count; t++) {
+            old[t] = tiles->items[t];
+            keys[t] = bwi_key((uint32_t)(is_by_row ? old[t]->z : old[t]->x), t);
+        }
+        bwi_sort(keys, keys + count, count);
+        for (uint32_t t = 0; t < count; t++) tiles->items[t] = old[(uint32_t)keys[t]];
+    }
+    for (uint32_t t = 1; t < count && !status; t++) {
+        const bwi_tile *a = tiles->items[t - 1], *b = tiles->items[t];
+        if (a->x == b->x && a->z == b->z)
+            status = BWI_FAIL(error, BW_ERROR_DATA, "tile (%d, %d) comes twice", a->x, a->z);
+    }
+    bwi_release(allocator, keys);
+    bwi_release(allocator, old);
+    return status;
+}
+
+void bwi_tile_bounds(const bwi_tile *tile, const bwi_lattice *lattice, bw_vec3 *low, bw_vec3 *high) {
+    *low = (bw_vec3){INFINITY, INFINITY, INFINITY};
+    *high = (bw_vec3){-INFINITY, -INFINITY, -INFINITY};
+    for (const bwi_spot *spot = tile->vertices; spot < tile->vertices + tile->sizes.vertex_count; spot++) {
+        bwi_bounds_add(low, high, bwi_to_world(lattice, spot->at.x, spot->y, spot->at.z));
+    }
 }
 
 static bool is_sane(double coordinate) {

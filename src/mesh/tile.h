@@ -2,6 +2,7 @@
 #ifndef BWI_TILE_H
 #define BWI_TILE_H
 
+#include "base/memory.h"
 #include "geom/lattice.h"
 
 // What may lie across an edge, besides another edge of the same tile.
@@ -24,7 +25,7 @@ typedef struct bwi_tile_sizes {
 } bwi_tile_sizes;
 
 typedef struct bwi_tile {
-    int32_t x, z; // its place in the grid of a baked mesh; the tiles of a supplied mesh are just numbered along x
+    int32_t x, z; // its column and row in a baked mesh; the tiles of a supplied mesh are just numbered along x
     bwi_tile_sizes sizes;
     bwi_spot *vertices; // of the polygons and of the height triangles
 
@@ -43,8 +44,32 @@ typedef struct bwi_tile {
     uint32_t *source_polygons;
 } bwi_tile;
 
+typedef BWI_ARRAY(bwi_tile *) bwi_tiles;
+
+// What it takes to bake more tiles for a mesh, besides the mesh's other settings. All zero for a supplied mesh.
+typedef struct bwi_recipe {
+    double low_x, low_z; // as in bw_tile_grid
+    uint32_t columns, rows;
+    double cell_size, cell_height, agent_max_slope, region_min_size, edge_max_len, edge_max_error;
+    double detail_sample_distance, detail_sample_maximum_error;
+} bwi_recipe;
+
+// Of so many columns or rows, the one that begins at the lattice's origin.
+static inline int32_t bwi_middle_tile(uint32_t count) {
+    return (int32_t)(count - 1) / 2;
+}
+
 // Makes a tile whose arrays are still to be filled. It is one block: bwi_release frees it.
 bwi_tile *bwi_tile_create(const bw_allocator *allocator, bwi_tile_sizes sizes);
+
+// Releases the tiles and their list, and leaves that empty.
+void bwi_release_tiles(const bw_allocator *allocator, bwi_tiles *tiles);
+
+// Puts tiles in order, row by row. Refuses two at one place.
+bw_status bwi_sort_tiles(const bw_allocator *allocator, bwi_tiles *tiles, bw_error *error);
+
+// In the world.
+void bwi_tile_bounds(const bwi_tile *tile, const bwi_lattice *lattice, bw_vec3 *low, bw_vec3 *high);
 
 // Checks all that is promised above, so that nothing else has to distrust a tile that came from a file.
 bw_status bwi_check_tile(const bwi_tile *tile, bw_error *error);

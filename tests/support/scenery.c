@@ -9,14 +9,18 @@ enum {
 scenery scenery_create(void) {
     scenery s = {.corners = test_alloc(3 * MOST_TRIANGLES, sizeof(bw_vec3)),
                  .indices = test_alloc(3 * MOST_TRIANGLES, sizeof(uint32_t)),
-                 .is_solid = test_alloc(MOST_TRIANGLES, sizeof(bool))};
+                 .is_solid = test_alloc(MOST_TRIANGLES, sizeof(bool)),
+                 .tags = test_alloc(MOST_TRIANGLES, sizeof(uint32_t))};
     for (uint32_t i = 0; i < 3 * MOST_TRIANGLES; i++) s.indices[i] = i;
     return s;
 }
 
 bw_geometry scenery_geometry(const scenery *s) {
-    return (bw_geometry){
-        .vertices = s->corners, .vertex_count = 3 * s->count, .indices = s->indices, .index_count = 3 * s->count};
+    return (bw_geometry){.vertices = s->corners,
+                         .vertex_count = 3 * s->count,
+                         .indices = s->indices,
+                         .index_count = 3 * s->count,
+                         .face_tags = s->tags};
 }
 
 bw_mesh *scenery_bake(const scenery *s, const bw_bake_def *def) {
@@ -37,6 +41,7 @@ void add_quad(scenery *s, bw_vec3 a, bw_vec3 b, bw_vec3 c, bw_vec3 d) {
     CHECK(s->count + 2 <= MOST_TRIANGLES);
     const bw_vec3 corners[] = {a, b, c, a, c, d};
     for (uint32_t i = 0; i < 6; i++) s->corners[3 * s->count + i] = scenery_place(s, corners[i]);
+    s->tags[s->count] = s->tags[s->count + 1] = s->tag;
     s->is_solid[s->count++] = false;
     s->is_solid[s->count++] = false;
 }

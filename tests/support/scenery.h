@@ -8,10 +8,12 @@ typedef struct scenery {
     bw_vec3 *corners; // three for each triangle
     uint32_t *indices;
     bool *is_solid; // for each triangle, whether it is part of a block
+    uint32_t *tags; // for each triangle
     uint32_t count;
     // What is added is first turned by this many radians round the Y axis, and then moved.
     double angle;
     bw_vec3 offset;
+    uint32_t tag; // of what is added
 } scenery;
 
 // It lives until the test ends.
