@@ -1,5 +1,5 @@
 # The front door. CMake does the building, and never installs anything; scripts/setup does that.
-.PHONY: all demo test sanitize lint format bench clean
+.PHONY: all demo test test-python sanitize lint format bench clean
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
@@ -15,6 +15,12 @@ test:
 	@scripts/setup build python
 	@scripts/build release $(JOBS)
 	ctest --preset release --parallel $(JOBS)
+	@$(MAKE) test-python
+
+test-python:
+	@scripts/setup python
+	@scripts/wheel
+	build/venv-python/bin/pytest --quiet
 
 sanitize:
 	@scripts/setup build python
@@ -34,6 +40,7 @@ bench:
 	@scripts/setup build python bench
 	@scripts/venv build/venv-bench bench/requirements.txt
 	@scripts/build bench $(JOBS)
+	@scripts/wheel
 	build/venv-bench/bin/python bench/run.py --build build/bench-release $(if $(DATA),--data "$(DATA)")
 
 clean:
