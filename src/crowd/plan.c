@@ -34,7 +34,7 @@ typedef struct planner {
 
 static bool search(const planner *p, bwi_place to, bwi_route *route) {
     uint32_t work = UINT32_MAX;
-    bwi_route_begin(p->query, p->agent->place, to);
+    bwi_route_begin(p->query, p->agent->place, to, NULL);
     bwi_route_status status = bwi_route_advance(p->query, &work, route);
     p->job->work += UINT32_MAX - work;
     p->job->lacks_memory |= status == BWI_ROUTE_NO_MEMORY;
@@ -45,14 +45,14 @@ static bool search(const planner *p, bwi_place to, bwi_route *route) {
 static bool splice(const planner *p, const bwi_route *route, const bwi_corner *corners, uint32_t kept) {
     bwi_corners *path = &p->agent->journey.corners;
     bool is_own = corners == path->items;
-    if (!bwi_reserve_corners(p->crowd, &p->agent->journey, (size_t)kept + route->corner_count)) {
+    if (!bwi_reserve_corners(p->crowd, &p->agent->journey, (size_t)kept + route->waypoint_count)) {
         p->job->lacks_memory = true;
         return false;
     }
     for (uint32_t i = 0; !is_own && i < kept; i++) path->items[i] = corners[i];
     path->count = kept;
-    for (uint32_t i = route->corner_count; i-- > 0;) {
-        path->items[path->count++] = bwi_corner_at_vertex(p->agent->ground, route->corners[i]);
+    for (uint32_t i = route->waypoint_count; i-- > 0;) {
+        path->items[path->count++] = bwi_corner_at_vertex(p->agent->ground, route->waypoints[i].vertex);
     }
     return true;
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sets.h"
+#include "base/sort.h"
 #include "mesh/geometry.h"
 #include "mesh/stitch.h"
 
@@ -147,13 +148,31 @@ static void describe(bw_mesh *mesh) {
     }
 }
 
+static bool list_tags(bw_mesh *mesh, bwi_arena *scratch) {
+    uint64_t *keys = BWI_TAKE(scratch, uint64_t, mesh->zone_count),
+             *spare = BWI_TAKE(scratch, uint64_t, mesh->zone_count);
+    if (scratch->failed) return false;
+    uint32_t run_count = 0, count = 0;
+    for (uint32_t z = 0; z < mesh->zone_count; z++) {
+        if (z == 0 || mesh->zones[z].tag != mesh->zones[z - 1].tag) keys[run_count++] = mesh->zones[z].tag;
+    }
+    bwi_sort(keys, spare, run_count);
+    for (uint32_t i = 0; i < run_count; i++) {
+        if (count == 0 || keys[i] != keys[count - 1]) keys[count++] = keys[i];
+    }
+    mesh->tags = BWI_TAKE(&mesh->arena, uint32_t, count);
+    if (mesh->arena.failed) return false;
+    for (; mesh->tag_count < count; mesh->tag_count++) mesh->tags[mesh->tag_count] = (uint32_t)keys[mesh->tag_count];
+    return true;
+}
+
 static bool link_tiles(bw_mesh *mesh, bwi_tile_sizes totals) {
     bwi_arena scratch = {.allocator = mesh->allocator};
     bwi_assembly assembly = {.mesh = mesh, .scratch = &scratch};
     bool done = make_links(mesh) && pour_tiles(&assembly, totals) && join_seams(&assembly) &&
                 drop_small_islands(&assembly) && list_points(&assembly) && bwi_export_vertices(&assembly) &&
                 bwi_make_zones(&assembly) && bwi_find_islands(mesh, &scratch) && bwi_export_polygons(&assembly) &&
-                bwi_make_locators(mesh, &scratch);
+                bwi_make_locators(mesh, &scratch) && list_tags(mesh, &scratch);
     bwi_arena_release(&scratch);
     if (done) describe(mesh);
     return done;

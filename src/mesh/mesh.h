@@ -115,6 +115,8 @@ struct bw_mesh {
     bwi_edge *edges; // those of a zone lie together, in order
     bwi_vertex *vertices;
     uint32_t zone_count, edge_count, vertex_count;
+    uint32_t *tags; // every tag that a zone has, once each; a view may list some that none has
+    uint32_t tag_count;
     uint32_t *ordered_zones;     // of the base, by `order`
     uint32_t *island_starts;     // its island i has the orders from island_starts[i] up to island_starts[i + 1]
     uint32_t *members;           // the polygons that make up the zones, numbered within their tiles

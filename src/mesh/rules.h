@@ -2,7 +2,7 @@
 #ifndef BWI_MESH_RULES_H
 #define BWI_MESH_RULES_H
 
-#include "mesh/mesh.h"
+#include "mesh/locate.h"
 
 #include <byway/traverse.h>
 
@@ -31,6 +31,17 @@ static inline bool bwi_is_wall(const bw_mesh *mesh, const bw_traversal *rules, u
     if (!rules || mesh->zones[e->zone].tag == mesh->zones[mesh->edges[e->twin].zone].tag) return false;
     return !bwi_may_cross_border(mesh, rules, edge, dearest);
 }
+
+// As bwi_turn_left or bwi_turn_right, with those walls.
+static inline uint32_t bwi_turn_under(const bw_mesh *mesh, const bw_traversal *rules, uint32_t edge, bool leftwards,
+                                      double dearest) {
+    uint32_t crossed = leftwards ? bwi_previous_edge(mesh, edge) : edge;
+    if (bwi_is_wall(mesh, rules, crossed, dearest)) return BW_NONE;
+    return leftwards ? mesh->edges[crossed].twin : mesh->edges[mesh->edges[crossed].twin].next;
+}
+
+// Whether any of the zones that hold a place is not forbidden.
+bool bwi_may_stand(const bw_mesh *mesh, const bw_traversal *rules, bwi_place place);
 
 // What the rules come to on one mesh.
 typedef struct bwi_cost_range {

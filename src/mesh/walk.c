@@ -1,15 +1,21 @@
 #include "mesh/walk.h"
 
-// Turns round the vertex from `*edge` until a zone opens in the direction. If a wall comes first, `*edge` is that wall.
-static bool turn_until_open(const bw_mesh *mesh, uint32_t *edge, bwi_point direction, bool leftwards) {
+// How far a walk gets in turning one way round a vertex.
+typedef struct turn {
+    uint32_t edge; // that leaves the vertex in the zone that opens; or the wall that comes first
+    bool is_open, changes_tag;
+} turn;
+
+static turn turn_until_open(const bw_mesh *mesh, const bwi_walk *walk, uint32_t edge, bool leftwards) {
+    bwi_point direction = bwi_minus(walk->to, walk->from);
+    bool changes_tag = false;
     for (;;) {
-        uint32_t turned = leftwards ? bwi_turn_left(mesh, *edge) : bwi_turn_right(mesh, *edge);
-        if (turned == BW_NONE) break;
-        *edge = turned;
-        if (bwi_opens_towards(mesh, turned, direction)) return true;
+        uint32_t turned = bwi_turn_under(mesh, walk->rules, edge, leftwards, walk->dearest);
+        if (turned == BW_NONE) return (turn){leftwards ? bwi_previous_edge(mesh, edge) : edge, false, changes_tag};
+        changes_tag |= walk->rules && mesh->zones[mesh->edges[turned].zone].tag != mesh->zones[walk->zone].tag;
+        if (bwi_opens_towards(mesh, turned, direction)) return (turn){turned, true, changes_tag};
+        edge = turned;
     }
-    if (leftwards) *edge = bwi_previous_edge(mesh, *edge);
-    return false;
 }
 
 static double alignment(bwi_point wall, bwi_point direction) {
@@ -18,18 +24,19 @@ static double alignment(bwi_point wall, bwi_point direction) {
 
 // The line runs exactly through the vertex that `edge` leaves.
 static bool pass_vertex(const bw_mesh *mesh, bwi_walk *walk, uint32_t edge) {
-    bwi_point direction = bwi_minus(walk->to, walk->from);
-    const bwi_vertex *vertex = &mesh->vertices[mesh->edges[edge].vertex];
-    walk->fraction =
-        (double)bwi_dot(bwi_minus(vertex->at, walk->from), direction) / (double)bwi_dot(direction, direction);
-    uint32_t ends[2] = {edge, edge}; // after turning right, and left
-    for (int i = 0; i < 2; i++) {
-        bool leftwards = walk->keeps_left == (i == 1);
-        if (!turn_until_open(mesh, &ends[leftwards], direction, leftwards)) continue;
-        walk->zone = mesh->edges[ends[leftwards]].zone;
+    bwi_point direction = bwi_minus(walk->to, walk->from), at = mesh->edges[edge].from;
+    walk->fraction = (double)bwi_dot(bwi_minus(at, walk->from), direction) / (double)bwi_dot(direction, direction);
+    turn first = turn_until_open(mesh, walk, edge, walk->keeps_left), second = first;
+    // Along a border it keeps to its own tag, since there may be no way back from the other.
+    if (!first.is_open || first.changes_tag) second = turn_until_open(mesh, walk, edge, !walk->keeps_left);
+    if (first.is_open || second.is_open) {
+        bool takes_second = !first.is_open || (second.is_open && !second.changes_tag);
+        walk->zone = mesh->edges[takes_second ? second.edge : first.edge].zone;
         return true;
     }
-    walk->wall = ends[alignment(vertex->behind, direction) > alignment(vertex->ahead, direction)];
+    uint32_t left = walk->keeps_left ? first.edge : second.edge, right = walk->keeps_left ? second.edge : first.edge;
+    bwi_point behind = bwi_minus(mesh->edges[left].from, at), ahead = bwi_minus(bwi_edge_end(mesh, right), at);
+    walk->wall = alignment(behind, direction) > alignment(ahead, direction) ? left : right;
     walk->zone = mesh->edges[walk->wall].zone;
     return false;
 }
@@ -46,7 +53,7 @@ bool bwi_walk_on(const bw_mesh *mesh, bwi_walk *walk) {
         if (a_side == 0 || b_side == 0) return pass_vertex(mesh, walk, a_side == 0 ? e : edge->next);
 
         walk->fraction = (double)(end_side + b_side - a_side) / (double)(b_side - a_side);
-        if (edge->twin == BW_NONE) {
+        if (bwi_is_wall(mesh, walk->rules, e, walk->dearest)) {
             walk->wall = e;
             return false;
         }
@@ -69,9 +76,11 @@ static int64_t squared_distance(bwi_point a, bwi_point b) {
     return bwi_dot(bwi_minus(b, a), bwi_minus(b, a));
 }
 
-bwi_place bwi_slide(const bw_mesh *mesh, bwi_place from, bwi_point to) {
+bwi_place bwi_slide_under(const bw_mesh *mesh, bwi_place from, bwi_point to, const bw_traversal *rules,
+                          double dearest) {
     for (;;) { // each round ends on a vertex that is nearer to `to`
-        bwi_walk walk = bwi_walk_to(mesh, from, to);
+        bwi_walk walk = bwi_walk_under(from, to, rules, dearest);
+        while (bwi_walk_on(mesh, &walk)) continue;
         if (walk.wall == BW_NONE) return (bwi_place){to, walk.zone};
         bwi_point a = mesh->edges[walk.wall].from, b = bwi_edge_end(mesh, walk.wall), along = bwi_minus(b, a);
         double fraction = (double)bwi_dot(along, bwi_minus(to, a)) / (double)bwi_dot(along, along);

@@ -55,4 +55,7 @@ static inline bool bwi_area_meets(const bwi_area *area, bwi_point a, bwi_point b
     return fabs(au * bv - av * bu) <= reach;
 }
 
+// Narrows `range`, in fractions of the way from `a` to `b`, to the part that is inside. Returns false if none is.
+bool bwi_area_clip(const bwi_area *area, bwi_point a, bwi_point b, double range[2]);
+
 #endif

@@ -88,8 +88,10 @@ bool bwi_place_goal(bw_query *query, bw_vec3 goal) {
 
 static void begin_route(bw_query *query) {
     const bwi_pathing *p = &query->pathing;
-    bwi_route_begin(query, start_of(p, p->pair), goal_of(p, p->pair));
-    query->routing.are_inside = !p->start.may_be_on_edge && !p->goal.may_be_on_edge;
+    bwi_route_options options = {.are_inside = !p->start.may_be_on_edge && !p->goal.may_be_on_edge,
+                                 .skips_waypoints = !bwi_wants_corners(&p->def),
+                                 .keeps_grazed = true};
+    bwi_route_begin(query, start_of(p, p->pair), goal_of(p, p->pair), &options);
 }
 
 const bw_path *bw_begin_path(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_path_def *def) {
@@ -101,13 +103,13 @@ const bw_path *bw_begin_path(bw_query *query, bw_vec3 start, bw_vec3 goal, const
 
 static bool write_points(bw_query *query) {
     bwi_pathing *p = &query->pathing;
-    const bwi_indices *corners = &p->best_corners;
-    bwi_drop_grazed_corners(query->mesh, p->start.place.at, p->goal.place.at, &p->best_corners);
+    bwi_waypoints *corners = &p->best_corners;
+    corners->count = bwi_drop_grazed(query->mesh, p->start.place.at, p->goal.place.at, corners->items, corners->count);
     p->points.count = 0;
     if (!BWI_RESERVE(&query->def.allocator, &p->points, (size_t)corners->count + 2)) return false;
     bw_vec3 *points = p->points.items;
     points[0] = p->start.position;
-    for (uint32_t i = 0; i < corners->count; i++) points[i + 1] = bwi_vertex_position(query->mesh, corners->items[i]);
+    for (uint32_t i = 0; i < corners->count; i++) points[i + 1] = bwi_waypoint_position(query->mesh, corners->items[i]);
     points[corners->count + 1] = p->goal.position;
     double length = 0;
     for (uint32_t i = 0; i <= corners->count; i++) length += bwi_plan_distance(points[i], points[i + 1]);
@@ -122,7 +124,7 @@ static bool write_surface(bw_query *query) {
     bwi_location ends[2] = {p->start, p->goal};
     ends[0].place = start_of(p, p->best_pair);
     ends[1].place = goal_of(p, p->best_pair);
-    bwi_route route = {p->best_corners.items, p->best_corners.count, p->best_length};
+    bwi_route route = {.waypoints = p->best_corners.items, .waypoint_count = p->best_corners.count};
     if (!bwi_lay_route(query->mesh, &query->def.allocator, ends, route, &p->def, &p->surface)) return false;
     if (p->def.want_corridor) {
         p->path.corridor = p->surface.corridor.items;
@@ -153,17 +155,17 @@ const bw_path *bw_advance_path(bw_query *query, uint32_t work) {
     if (!query) return bwi_end_path(query, BW_PATH_FAILED);
     bwi_pathing *p = &query->pathing;
     while (p->path.status == BW_PATH_IN_PROGRESS) {
-        // A later pair must not overwrite the best route before it has proved better.
-        bwi_indices *corners = p->best_length == INFINITY ? &p->best_corners : &query->routing.corners;
-        double length;
-        bwi_route_status status = bwi_route_find(query, &work, bwi_wants_corners(&p->def) ? corners : NULL, &length);
+        bwi_route route;
+        bwi_route_status status = bwi_route_advance(query, &work, &route);
         if (status == BWI_ROUTE_SEARCHING) break;
         if (status == BWI_ROUTE_NO_MEMORY) return bwi_path_out_of_memory(query);
-        if (status == BWI_ROUTE_FOUND && length < p->best_length) {
-            bwi_indices found = *corners;
-            *corners = p->best_corners;
-            p->best_corners = found;
-            p->best_length = length;
+        if (status == BWI_ROUTE_FOUND && route.length < p->best_length) {
+            if (!BWI_RESERVE(&query->def.allocator, &p->best_corners, route.waypoint_count)) {
+                return bwi_path_out_of_memory(query);
+            }
+            for (uint32_t i = 0; i < route.waypoint_count; i++) p->best_corners.items[i] = route.waypoints[i];
+            p->best_corners.count = route.waypoint_count;
+            p->best_length = route.length;
             p->best_pair = p->pair;
         }
         if (!find_pair(query, p->pair + 1)) return bwi_write_path(query);

@@ -50,12 +50,10 @@ static void release(bw_query *query) {
     bw_allocator allocator = query->def.allocator;
     bwi_pathing *pathing = &query->pathing;
     bwi_probing *probing = &query->probing;
-    bwi_search_release(&query->routing.search);
-    bwi_lookup_release(&query->routing.lookup, &allocator);
+    bwi_routing_release(&query->routing, &allocator);
     bwi_surface_release(&pathing->surface, &allocator);
     bwi_arena_release(&probing->scratch);
-    void *blocks[] = {query->routing.corners.items,
-                      pathing->start_sides.items,
+    void *blocks[] = {pathing->start_sides.items,
                       pathing->goal_sides.items,
                       pathing->best_corners.items,
                       pathing->points.items,

@@ -2,23 +2,10 @@
 #ifndef BWI_QUERY_H
 #define BWI_QUERY_H
 
-#include "path/index/lookup.h"
-#include "path/route.h"
-#include "path/search.h"
+#include "path/routing.h"
 #include "path/surface.h"
 
 #include <byway/probe.h>
-
-// The route between two places.
-typedef struct bwi_routing {
-    bwi_place ends[2];
-    double limit;      // the search need not find a longer route, in steps
-    bool are_inside;   // the ends are known to be off all edges
-    bool is_searching; // rather than about to try the index
-    bwi_search search;
-    bwi_lookup lookup;
-    bwi_indices corners;
-} bwi_routing;
 
 // The path between two positions. Where pieces of ground touch an end has several sides, and each pair is tried.
 typedef struct bwi_pathing {
@@ -28,7 +15,7 @@ typedef struct bwi_pathing {
     bwi_places start_sides, goal_sides;
     uint32_t pair, best_pair;
     double best_length; // in steps
-    bwi_indices best_corners;
+    bwi_waypoints best_corners;
     bwi_points3 points;
     bwi_surface surface;
     bw_path path;
@@ -77,13 +64,6 @@ struct bw_query {
 
 // Makes the first `count` helpers, if they are not there yet. Returns false when there is no memory.
 bool bwi_hire_helpers(bw_query *query, uint32_t count);
-
-// As bwi_route_advance, but the corners include those that the route only grazes, which say on which side of a wall
-// without thickness it runs. With NULL `corners` there is only the length.
-bwi_route_status bwi_route_find(bw_query *query, uint32_t *work, bwi_indices *corners, double *length);
-
-// Removes those from a route's corners.
-void bwi_drop_grazed_corners(const bw_mesh *mesh, bwi_point start, bwi_point goal, bwi_indices *corners);
 
 // The stages of a path. The first two return false when they have ended it instead, as off the mesh or failed.
 bool bwi_place_start(bw_query *query, bw_vec3 start, const bw_path_def *def);

@@ -171,13 +171,12 @@ bool bwi_lay_route(const bw_mesh *mesh, const bw_allocator *allocator, const bwi
     layer l = {.mesh = mesh, .allocator = allocator, .wanted = wanted, .surface = surface, .to = ends[0]};
     surface->points.count = surface->corridor.count = surface->stretches.count = 0;
     add_point(&l, ends[0].position);
-    for (uint32_t i = 0; i <= route.corner_count && !l.failed; i++) {
+    for (uint32_t i = 0; i <= route.waypoint_count && !l.failed; i++) {
         l.from = l.to;
         l.to = ends[1];
-        if (i < route.corner_count) {
-            const bwi_vertex *corner = &mesh->vertices[route.corners[i]];
-            l.to.place = (bwi_place){corner->at, mesh->edges[corner->edge].zone};
-            l.to.position = bwi_vertex_position(mesh, route.corners[i]);
+        if (i < route.waypoint_count) {
+            l.to.place = bwi_waypoint_place(mesh, route.waypoints[i]);
+            l.to.position = bwi_waypoint_position(mesh, route.waypoints[i]);
         }
         lay_leg(&l);
     }

@@ -118,10 +118,12 @@ static piece cut(bwi_arena *arena, piece p, bwi_point centre, plan_point directi
 static bool measure(bw_query *helper, bwi_place from, bwi_place to, double radius, double *length) {
     *length = INFINITY;
     if (bwi_distance(from.at, to.at) > radius) return true;
-    bwi_route_begin(helper, from, to);
-    helper->routing.limit = radius;
+    bwi_route_begin(helper, from, to,
+                    &(bwi_route_options){.has_limit = true, .limit = radius, .skips_waypoints = true});
+    bwi_route route;
     bwi_route_status status = BWI_ROUTE_SEARCHING;
-    while (status == BWI_ROUTE_SEARCHING) status = bwi_route_find(helper, &(uint32_t){UINT32_MAX}, NULL, length);
+    while (status == BWI_ROUTE_SEARCHING) status = bwi_route_advance(helper, &(uint32_t){UINT32_MAX}, &route);
+    if (status == BWI_ROUTE_FOUND) *length = route.length;
     return status != BWI_ROUTE_NO_MEMORY;
 }
 
