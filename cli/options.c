@@ -93,6 +93,13 @@ static bool parse_another_point(const char *text, point_list *list) {
     return parse_point(text, &list->items[list->count++]);
 }
 
+static void add_word(const char *text, word_list *list) {
+    const char **grown = realloc(list->items, (list->count + 1) * sizeof *grown);
+    if (!grown) exit(REFUSE("out of memory"));
+    list->items = grown;
+    list->items[list->count++] = text;
+}
+
 static bool parse_choice(const char *text, const char *choices, int *chosen) {
     for (*chosen = 0; *choices; ++*chosen) {
         size_t length = strcspn(choices, "|");
@@ -117,6 +124,9 @@ static const char *store_value(const option *o, const char *text) {
         return parse_point(text, o->target) ? NULL : "three numbers such as 1.5,0,-2";
     case OPTION_POINTS:
         return parse_another_point(text, o->target) ? NULL : "three numbers such as 1.5,0,-2";
+    case OPTION_WORDS:
+        add_word(text, o->target);
+        return NULL;
     default:
         *(const char **)o->target = text;
         return *text ? NULL : "a file's name";

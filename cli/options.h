@@ -16,6 +16,7 @@ typedef enum option_kind {
     OPTION_OUTPUT,   // const char *: a file to write, which may not be one that is read
     OPTION_POINT,    // bw_vec3; NO_POINT until it is given
     OPTION_POINTS,   // point_list, for an option that may be repeated
+    OPTION_WORDS,    // word_list, likewise; the command reads them
 } option_kind;
 
 #define NO_POINT ((bw_vec3){NAN, NAN, NAN})
@@ -24,6 +25,11 @@ typedef struct point_list {
     bw_vec3 *items; // to be freed
     size_t count;
 } point_list;
+
+typedef struct word_list {
+    const char **items; // to be freed
+    size_t count;
+} word_list;
 
 // A table has at most 64, and ends with {0}.
 typedef struct option {
