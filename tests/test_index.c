@@ -9,7 +9,7 @@ static bw_mesh *maze_mesh(uint32_t size, const bw_allocator *allocator) {
     return mesh_of(maze_create(&seed, (maze_style){size, 2, 0.2, 0.02, true, false}), allocator, NULL);
 }
 
-// The index must answer by itself: the online search could not end in one unit of work.
+// The index must answer by itself: placing the ends leaves one unit of work, in which the online search could not end.
 static void check_agrees_with_search(const bw_mesh *mesh, uint32_t count) {
     bw_query_def def = bw_default_query_def();
     def.use_index = def.use_landmarks = false;
@@ -17,10 +17,11 @@ static void check_agrees_with_search(const bw_mesh *mesh, uint32_t count) {
     const bw_vec3 *ends = random_points(mesh, 4, count + 1);
     for (uint32_t i = 0; i < count; i++) {
         bw_begin_path(indexed, ends[i], ends[i + 1], NULL);
-        const bw_path *path = bw_advance_path(indexed, 1), *searched = bw_find_path(online, ends[i], ends[i + 1], NULL);
+        const bw_path *path = bw_advance_path(indexed, WORK(9)),
+                      *searched = bw_find_path(online, ends[i], ends[i + 1], NULL);
         CHECK(path->status == searched->status ||
               (searched->status == BW_PATH_PARTIAL && path->status == BW_PATH_IN_PROGRESS));
-        CHECK_NEAR(bw_advance_path(indexed, UINT32_MAX)->length, searched->length, 1e-5);
+        CHECK_NEAR(bw_advance_path(indexed, WORK(UINT32_MAX))->length, searched->length, 1e-5);
     }
     bw_query_destroy(online);
     bw_query_destroy(indexed);

@@ -77,12 +77,13 @@ static void ends_are_snapped_or_off_the_mesh(void) {
 static void bad_requests_fail_with_their_cause(void) {
     bw_vec3 inside = {1, 0, 1};
     CHECK_MENTIONS(bw_find_path(NULL, inside, inside, NULL)->error->message, "NULL");
-    CHECK(bw_advance_path(NULL, 1)->error && bw_find_paths(NULL, &inside, &inside, 1, NULL)->error);
+    CHECK(bw_advance_path(NULL, WORK(1))->error && bw_find_paths(NULL, &inside, &inside, 1, NULL)->error);
     CHECK(!bw_query_create(NULL, NULL, NULL) && bw_find_path_to_nearest(NULL, inside, &inside, 1, NULL)->error);
 
     bw_mesh *mesh = hall(), *empty = bw_mesh_create(&(bw_geometry){0}, NULL, NULL);
     bw_query *query = bw_query_create(mesh, NULL, NULL), *nowhere = bw_query_create(empty, NULL, NULL);
-    CHECK_MENTIONS(bw_advance_path(query, 1)->error->message, "begun");
+    CHECK_MENTIONS(bw_advance_path(query, WORK(1))->error->message, "begun");
+    CHECK_MENTIONS(bw_advance_path(query, NULL)->error->message, "work");
     CHECK_MENTIONS(bw_find_path(query, inside, (bw_vec3){NAN, 0, 0}, NULL)->error->message, "goal");
     CHECK_MENTIONS(bw_find_path_to_nearest(query, inside, &inside, 0, NULL)->error->message, "no goals");
     CHECK_MENTIONS(bw_find_paths(query, NULL, &inside, 1, NULL)->error->message, "NULL");
@@ -104,11 +105,11 @@ static void slices_of_any_size_give_the_same_path(void) {
     uint32_t most_slices = 0;
     for (uint32_t i = 0; i < 100; i++) {
         bw_begin_path(sliced, ends[0], ends[i], NULL);
-        bw_advance_path(sliced, 3); // and abandoned
+        bw_advance_path(sliced, WORK(3)); // and abandoned
         const bw_path *path = bw_begin_path(sliced, ends[i], ends[i + 1], &def);
-        CHECK(bw_advance_path(sliced, 0)->status == BW_PATH_IN_PROGRESS);
+        CHECK(bw_advance_path(sliced, WORK(0))->status == BW_PATH_IN_PROGRESS);
         uint32_t slices = 0;
-        for (; path->status == BW_PATH_IN_PROGRESS; slices++) path = bw_advance_path(sliced, 1 + i % 7);
+        for (; path->status == BW_PATH_IN_PROGRESS; slices++) path = bw_advance_path(sliced, WORK(1 + i % 7));
         check_same_path(path, bw_find_path(whole, ends[i], ends[i + 1], &def));
         most_slices = slices > most_slices ? slices : most_slices;
     }
@@ -128,7 +129,7 @@ static void landmarks_save_work(void) {
         bw_query *query = bw_query_create(mesh, &def, NULL);
         for (uint32_t i = 0; i < 100; i++) {
             bw_begin_path(query, ends[i], ends[i + 1], NULL);
-            while (bw_advance_path(query, 1)->status == BW_PATH_IN_PROGRESS) work[guided]++;
+            while (bw_advance_path(query, WORK(1))->status == BW_PATH_IN_PROGRESS) work[guided]++;
         }
         bw_query_destroy(query);
     }

@@ -11,7 +11,7 @@ typedef struct bw_queue_def {
     size_t size;
     const bw_query_def *query; // For its working memory; its allocator is the queue's too. Default: NULL.
     // The most bytes of working memory. A request that needs more ends as BW_PATH_MEMORY_LIMIT. Default: 0, which
-    // means 8 MiB more than the mesh needs before any search.
+    // means 8 MiB, plus four times what a query on the mesh needs before any search.
     size_t memory_limit;
     // Reads the time in seconds, for budgets of time. Default: NULL, for the system's steady clock.
     double (*clock)(void *user);

@@ -18,42 +18,71 @@ bool bwi_scan_zone(const bw_mesh *mesh, uint32_t zone, bwi_polygon_visitor *visi
     return true;
 }
 
-static bool scan_tile(const bw_mesh *mesh, const bwi_placed_tile *tile, bwi_box box, bwi_polygon_visitor *visit,
-                      void *context) {
+void bwi_begin_scan(bwi_zone_scan *scan, const bw_mesh *mesh, bw_vec3 low, bw_vec3 high) {
+    const bwi_lattice *lattice = &mesh->settings.lattice;
+    *scan = (bwi_zone_scan){.mesh = mesh,
+                            .box = {clamped_point(lattice, low, -2), clamped_point(lattice, high, 2)},
+                            .cells = bwi_empty_box()};
+    if (!bwi_grid_cells(&mesh->tile_grid, scan->box, &scan->tile_cells)) scan->tile_cells = bwi_empty_box();
+    scan->tile_cell = scan->tile_cells.low;
+    scan->tile_cell.x--;
+}
+
+// Returns false after the last.
+static bool next_tile(bwi_zone_scan *scan) {
+    const bwi_grid *grid = &scan->mesh->tile_grid;
+    const bwi_box *cells = &scan->tile_cells;
+    bwi_point *cell = &scan->tile_cell;
+    for (;;) {
+        while (scan->tiles.begin == scan->tiles.end) {
+            if (cell->z > cells->high.z) return false;
+            if (++cell->x > cells->high.x) *cell = (bwi_point){cells->low.x, cell->z + 1};
+            if (cell->z <= cells->high.z) scan->tiles = bwi_grid_row(grid, cell->z, cell->x, cell->x);
+        }
+        scan->tile = &scan->mesh->tiles[*scan->tiles.begin++];
+        // A tile is listed in many cells. Take it in the first one that the box touches.
+        bwi_point first = bwi_grid_cell(grid, scan->tile->zones.bounds.low);
+        if (BWI_MAX(first.x, cells->low.x) == cell->x && BWI_MAX(first.z, cells->low.z) == cell->z) return true;
+    }
+}
+
+static void enter_tile(bwi_zone_scan *scan) {
+    const bwi_placed_tile *tile = scan->tile;
     bwi_box cells;
-    if (!bwi_grid_cells(&tile->zones, box, &cells)) return true;
-    if ((int64_t)(cells.high.x - cells.low.x + 1) * (cells.high.z - cells.low.z + 1) >= tile->zone_count / 2) {
-        for (uint32_t z = 0; z < tile->zone_count; z++) { // fewer than the cells would list
-            if (!bwi_scan_zone(mesh, tile->first_zone + z, visit, context)) return false;
-        }
-        return true;
+    if (!bwi_grid_cells(&tile->zones, scan->box, &cells)) return;
+    if ((int64_t)(cells.high.x - cells.low.x + 1) * (cells.high.z - cells.low.z + 1) < tile->zone_count / 2) {
+        scan->cells = cells;
+    } else { // it has fewer zones than the cells would list
+        scan->next_zone = tile->first_zone;
+        scan->end_zone = tile->first_zone + tile->zone_count;
     }
-    uint32_t recent[64] = {0}; // spares most repeats: zones that were scanned, plus 1
-    for (int32_t row = cells.low.z; row <= cells.high.z; row++) {
-        bwi_item_range range = bwi_grid_row(&tile->zones, row, cells.low.x, cells.high.x);
-        for (const uint32_t *z = range.begin; z != range.end; z++) {
-            if (recent[*z % BWI_COUNT_OF(recent)] == *z + 1) continue;
-            recent[*z % BWI_COUNT_OF(recent)] = *z + 1;
-            if (!bwi_scan_zone(mesh, tile->first_zone + *z, visit, context)) return false;
+}
+
+uint32_t bwi_next_zone(bwi_zone_scan *scan) {
+    for (;;) {
+        if (scan->next_zone < scan->end_zone) return scan->next_zone++;
+        while (scan->zones.begin != scan->zones.end) {
+            uint32_t zone = scan->tile->first_zone + *scan->zones.begin++;
+            uint32_t *recent = &scan->recent[zone % BWI_COUNT_OF(scan->recent)];
+            if (*recent == zone + 1) continue;
+            *recent = zone + 1;
+            return zone;
+        }
+        if (scan->cells.low.z <= scan->cells.high.z) {
+            scan->zones = bwi_grid_row(&scan->tile->zones, scan->cells.low.z++, scan->cells.low.x, scan->cells.high.x);
+        } else if (next_tile(scan)) {
+            enter_tile(scan);
+        } else {
+            return BW_NONE;
         }
     }
-    return true;
 }
 
 bool bwi_scan_box(const bw_mesh *mesh, bw_vec3 low, bw_vec3 high, bwi_polygon_visitor *visit, void *context) {
-    const bwi_lattice *lattice = &mesh->settings.lattice;
-    bwi_box box = {clamped_point(lattice, low, -2), clamped_point(lattice, high, 2)}, cells;
-    if (!bwi_grid_cells(&mesh->tile_grid, box, &cells)) return true;
-    for (int32_t row = cells.low.z; row <= cells.high.z; row++) {
-        for (int32_t column = cells.low.x; column <= cells.high.x; column++) {
-            bwi_item_range range = bwi_grid_row(&mesh->tile_grid, row, column, column);
-            for (const uint32_t *t = range.begin; t != range.end; t++) {
-                // A tile is listed in many cells. Take it in the first one that the box touches.
-                bwi_point first = bwi_grid_cell(&mesh->tile_grid, mesh->tiles[*t].zones.bounds.low);
-                if (BWI_MAX(first.x, cells.low.x) != column || BWI_MAX(first.z, cells.low.z) != row) continue;
-                if (!scan_tile(mesh, &mesh->tiles[*t], box, visit, context)) return false;
-            }
-        }
+    bwi_zone_scan scan;
+    bwi_begin_scan(&scan, mesh, low, high);
+    for (uint32_t zone; (zone = bwi_next_zone(&scan)) != BW_NONE;) {
+        if (!bwi_scan_zone(mesh, zone, visit, context)) return false;
     }
     return true;
 }

@@ -11,7 +11,7 @@ void bw_init_query_def(bw_query_def *def, size_t size) {
     bwi_init_def(def, size, &default_def, sizeof default_def);
 }
 
-static bw_status read_def(const bw_mesh *mesh, const bw_query_def *given, bw_query_def *def, bw_error *error) {
+bw_status bwi_read_query_def(const bw_mesh *mesh, const bw_query_def *given, bw_query_def *def, bw_error *error) {
     if (!mesh) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the mesh is NULL");
     *def = default_def;
     bw_status status = bwi_read_def(def, sizeof *def, given, "bw_query_def", error);
@@ -32,7 +32,7 @@ static bool equip(bw_query *query) {
 
 bw_query *bw_query_create(const bw_mesh *mesh, const bw_query_def *given, bw_error *error) {
     bw_query_def def;
-    if (read_def(mesh, given, &def, error)) return NULL;
+    if (bwi_read_query_def(mesh, given, &def, error)) return NULL;
     bw_query *query = BWI_NEW_ZEROED(&def.allocator, bw_query, 1);
     if (query) {
         query->mesh = mesh;
@@ -48,25 +48,14 @@ bw_query *bw_query_create(const bw_mesh *mesh, const bw_query_def *given, bw_err
 static void release(bw_query *query) {
     if (!query) return;
     bw_allocator allocator = query->def.allocator;
-    bwi_pathing *pathing = &query->pathing;
     bwi_probing *probing = &query->probing;
     bwi_routing_release(&query->routing, &allocator);
-    bwi_surface_release(&pathing->surface, &allocator);
+    bwi_pathing_release(&query->pathing, &allocator);
+    if (query->extension) query->release_extension(query->extension);
     bwi_arena_release(&probing->scratch);
-    void *blocks[] = {pathing->start_sides.items,
-                      pathing->goal_sides.items,
-                      pathing->best_corners.items,
-                      pathing->points.items,
-                      query->batching.helpers,
-                      probing->heap.items,
-                      probing->zones.items,
-                      probing->is_listed,
-                      probing->areas,
-                      probing->polygons.items,
-                      probing->loop_words,
-                      probing->sides[0].items,
-                      probing->sides[1].items,
-                      query};
+    void *blocks[] = {
+        query->batching.helpers, probing->heap.items, probing->zones.items,    probing->is_listed,      probing->areas,
+        probing->polygons.items, probing->loop_words, probing->sides[0].items, probing->sides[1].items, query};
     for (size_t i = 0; i < BWI_COUNT_OF(blocks); i++) bwi_release(&allocator, blocks[i]);
 }
 

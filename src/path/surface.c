@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 #include "geom/space.h"
-#include "mesh/walk.h"
+#include "mesh/rules.h"
 
 // A stretch shorter than this fraction of its leg is rounding.
 #define NEGLIGIBLE 1e-12
@@ -11,16 +11,17 @@ typedef struct layer {
     const bw_mesh *mesh;
     const bw_allocator *allocator;
     const bw_path_def *wanted;
+    const bw_traversal *rules;
     bwi_surface *surface;
-    bwi_location from, to; // the ends of the present leg
-    double enter, leave;   // the part of it that is in the present zone
-    uint32_t fixed_count;  // of the points; those after may be merged into a straight stretch
+    const bwi_mark *from, *to; // the ends of the present leg
+    double enter, leave;       // the part of it that is in the present zone
+    uint32_t work;             // that the zone has taken
     bool failed;
 } layer;
 
 // Narrows the stretch to the left of the line from `a` to `b`.
 static void clip(const layer *l, bwi_point a, bwi_point b, bwi_stretch *stretch) {
-    int64_t from = bwi_side(a, b, l->from.place.at), to = bwi_side(a, b, l->to.place.at);
+    int64_t from = bwi_side(a, b, l->from->place.at), to = bwi_side(a, b, l->to->place.at);
     if (from >= 0 && to >= 0) return;
     double crossing = from < 0 && to < 0 ? 2 : (double)from / (double)(from - to);
     if (from < 0) {
@@ -31,6 +32,7 @@ static void clip(const layer *l, bwi_point a, bwi_point b, bwi_stretch *stretch)
 }
 
 static void keep_if_crossed(layer *l, bwi_stretch stretch) {
+    l->work++;
     if (stretch.leave > stretch.enter) l->failed |= !BWI_PUSH(l->allocator, &l->surface->stretches, stretch);
 }
 
@@ -91,30 +93,43 @@ static void list_polygons(layer *l, const bwi_zone *zone) {
     }
 }
 
-// Adds a point of the present leg. The one before goes if the slope does not change there.
+// Whether the line from `a` to `c` passes near enough to `b`, and to all that was left out before it.
+static bool can_leave_out(const layer *l, bw_vec3 a, bw_vec3 b, bw_vec3 c) {
+    bwi_surface *s = l->surface;
+    double tolerance = BWI_MAX(l->wanted->surface_tolerance, 2 * l->mesh->settings.lattice.step);
+    double to_b = bwi_plan_distance(a, b), to_c = bwi_plan_distance(a, c);
+    if (to_b == 0 || to_c == 0) return fabs(b.y - a.y) <= tolerance;
+    s->lowest_slope = BWI_MAX(s->lowest_slope, (b.y - tolerance - a.y) / to_b);
+    s->steepest_slope = BWI_MIN(s->steepest_slope, (b.y + tolerance - a.y) / to_b);
+    double slope = (c.y - a.y) / to_c;
+    return slope >= s->lowest_slope && slope <= s->steepest_slope;
+}
+
+// Adds a point of the present leg, in place of the one before if that is not needed.
 static void add_point(layer *l, bw_vec3 point) {
-    bwi_points3 *points = &l->surface->points;
-    if (points->count > l->fixed_count) {
-        bw_vec3 a = points->items[points->count - 2], b = points->items[points->count - 1];
-        double whole = bwi_plan_distance(a, point);
-        double sag = (b.y - a.y) * whole - (point.y - a.y) * bwi_plan_distance(a, b);
-        if (fabs(sag) <= 2 * l->mesh->settings.lattice.step * whole) points->count--;
+    bwi_surface *s = l->surface;
+    uint32_t count = s->points.count;
+    if (count > s->fixed_count && can_leave_out(l, s->points.items[count - 2], s->points.items[count - 1], point)) {
+        s->points.count--;
+    } else {
+        s->lowest_slope = -INFINITY;
+        s->steepest_slope = INFINITY;
     }
-    l->failed |= !BWI_PUSH(l->allocator, points, point);
+    l->failed |= !BWI_PUSH(l->allocator, &s->points, point);
 }
 
 // Adds the ends of a stretch. The first is only needed after a step: otherwise it is where the last stretch ended.
 static void add_stretch(layer *l, double enter, double enter_y, double leave, double leave_y) {
     const bwi_points3 *points = &l->surface->points;
-    bw_vec3 first = bwi_between(l->from.position, l->to.position, enter);
-    bw_vec3 last = bwi_between(l->from.position, l->to.position, leave);
+    bw_vec3 first = bwi_between(l->from->position, l->to->position, enter);
+    bw_vec3 last = bwi_between(l->from->position, l->to->position, leave);
     double step = l->mesh->settings.agent_max_climb / 8 + 16 * l->mesh->settings.lattice.step;
     if (fabs(enter_y - points->items[points->count - 1].y) > step) add_point(l, (bw_vec3){first.x, enter_y, first.z});
     if (leave < 1) add_point(l, (bw_vec3){last.x, leave_y, last.z});
 }
 
 static double height_along(const layer *l, const bwi_tile *tile, const bwi_stretch *stretch, double fraction) {
-    bwi_point a = l->from.place.at, along = bwi_minus(l->to.place.at, a);
+    bwi_point a = l->from->place.at, along = bwi_minus(l->to->place.at, a);
     return bwi_triangle_height(tile, bwi_surface_triangle(tile, stretch->polygon, stretch->triangle),
                                a.x + along.x * fraction, a.z + along.z * fraction);
 }
@@ -136,62 +151,135 @@ static void list_slopes(layer *l, const bwi_zone *zone) {
     }
 }
 
-// From a pole, or past one, a straight line can lead to several floors. This finds the walk that leads to the right
-// one.
-static bwi_walk find_walk(const layer *l) {
-    bwi_walk walk = bwi_walk_begin(l->from.place, l->to.place.at);
-    if (bwi_walk_arrives(l->mesh, walk, l->to.place.zone)) return walk;
-    for (bwi_around a = bwi_around_first(l->mesh, l->from.place); a.zone != BW_NONE; bwi_around_next(l->mesh, &a)) {
-        walk.zone = a.zone;
+static void add_tag(layer *l, uint32_t tag, double fraction, double y) {
+    bwi_surface *s = l->surface;
+    if (s->tags.count && s->tags.items[s->tags.count - 1].tag == tag) return;
+    bw_vec3 at = bwi_between(l->from->position, l->to->position, fraction);
+    double distance = s->distance + bwi_plan_distance(l->from->position, at);
+    l->failed |= !BWI_PUSH(l->allocator, &s->tags, (bw_path_tag){tag, l->from->segment, distance, {at.x, y, at.z}});
+}
+
+// A stretch along an edge belongs to the cheaper side; of equals, to the tag that the path has already, or the lower.
+static uint32_t tag_of_stretch(const layer *l, const bwi_zone *zone) {
+    const bw_mesh *mesh = l->mesh;
+    bwi_point a = l->from->place.at, b = l->to->place.at;
+    for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count && !bwi_same(a, b); e++) {
+        const bwi_edge *edge = &mesh->edges[e];
+        if (edge->twin == BW_NONE || bwi_side(a, b, edge->from) || bwi_side(a, b, bwi_edge_end(mesh, e))) continue;
+        uint32_t other = mesh->zones[mesh->edges[edge->twin].zone].tag;
+        double own_cost = bwi_tag_cost(l->rules, zone->tag), other_cost = bwi_tag_cost(l->rules, other);
+        if (own_cost != other_cost) return own_cost < other_cost ? zone->tag : other;
+        const bwi_surface *s = l->surface;
+        uint32_t last = s->tags.count ? s->tags.items[s->tags.count - 1].tag : BW_NONE;
+        return last == other || last == zone->tag ? last : BWI_MIN(other, zone->tag);
+    }
+    return zone->tag;
+}
+
+static void list_tag(layer *l, uint32_t zone) {
+    uint32_t tag = tag_of_stretch(l, &l->mesh->zones[zone]);
+    double length = (l->leave - l->enter) * bwi_plan_distance(l->from->position, l->to->position);
+    double cost = bwi_tag_cost(l->rules, tag);
+    if (cost < INFINITY) l->surface->cost += length * cost;
+    // A bend on a border is rounded to the lattice, which may leave a sliver on its wrong side.
+    if (length <= 4 * l->mesh->settings.lattice.step) return;
+    bw_vec3 at = bwi_between(l->from->position, l->to->position, l->enter);
+    const bwi_surface *s = l->surface;
+    if (s->tags.count && s->tags.items[s->tags.count - 1].tag == tag) return;
+    add_tag(l, tag, l->enter, l->enter == 0 ? at.y : bwi_height(l->mesh, bwi_place_in_zone(l->mesh, zone, at), NULL));
+}
+
+static bool arrives(const bw_mesh *mesh, bwi_walk walk, uint32_t zone, uint32_t *end_zone, uint32_t *work) {
+    while (bwi_walk_on(mesh, &walk)) bwi_spend(work, 1);
+    *end_zone = walk.zone;
+    return walk.wall == BW_NONE && bwi_walk_arrives(mesh, walk, zone);
+}
+
+bool bwi_find_walk(const bw_mesh *mesh, const bw_traversal *rules, bwi_place from, bwi_place to, bwi_walk *walk,
+                   uint32_t *end_zone, uint32_t *work) {
+    *walk = bwi_walk_under(from, to.at, rules, INFINITY);
+    if (arrives(mesh, *walk, to.zone, end_zone, work)) return true;
+    for (bwi_around a = bwi_around_first(mesh, from); a.zone != BW_NONE; bwi_around_next(mesh, &a)) {
+        if (rules && mesh->zones[a.zone].tag != mesh->zones[from.zone].tag) continue; // that would be a step unchecked
+        walk->zone = a.zone;
         for (int side = 0; side < 2; side++) {
-            walk.keeps_left = side;
-            if (bwi_walk_arrives(l->mesh, walk, l->to.place.zone)) return walk;
+            walk->keeps_left = side;
+            if (arrives(mesh, *walk, to.zone, end_zone, work)) return true;
         }
     }
-    return walk;
+    return false;
 }
 
-static void lay_leg(layer *l) {
-    l->fixed_count = l->surface->points.count;
-    bwi_walk walk = find_walk(l);
-    for (bool goes_on = true; goes_on && !l->failed;) {
-        const bwi_zone *zone = &l->mesh->zones[walk.zone];
-        l->enter = walk.fraction;
-        goes_on = bwi_walk_on(l->mesh, &walk);
-        l->leave = walk.fraction;
-        if (l->leave <= l->enter) continue;
-        if (l->wanted->want_corridor) list_polygons(l, zone);
-        if (l->wanted->want_surface) list_slopes(l, zone);
-    }
-    if (!l->failed) add_point(l, l->to.position);
+// Returns whether the leg goes on.
+static bool lay_zone(layer *l) {
+    bwi_walk *walk = &l->surface->walk;
+    uint32_t zone = walk->zone;
+    l->enter = walk->fraction;
+    bool goes_on = bwi_walk_on(l->mesh, walk);
+    l->leave = walk->fraction;
+    if (l->leave <= l->enter) return goes_on;
+    if (l->wanted->want_corridor) list_polygons(l, &l->mesh->zones[zone]);
+    if (l->wanted->want_surface) list_slopes(l, &l->mesh->zones[zone]);
+    if (l->wanted->want_tags || l->rules) list_tag(l, zone);
+    return goes_on;
 }
 
-bool bwi_lay_route(const bw_mesh *mesh, const bw_allocator *allocator, const bwi_location ends[2], bwi_route route,
-                   const bw_path_def *wanted, bwi_surface *surface) {
-    layer l = {.mesh = mesh, .allocator = allocator, .wanted = wanted, .surface = surface, .to = ends[0]};
-    surface->points.count = surface->corridor.count = surface->stretches.count = 0;
-    add_point(&l, ends[0].position);
-    for (uint32_t i = 0; i <= route.waypoint_count && !l.failed; i++) {
-        l.from = l.to;
-        l.to = ends[1];
-        if (i < route.waypoint_count) {
-            l.to.place = bwi_waypoint_place(mesh, route.waypoints[i]);
-            l.to.position = bwi_waypoint_position(mesh, route.waypoints[i]);
-        }
-        lay_leg(&l);
+static void lay_on(layer *l, uint32_t *work) {
+    bwi_surface *s = l->surface;
+    if (!s->is_walking) {
+        if (s->leg == 0) add_point(l, l->from->position);
+        s->fixed_count = s->points.count;
+        if (l->from->link) add_tag(l, l->from->link->tag, 0, l->from->position.y);
+        s->is_walking = !l->from->link && l->from->place.zone != BW_NONE;
+        if (s->is_walking) bwi_find_walk(l->mesh, NULL, l->from->place, l->to->place, &s->walk, &(uint32_t){0}, work);
     }
-    if (wanted->want_corridor && surface->corridor.count == 0) { // the path has no length
-        l.from = l.to = ends[0];
-        l.enter = 0;
-        l.leave = 1;
-        list_polygons(&l, &mesh->zones[ends[0].place.zone]);
-    }
-    return !l.failed;
+    s->is_walking = s->is_walking && !l->failed && lay_zone(l);
+    if (s->is_walking || l->failed) return;
+    add_point(l, l->to->position);
+    s->distance += bwi_plan_distance(l->from->position, l->to->position);
+    s->leg++;
 }
 
-void bwi_surface_release(bwi_surface *surface, const bw_allocator *allocator) {
-    bwi_release(allocator, surface->points.items);
-    bwi_release(allocator, surface->corridor.items);
-    bwi_release(allocator, surface->stretches.items);
-    bwi_release(allocator, surface->keys.items);
+// A path without length still stands on something.
+static void lay_standing(layer *l) {
+    const bwi_surface *s = l->surface;
+    l->from = l->to = &s->marks.items[0];
+    if (l->from->place.zone == BW_NONE) return;
+    const bwi_zone *zone = &l->mesh->zones[l->from->place.zone];
+    l->enter = 0;
+    l->leave = 1;
+    if (l->wanted->want_corridor && s->corridor.count == 0) list_polygons(l, zone);
+    if (s->tags.count == 0) add_tag(l, zone->tag, 0, l->from->position.y);
+}
+
+void bwi_begin_laying(bwi_surface *s) {
+    s->points.count = s->corridor.count = s->tags.count = s->stretches.count = s->leg = s->fixed_count = 0;
+    s->cost = s->distance = 0;
+    s->is_walking = false;
+}
+
+bwi_laying_status bwi_advance_laying(bwi_laying laying, bwi_surface *s, uint32_t *work) {
+    layer l = {.mesh = laying.mesh,
+               .allocator = laying.allocator,
+               .wanted = laying.wanted,
+               .rules = laying.rules,
+               .surface = s};
+    while (s->leg + 1 < s->marks.count && !l.failed) {
+        if (*work == 0) return BWI_STILL_LAYING;
+        l.from = &s->marks.items[s->leg];
+        l.to = l.from + 1;
+        l.work = 1;
+        lay_on(&l, work);
+        bwi_spend(work, l.work);
+    }
+    if (!l.failed) lay_standing(&l);
+    if (l.failed) return BWI_LAYING_NO_MEMORY;
+    if (s->tags.count) s->tags.items[0] = (bw_path_tag){s->tags.items[0].tag, 0, 0, s->marks.items[0].position};
+    return BWI_LAID;
+}
+
+void bwi_surface_release(bwi_surface *s, const bw_allocator *allocator) {
+    void *blocks[] = {s->marks.items, s->points.items,    s->corridor.items,
+                      s->tags.items,  s->stretches.items, s->keys.items};
+    for (size_t i = 0; i < BWI_COUNT_OF(blocks); i++) bwi_release(allocator, blocks[i]);
 }

@@ -132,6 +132,10 @@ void check_same_path(const bw_path *path, const bw_path *expected) {
     CHECK(path->surface_point_count == expected->surface_point_count && path->length_3d == expected->length_3d);
     for (uint32_t i = 0; i < path->point_count; i++) CHECK(gap(path->points[i], expected->points[i]) == 0);
     for (uint32_t i = 0; i < path->corridor_count; i++) CHECK(path->corridor[i] == expected->corridor[i]);
+    CHECK(path->cost == expected->cost && path->is_exact == expected->is_exact && path->fault == expected->fault);
+    CHECK(path->link_count == expected->link_count && path->tag_count == expected->tag_count);
+    for (uint32_t i = 0; i < path->link_count; i++) CHECK(path->links[i].id.index == expected->links[i].id.index);
+    for (uint32_t i = 0; i < path->tag_count; i++) CHECK(path->tags[i].distance == expected->tags[i].distance);
 }
 
 double gap(bw_vec3 a, bw_vec3 b) {

@@ -26,6 +26,9 @@ typedef struct test_case {
 #define CHECK_NEAR(actual, expected, tolerance) test_near(__FILE__, __LINE__, #actual, actual, expected, tolerance)
 #define CHECK_MENTIONS(text, part) test_mentions(__FILE__, __LINE__, text, part)
 
+// A budget for one slice.
+#define WORK(units) (&(uint32_t){units})
+
 int test_run(const test_case *cases, size_t count, const char *filter);
 _Noreturn void test_fail(const char *file, int line, const char *format, ...);
 void test_near(const char *file, int line, const char *name, double actual, double expected, double tolerance);
