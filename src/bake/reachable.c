@@ -38,7 +38,7 @@ static uint32_t copy_vertex(bwi_draft *draft, const bwi_tile *tile, uint32_t *co
 
 // Neighbours are on one island, so the corner across a copied one is copied too.
 static void copy_reached(filter *f, const bwi_placed_tile *placed, uint32_t *vertex_copies, uint32_t *corner_copies) {
-    const bwi_tile *tile = placed->data;
+    const bwi_tile *tile = placed->source;
     bwi_draft *draft = &f->draft;
     for (uint32_t p = 0; p < tile->sizes.polygon_count; p++) {
         uint32_t zone = placed->links[p].zone;
@@ -61,7 +61,7 @@ static void copy_reached(filter *f, const bwi_placed_tile *placed, uint32_t *ver
 }
 
 static bool filter_tile(filter *f, const bwi_placed_tile *placed) {
-    const bwi_tile *tile = placed->data;
+    const bwi_tile *tile = placed->source;
     bwi_arena_mark mark = bwi_arena_here(&f->arena);
     uint32_t *vertex_copies = BWI_TAKE_NONES(&f->arena, tile->sizes.vertex_count);
     uint32_t *corner_copies = BWI_TAKE(&f->arena, uint32_t, tile->sizes.corner_count);

@@ -95,7 +95,7 @@ void bwi_write_byway(const bw_mesh *mesh, bwi_writer *writer) {
     const uint32_t *index = bwi_index_words(mesh, &word_count);
     write_settings(writer, mesh->settings, mesh->tile_count + (index != NULL) + (mesh->graph != NULL));
     uint32_t number = 1;
-    for (uint32_t i = 0; i < mesh->tile_count; i++) write_tile(writer, number++, mesh->tiles[i].data);
+    for (uint32_t i = 0; i < mesh->tile_count; i++) write_tile(writer, number++, mesh->tiles[i].source);
     if (mesh->graph) {
         bwi_section section = {.tag = BWI_GRAPH_TAG, .is_required = true, .offset = writer->size};
         bwi_write_graph(&mesh->graph->records, writer);

@@ -217,7 +217,8 @@ bw_mesh *bwi_assemble_base(const bw_allocator *allocator, const bwi_mesh_setting
     if (add_up(tiles, tile_count, &totals, error)) return NULL;
     bw_mesh *mesh = create_bare(allocator, settings, tile_count);
     for (uint32_t t = 0; mesh && t < tile_count; t++) {
-        if (tiles[t]->sizes.polygon_count) mesh->tiles[mesh->tile_count++].data = tiles[t];
+        if (tiles[t]->sizes.polygon_count == 0) continue;
+        mesh->tiles[mesh->tile_count++] = (bwi_placed_tile){.source = tiles[t], .data = tiles[t]};
     }
     if (mesh && link_tiles(mesh, totals)) return mesh;
     bwi_out_of_memory(error);

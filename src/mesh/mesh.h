@@ -88,7 +88,8 @@ typedef struct bwi_polygon_link {
 } bwi_polygon_link;
 
 typedef struct bwi_placed_tile {
-    bwi_tile *data;
+    bwi_tile *source;     // as it was given; this is what is owned, saved and assembled again
+    const bwi_tile *data; // the same, or a copy in which walls that cross its seams are straightened
     bwi_polygon_link *links;
     uint32_t first_zone, zone_count;
     bwi_grid zones; // the point locator; its items count from `first_zone`

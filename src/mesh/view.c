@@ -51,7 +51,7 @@ void bw_mesh_destroy(bw_mesh *mesh) {
     bw_allocator allocator = mesh->allocator;
     bwi_view_release(mesh);
     bwi_graph_draft_destroy(mesh->graph_draft, &allocator);
-    for (uint32_t t = 0; t < mesh->tile_count; t++) bwi_release(&allocator, mesh->tiles[t].data);
+    for (uint32_t t = 0; t < mesh->tile_count; t++) bwi_release(&allocator, mesh->tiles[t].source);
     bwi_release_base(mesh->base);
     bwi_release(&allocator, mesh);
 }
