@@ -21,7 +21,7 @@ struct bw_queue {
     bw_query *query;    // NULL after it has met the limit, until the next run
     uint64_t run_count; // that the query has been used for
 
-    bwi_line line;
+    bwi_lineup line;
     bwi_ring waiting, pushed, ending; // `pushed` wait for the next update; `ending` were cancelled before this one
     bool is_updating;
     bw_queue_report report;

@@ -10,14 +10,14 @@ typedef struct bwi_ring {
 } bwi_ring;
 
 // What a queue keeps of its requests that they change themselves.
-typedef struct bwi_line {
+typedef struct bwi_lineup {
     bwi_ring cancelled; // since the last update began
     uint32_t count;
-} bwi_line;
+} bwi_lineup;
 
 struct bw_request {
     bwi_ring node;  // first, so that a node is its request
-    bwi_line *line; // NULL unless it is in a queue
+    bwi_lineup *line; // NULL unless it is in a queue
     bw_request_done *done;
     void *done_user;
 
