@@ -4,6 +4,7 @@
 
 #include "bake.h"
 #include "base.h"
+#include "best_vertex.h"
 #include "crowd.h"
 #include "edit.h"
 #include "flock.h"

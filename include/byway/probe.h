@@ -43,8 +43,8 @@ BW_API const bw_hit *bw_nearest_point(bw_query *query, bw_vec3 position, const b
 // The height of the ground: the point straight under or over the position that is nearest to it.
 BW_API const bw_hit *bw_ground_point(bw_query *query, bw_vec3 position, const bw_probe_def *def);
 
-// Whether there is a complete path, without searching for it. The status is BW_HIT_FOUND if there is and BW_HIT_NONE if
-// not; the point is the snapped `goal`.
+// Whether there is a complete path over ground and links, without searching for it. The status is BW_HIT_FOUND if there
+// is and BW_HIT_NONE if not; the point is the snapped `goal`. One-way links count only in their own direction.
 BW_API const bw_hit *bw_check_connected(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_probe_def *def);
 
 // Walks along the ground in a straight line, and finds the first wall. If there is none, the status is BW_HIT_NONE and

@@ -17,6 +17,13 @@ static inline uint32_t bwi_float_rank(float value) {
     return bits >> 31 ? ~bits : bits | 0x80000000U;
 }
 
+static inline float bwi_float_of_rank(uint32_t rank) {
+    uint32_t bits = rank >> 31 ? rank & 0x7FFFFFFFU : ~rank;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 // Sorts `keys` ascending. `spare` is scratch of the same length.
 void bwi_sort(uint64_t *keys, uint64_t *spare, size_t count);
 

@@ -11,7 +11,7 @@ static void show_vertices(bwi_graph *graph, const bw_vertex **list) {
     for (uint32_t v = 0; v < graph->node_count; v++) {
         const bwi_vertex_record *record = &graph->records.vertices.items[v];
         bwi_graph_node *node = &graph->nodes[v];
-        *node = (bwi_graph_node){.place.zone = BW_NONE};
+        *node = (bwi_graph_node){.place.zone = BW_NONE, .corner = BW_NONE};
         if (!(record->flags & BWI_RECORD_USED)) continue;
         node->shown = (bw_vertex){.id = {v, record->generation},
                                   .position = record->position,
@@ -85,6 +85,7 @@ static bwi_graph *create_graph(const bw_allocator *allocator, const bwi_graph_re
     made.zone_mask = mask_for(vertices) | 0xFF; // most zones of a search then find their bucket empty
     made.island_mask = mask_for(ends);
     made.by_zone = BWI_TAKE(arena, uint32_t, (size_t)made.zone_mask + 1);
+    made.by_corner = BWI_TAKE(arena, uint32_t, (size_t)made.zone_mask + 1);
     made.by_island = BWI_TAKE(arena, uint32_t, (size_t)made.island_mask + 1);
     const bw_vertex **vertex_list = BWI_TAKE(arena, const bw_vertex *, vertices);
     const bw_link **link_list = BWI_TAKE(arena, const bw_link *, links);
@@ -108,7 +109,9 @@ bool bwi_plan_graph(const bw_mesh *mesh, bool uses_draft, bwi_graph **planned) {
 
 void bwi_drop_shortcuts(bwi_graph *graph) {
     for (size_t i = 0; graph && i < BWI_COUNT_OF(graph->shortcuts); i++) {
-        bwi_release(&graph->arena.allocator, graph->shortcuts[i]);
+        if (!graph->shortcuts[i]) continue;
+        bwi_arena arena = *(bwi_arena *)graph->shortcuts[i];
+        bwi_arena_release(&arena);
         graph->shortcuts[i] = NULL;
     }
 }

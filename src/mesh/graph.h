@@ -61,8 +61,10 @@ typedef struct bwi_graph_arc {
 typedef struct bwi_graph_node {
     bw_vertex shown; // its id is all zero if the number is unused
     bwi_place place; // unless it is stitched, the zone is BW_NONE and the point is the nearest within reach
+    uint32_t base_zone;
     uint32_t first_arc, arc_count;
-    uint32_t next_by_zone, next_by_island; // in their buckets
+    uint32_t corner; // if several zones hold the place, a vertex of the mesh that they all have; otherwise BW_NONE
+    uint32_t next_by_zone, next_by_corner, next_by_island; // in their buckets
 } bwi_graph_node;
 
 typedef struct bwi_graph {
@@ -73,11 +75,13 @@ typedef struct bwi_graph {
     double *link_costs; // in steps
     uint32_t node_count, link_count;
     bwi_graph_arc *arcs;
-    bwi_indices linked; // the vertices that have links, ascending
-    uint32_t *by_zone, *by_island;
+    bwi_indices linked;                        // the vertices that have links, ascending
+    uint32_t *by_zone, *by_corner, *by_island; // the first two have the same mask
     uint32_t zone_mask, island_mask;
+    bool has_corners; // any of its nodes
     bw_graph shown;
-    // Without landmarks and with. Each is one block, made on demand under the lock of the mesh's aids.
+    // Without landmarks and with. Searches make them on demand, under the lock of the mesh's aids. Each begins with the
+    // arena that holds it.
     _Atomic(struct bwi_shortcuts *) shortcuts[2];
 } bwi_graph;
 
@@ -112,6 +116,14 @@ static inline const bw_link *bwi_graph_link_of(const bwi_graph *graph, bw_link_i
 static inline uint32_t bwi_next_in_zone(const bwi_graph *graph, uint32_t zone, uint32_t previous) {
     uint32_t v = previous == BW_NONE ? graph->by_zone[zone & graph->zone_mask] : graph->nodes[previous].next_by_zone;
     while (v != BW_NONE && graph->nodes[v].place.zone != zone) v = graph->nodes[v].next_by_zone;
+    return v;
+}
+
+// The same for those with a `corner`.
+static inline uint32_t bwi_next_at_corner(const bwi_graph *graph, uint32_t corner, uint32_t previous) {
+    const bwi_graph_node *nodes = graph->nodes;
+    uint32_t v = previous == BW_NONE ? graph->by_corner[corner & graph->zone_mask] : nodes[previous].next_by_corner;
+    while (v != BW_NONE && nodes[v].corner != corner) v = nodes[v].next_by_corner;
     return v;
 }
 

@@ -58,10 +58,20 @@ static bool has_changed_near(const changes *c, const bwi_lattice *lattice, bw_ve
     return marked & columns_of(cells);
 }
 
+// A large zone can be cut far from the vertex.
+static bool is_still_in_zone(const bwi_graph_node *old, const bw_mesh *mesh) {
+    uint32_t zone = old->place.zone;
+    return zone < mesh->zone_count && mesh->zones[zone].edge_count && mesh->zones[zone].base == old->base_zone &&
+           bwi_zone_holds(mesh, zone, old->place.at);
+}
+
 // Whether `old` is still where the vertex would be stitched: only ground that is no further away can take its place.
 static bool holds_good(const bwi_graph_node *old, const changes *c, const bw_mesh *mesh, double reach) {
     const bw_vertex *shown = &old->shown;
-    if (shown->is_stitched) reach = sqrt(bwi_squared_distance3(shown->given_position, shown->position));
+    if (shown->is_stitched) {
+        if (!is_still_in_zone(old, mesh)) return false;
+        reach = sqrt(bwi_squared_distance3(shown->given_position, shown->position));
+    }
     return !has_changed_near(c, &mesh->settings.lattice, shown->given_position, reach);
 }
 
@@ -79,16 +89,18 @@ static const bwi_graph_node *earlier(const bwi_graph *graph, const bwi_graph *be
     return is_same ? &before->nodes[v] : NULL;
 }
 
-static void put(bwi_graph_node *node, bwi_place place, bw_vec3 position) {
+static void put(bwi_graph_node *node, const bw_mesh *mesh, bwi_place place, bw_vec3 position) {
     node->place = place;
     node->shown.position = position;
     node->shown.is_stitched = place.zone != BW_NONE;
+    node->base_zone = node->shown.is_stitched ? mesh->zones[place.zone].base : BW_NONE;
 }
 
-static void set_free(bwi_graph_node *node, const bwi_lattice *lattice) {
+static void set_free(bwi_graph_node *node, const bw_mesh *mesh) {
+    const bwi_lattice *lattice = &mesh->settings.lattice;
     bw_vec3 p = node->shown.given_position;
     bwi_point at = point_near((p.x - lattice->origin_x) / lattice->step, (p.z - lattice->origin_z) / lattice->step);
-    put(node, (bwi_place){at, BW_NONE}, p);
+    put(node, mesh, (bwi_place){at, BW_NONE}, p);
 }
 
 // Returns whether it has moved.
@@ -96,11 +108,11 @@ static bool stitch_vertex(bwi_graph_node *node, const bw_mesh *mesh, double reac
     bwi_graph_node was = *node;
     bwi_location found;
     if (bwi_snap(mesh, node->shown.given_position, reach, &found)) {
-        put(node, found.place, found.position);
+        put(node, mesh, found.place, found.position);
     } else {
-        set_free(node, &mesh->settings.lattice);
+        set_free(node, mesh);
     }
-    return was.shown.is_stitched != node->shown.is_stitched || !bwi_same(was.place.at, node->place.at) ||
+    return was.base_zone != node->base_zone || !bwi_same(was.place.at, node->place.at) ||
            !is_same_position(was.shown.position, node->shown.position);
 }
 
@@ -119,13 +131,27 @@ static void measure_links(bwi_graph *graph, double step) {
     }
 }
 
-static void sort_by_zone(bwi_graph *graph) {
+static uint32_t shared_corner(const bw_mesh *mesh, bwi_place place) {
+    bwi_around first = bwi_around_first(mesh, place), second = first;
+    bwi_around_next(mesh, &second);
+    return second.zone == BW_NONE ? BW_NONE : mesh->edges[first.edge].vertex;
+}
+
+static void sort_by_place(bwi_graph *graph, const bw_mesh *mesh) {
     memset(graph->by_zone, 0xFF, ((size_t)graph->zone_mask + 1) * sizeof *graph->by_zone);
+    memset(graph->by_corner, 0xFF, ((size_t)graph->zone_mask + 1) * sizeof *graph->by_corner);
+    graph->has_corners = false;
     for (uint32_t v = graph->node_count; v-- > 0;) {
         bwi_graph_node *node = &graph->nodes[v];
+        node->corner = BW_NONE;
         if (!node->shown.is_stitched) continue;
         node->next_by_zone = graph->by_zone[node->place.zone & graph->zone_mask];
         graph->by_zone[node->place.zone & graph->zone_mask] = v;
+        node->corner = shared_corner(mesh, node->place);
+        if (node->corner == BW_NONE) continue;
+        node->next_by_corner = graph->by_corner[node->corner & graph->zone_mask];
+        graph->by_corner[node->corner & graph->zone_mask] = v;
+        graph->has_corners = true;
     }
 }
 
@@ -144,27 +170,26 @@ static void stitch(bwi_graph *graph, const bwi_graph *before, const bw_mesh *mes
                    double extra_reach) {
     changes c;
     mark_changes(&c, since);
-    bool has_new_zones = before != graph, has_new_ends = before != graph;
+    bool has_new_ends = before != graph;
     for (uint32_t v = 0; v < graph->node_count; v++) {
         const bwi_vertex_record *record = &graph->records.vertices.items[v];
         bwi_graph_node *node = &graph->nodes[v];
         if (!(record->flags & BWI_RECORD_STITCHED)) {
-            if (before != graph) set_free(node, &mesh->settings.lattice);
+            if (before != graph) set_free(node, mesh);
             continue;
         }
         const bwi_graph_node *old = earlier(graph, before, v);
         if (!old || !holds_good(old, &c, mesh, record->snap_distance + extra_reach)) {
             has_new_ends |= stitch_vertex(node, mesh, record->snap_distance + extra_reach) && node->shown.link_count;
-            has_new_zones = true;
         } else if (old != node) {
-            put(node, old->place, old->shown.position);
+            put(node, mesh, old->place, old->shown.position);
         }
     }
     if (has_new_ends) {
         measure_links(graph, mesh->settings.lattice.step);
         bwi_drop_shortcuts(graph);
     }
-    if (has_new_zones) sort_by_zone(graph);
+    sort_by_place(graph, mesh);
     sort_by_island(graph, mesh); // a cut can renumber islands far away
 }
 

@@ -50,7 +50,10 @@ static void release(bw_query *query) {
     bw_allocator allocator = query->def.allocator;
     bwi_probing *probing = &query->probing;
     bwi_routing_release(&query->routing, &allocator);
+    bwi_tripping_release(&query->tripping, &allocator);
     bwi_pathing_release(&query->pathing, &allocator);
+    bwi_judging_release(&query->judging, &allocator);
+    bwi_hops_release(&probing->hops, &allocator);
     if (query->extension) query->release_extension(query->extension);
     bwi_arena_release(&probing->scratch);
     void *blocks[] = {

@@ -2,8 +2,10 @@
 #ifndef BWI_QUERY_H
 #define BWI_QUERY_H
 
+#include "path/best_vertex.h"
 #include "path/pathing.h"
 #include "path/routing.h"
+#include "path/trip/tripping.h"
 
 #include <byway/probe.h>
 
@@ -23,6 +25,7 @@ typedef struct bwi_probing {
     bwi_arena scratch;
     bwi_heap heap;
     bwi_places sides[2];
+    bwi_hops hops;
     bwi_indices zones; // near a place
     bool *is_listed;   // for each zone; all false between calls
     double *areas;     // for each zone, of it and those before
@@ -38,8 +41,9 @@ struct bw_query {
     const bw_mesh *mesh;
     bw_query_def def;
     bwi_routing routing;
-    bwi_leg tripping;
+    bwi_tripping tripping;
     bwi_pathing pathing;
+    bwi_judging judging;
     bwi_batching batching;
     bwi_probing probing;
     // Scratch memory of a higher layer, which is released with the query.

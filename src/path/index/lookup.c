@@ -81,13 +81,13 @@ static uint32_t filter_cones(const bwi_index *index, const bwi_index_cone *cones
 }
 
 static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *allocator, bwi_place place,
-                                       bool is_inside, bwi_point other_end, bwi_sightings *seen) {
+                                       bool is_inside, bwi_box other_ends, bwi_sightings *seen) {
     const bwi_index *index = mesh->aids->index;
-    bwi_around around = is_inside ? (bwi_around){place.zone, BW_NONE, BW_NONE, false} : bwi_around_first(mesh, place);
+    bwi_around around = bwi_around_known(mesh, place, is_inside);
     if (around.is_on_vertex && mesh->vertices[mesh->edges[around.edge].vertex].kind == BWI_POLE) return BWI_ROUTE_NONE;
     for (seen->count = 0; around.zone != BW_NONE; bwi_around_next(mesh, &around)) {
         const bwi_index_zone *zone = &index->zones[around.zone];
-        bool needs_pockets = bwi_boxes_meet(zone->pockets, (bwi_box){other_end, other_end});
+        bool needs_pockets = bwi_boxes_meet(zone->pockets, other_ends);
         uint32_t end = needs_pockets ? zone[1].first_cone : zone->first_pocket_cone;
         if (!BWI_RESERVE(allocator, seen, (size_t)seen->count + end - zone->first_cone + 1)) return BWI_ROUTE_NO_MEMORY;
         for (uint32_t c = zone->first_cone; c < end; c += CONES_AT_ONCE) {
@@ -96,6 +96,12 @@ static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *
         }
     }
     return seen->count <= BWI_INDEX_MASK ? BWI_ROUTE_FOUND : BWI_ROUTE_NONE;
+}
+
+static bool fit_hubs(const bwi_index *index, const bw_allocator *allocator, bwi_lookup *lookup) {
+    if (lookup->hubs.capacity > index->sizes.hub_count) return true;
+    lookup->round = 0;
+    return BWI_RESERVE(allocator, &lookup->hubs, index->sizes.hub_count + 1);
 }
 
 static uint64_t begin_round(bwi_lookup *lookup) {
@@ -216,13 +222,10 @@ bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator,
         *length = bwi_distance(ends[0].at, ends[1].at);
         return BWI_ROUTE_FOUND;
     }
-    if (lookup->hubs.capacity <= index->sizes.hub_count) {
-        if (!BWI_RESERVE(allocator, &lookup->hubs, index->sizes.hub_count + 1)) return BWI_ROUTE_NO_MEMORY;
-        lookup->round = 0;
-    }
+    if (!fit_hubs(index, allocator, lookup)) return BWI_ROUTE_NO_MEMORY;
     for (int i = 0; i < 2; i++) {
-        bwi_route_status status =
-            list_sightings(mesh, allocator, ends[i], are_inside, ends[1 - i].at, &lookup->ends[i]);
+        bwi_box other_end = {ends[1 - i].at, ends[1 - i].at};
+        bwi_route_status status = list_sightings(mesh, allocator, ends[i], are_inside, other_end, &lookup->ends[i]);
         if (status != BWI_ROUTE_FOUND) return status;
     }
     meeting m;
@@ -233,4 +236,43 @@ bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator,
              !confirm(mesh, ends[1], &lookup->ends[1], m.sightings[1]));
     *length = (double)m.distance * index->unit;
     return corners ? list_corners(index, allocator, lookup, m, corners) : BWI_ROUTE_FOUND;
+}
+
+bwi_route_status bwi_find_label(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup, bwi_place place,
+                                bool is_inside, bwi_label *label) {
+    const bwi_index *index = mesh->aids->index;
+    bwi_sightings *seen = &lookup->ends[0];
+    label->count = 0;
+    if (!fit_hubs(index, allocator, lookup) || !BWI_RESERVE(allocator, label, index->sizes.hub_count + 1)) {
+        return BWI_ROUTE_NO_MEMORY;
+    }
+    bwi_route_status status = list_sightings(mesh, allocator, place, is_inside, mesh->tile_grid.bounds, seen);
+    if (status != BWI_ROUTE_FOUND) return status;
+    uint64_t *hubs = lookup->hubs.items, round = begin_round(lookup), earlier = round + (1ULL << ROUND_SHIFT);
+    bwi_label_entry *found = label->items;
+    for (uint32_t i = seen->count; i-- > 0;) {
+        if (!confirm(mesh, place, seen, i)) continue;
+        bwi_sighting s = seen->items[i];
+        uint64_t base = round | (uint64_t)s.distance << BWI_INDEX_BITS;
+        const bwi_index_entry *entry = &index->entries[s.first_entry];
+        do {
+            uint32_t hub = found->hub = entry->hub_and_sweep & BWI_INDEX_MASK;
+            uint64_t record = base + ((uint64_t)entry->distance << BWI_INDEX_BITS);
+            found += hubs[hub] >= earlier;
+            hubs[hub] = BWI_MIN(hubs[hub], record);
+        } while ((++entry)->hub_and_sweep <= s.last_sweep);
+    }
+    label->count = (uint32_t)(found - label->items);
+    for (found = label->items; found < label->items + label->count; found++) {
+        found->distance = (uint32_t)(hubs[found->hub] >> BWI_INDEX_BITS);
+    }
+    return BWI_ROUTE_FOUND;
+}
+
+double bwi_join_labels(const bw_mesh *mesh, const bwi_lookup *lookup, const bwi_label *other) {
+    uint64_t round = (uint64_t)lookup->round << DISTANCE_BITS, least = UINT64_MAX;
+    for (const bwi_label_entry *entry = other->items; entry < other->items + other->count; entry++) {
+        least = BWI_MIN(least, (lookup->hubs.items[entry->hub] >> BWI_INDEX_BITS) - round + entry->distance);
+    }
+    return least >> DISTANCE_BITS ? INFINITY : (double)least * mesh->aids->index->unit;
 }

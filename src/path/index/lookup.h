@@ -31,4 +31,24 @@ void bwi_lookup_release(bwi_lookup *lookup, const bw_allocator *allocator);
 bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup,
                              const bwi_place ends[2], bool are_inside, bwi_indices *corners, double *length);
 
+typedef struct bwi_label_entry {
+    uint32_t hub;
+    uint32_t distance; // in the index's units
+} bwi_label_entry;
+
+typedef BWI_ARRAY(bwi_label_entry) bwi_label;
+
+// The label of a place: those of the corners that it sees, merged. Two places that do not see each other share a hub on
+// the shortest path between them.
+bwi_route_status bwi_find_label(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup, bwi_place place,
+                                bool is_inside, bwi_label *label);
+
+// The shortest way by a hub, in steps, from the place whose label was found last to that of `other`.
+double bwi_join_labels(const bw_mesh *mesh, const bwi_lookup *lookup, const bwi_label *other);
+
+// As bwi_around_first, but quicker if the place is known to be off all edges.
+static inline bwi_around bwi_around_known(const bw_mesh *mesh, bwi_place place, bool is_inside) {
+    return is_inside ? (bwi_around){place.zone, BW_NONE, BW_NONE, false} : bwi_around_first(mesh, place);
+}
+
 #endif

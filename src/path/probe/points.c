@@ -103,6 +103,17 @@ const bw_hit *bw_ground_point(bw_query *query, bw_vec3 position, const bw_probe_
     return hit_near(query, BW_HIT_FOUND, found, position);
 }
 
+static bwi_route_status find_connection(bw_query *query, bwi_place from, bwi_place to) {
+    const bw_mesh *mesh = query->mesh;
+    if (mesh->zones[from.zone].island == mesh->zones[to.zone].island) return BWI_ROUTE_FOUND;
+    if (!bwi_has_links(mesh)) return BWI_ROUTE_NONE;
+    bwi_hops *hops = &query->probing.hops;
+    bwi_stop start = bwi_stop_on_ground(from, (bw_vec3){0}), goal = bwi_stop_on_ground(to, (bw_vec3){0});
+    if (!bwi_hops_begin(hops, mesh, &query->def.allocator, &(bwi_route_options){0}, &start)) return BWI_ROUTE_NO_MEMORY;
+    bwi_hops_aim(hops, &start, &goal);
+    return bwi_hops_advance(hops, &(uint32_t){UINT32_MAX});
+}
+
 const bw_hit *bw_check_connected(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_probe_def *def) {
     bwi_location from, to;
     const bw_hit *ended = bwi_probe_from(query, start, "start", def, &from);
@@ -113,12 +124,12 @@ const bw_hit *bw_check_connected(bw_query *query, bw_vec3 start, bw_vec3 goal, c
         !bwi_list_sides(query->mesh, &to, &query->def.allocator, &sides[1])) {
         return bwi_hit_out_of_memory(query);
     }
-    const bwi_zone *zones = query->mesh->zones;
     for (uint32_t i = 0; i < sides[0].count; i++) {
         for (uint32_t k = 0; k < sides[1].count; k++) {
             to.place = sides[1].items[k];
-            if (zones[sides[0].items[i].zone].island == zones[to.place.zone].island)
-                return hit_near(query, BW_HIT_FOUND, to, goal);
+            bwi_route_status status = find_connection(query, sides[0].items[i], to.place);
+            if (status == BWI_ROUTE_NO_MEMORY) return bwi_hit_out_of_memory(query);
+            if (status == BWI_ROUTE_FOUND) return hit_near(query, BW_HIT_FOUND, to, goal);
         }
     }
     return hit_near(query, BW_HIT_NONE, to, goal);
