@@ -14,7 +14,7 @@ static void clip_to_strip(double a, double b, double reach, double range[2]) {
 bool bwi_area_clip(const bwi_area *area, bwi_point a, bwi_point b, double range[2]) {
     double au = bwi_area_along(area, a), av = bwi_area_across(area, a);
     double bu = bwi_area_along(area, b), bv = bwi_area_across(area, b);
-    double half_length = area->half_length - 1, half_width = area->half_width - 1;
+    double half_length = area->half_length - BWI_AREA_SLACK, half_width = area->half_width - BWI_AREA_SLACK;
     if (area->is_round) {
         double length = bwi_distance(a, b), foot = (au * (bu - au) + av * (bv - av)) / length;
         double away = (au * bv - av * bu) / length, squared_chord = half_width * half_width - away * away;

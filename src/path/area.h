@@ -7,6 +7,9 @@
 
 #include "geom/lattice.h"
 
+// An area is this many steps larger than was asked for, so that a point of its border is still inside once rounded.
+#define BWI_AREA_SLACK 2
+
 // In steps.
 typedef struct bwi_area {
     double x, z;             // its middle
@@ -22,12 +25,12 @@ static inline bwi_area bwi_area_round_segment(bwi_point a, bwi_point b, double m
                       .z = ((double)a.z + b.z) / 2,
                       .along_x = length > 0 ? (b.x - a.x) / length : 1,
                       .along_z = length > 0 ? (b.z - a.z) / length : 0,
-                      .half_length = length / 2 + margin + 1, // a step more, so that rounding keeps the ends inside
-                      .half_width = margin + 1};
+                      .half_length = length / 2 + margin + BWI_AREA_SLACK,
+                      .half_width = margin + BWI_AREA_SLACK};
 }
 
 static inline bwi_area bwi_area_round_point(bwi_point middle, double radius) {
-    return (bwi_area){middle.x, middle.z, 1, 0, radius + 1, radius + 1, true};
+    return (bwi_area){middle.x, middle.z, 1, 0, radius + BWI_AREA_SLACK, radius + BWI_AREA_SLACK, true};
 }
 
 static inline double bwi_area_along(const bwi_area *area, bwi_point p) {
