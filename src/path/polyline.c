@@ -35,9 +35,8 @@ static bool add_foothold(bw_query *query, bwi_place place, uint32_t previous) {
 }
 
 // Under rules it matters in which zone the line starts, if that is on a border.
-static bool stand_on_side(bw_query *query, bwi_place side) {
+static bool stand_on_side(bw_query *query, const bw_traversal *rules, bwi_place side) {
     const bw_mesh *mesh = query->mesh;
-    const bw_traversal *rules = query->pathing.options.rules;
     if (!rules) return add_foothold(query, side, BW_NONE);
     for (bwi_around a = bwi_around_first(mesh, side); a.zone != BW_NONE; bwi_around_next(mesh, &a)) {
         if (bwi_zone_cost(mesh, rules, a.zone) == INFINITY) continue;
@@ -46,40 +45,62 @@ static bool stand_on_side(bw_query *query, bwi_place side) {
     return true;
 }
 
-// The first of the last point's footholds, which end at `end`, from which `*side` can be walked to. That is moved into
-// the zone where the walk ends. BW_NONE if there is none.
-static uint32_t walk_to_side(bw_query *query, const bw_traversal *rules, uint32_t end, bwi_place *side,
-                             uint32_t *work) {
+static bool has_foothold(const bwi_pathing *p, uint32_t first, uint32_t zone) {
+    while (first < p->footholds.count && p->footholds.items[first].place.zone != zone) first++;
+    return first < p->footholds.count;
+}
+
+// Walks to `side` from the last point's footholds, which end at `end`. Returns false when there is no memory.
+static bool walk_to_side(bw_query *query, const bw_traversal *rules, uint32_t end, bwi_place side, uint32_t *work) {
     const bwi_pathing *p = &query->pathing;
     for (uint32_t i = p->first_foothold; i < end; i++) {
-        bwi_walk walk;
+        bwi_walk walk = bwi_walk_under(p->footholds.items[i].place, side.at, rules, INFINITY);
         uint32_t zone;
-        if (!bwi_find_walk(query->mesh, rules, p->footholds.items[i].place, *side, &walk, &zone, work)) continue;
-        side->zone = zone;
-        return i;
+        if (!bwi_find_walk(query->mesh, &walk, side.zone, &zone, work) || has_foothold(p, end, zone)) continue;
+        if (!add_foothold(query, (bwi_place){side.at, zone}, i)) return false;
     }
-    return BW_NONE;
+    return true;
+}
+
+// At a point on a border, one may step onto the other tags there as far as the rules allow.
+static bool step_round(bw_query *query, uint32_t first) {
+    const bw_mesh *mesh = query->mesh;
+    const bwi_pathing *p = &query->pathing;
+    for (uint32_t i = first; i < p->footholds.count; i++) {
+        bwi_foothold hold = p->footholds.items[i];
+        const bwi_zone *zone = &mesh->zones[hold.place.zone];
+        for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count; e++) {
+            bwi_point a = bwi_minus(mesh->edges[e].from, hold.place.at),
+                      b = bwi_minus(bwi_edge_end(mesh, e), hold.place.at);
+            if (bwi_cross(a, b) != 0 || bwi_dot(a, b) > 0 || bwi_is_wall(mesh, p->options.rules, e, INFINITY)) continue;
+            bwi_place beyond = {hold.place.at, mesh->edges[mesh->edges[e].twin].zone};
+            if (!has_foothold(p, first, beyond.zone) && !add_foothold(query, beyond, hold.previous)) return false;
+        }
+    }
+    return true;
+}
+
+static bool come_to_sides(bw_query *query, const bw_traversal *rules, uint32_t *work) {
+    const bwi_pathing *p = &query->pathing;
+    uint32_t end = p->footholds.count;
+    for (const bwi_place *side = p->goal.sides.items; side < p->goal.sides.items + p->goal.sides.count; side++) {
+        if (p->points.count ? !walk_to_side(query, rules, end, *side, work) : !stand_on_side(query, rules, *side))
+            return false;
+    }
+    return true;
 }
 
 static bool add_point(bw_query *query, bw_vec3 point, uint32_t *work) {
     bwi_pathing *p = &query->pathing;
     bwi_location found;
     if (!bwi_ground_at(query->mesh, point, p->def.snap_distance, &found)) return refuse(query, BW_PATH_OFF_MESH);
-    if (!bwi_set_end(query, &p->goal, &found)) return false;
     uint32_t end = p->footholds.count;
-    bool has_ground = p->points.count == 0;
-    for (uint32_t i = 0; i < p->goal.sides.count; i++) {
-        bwi_place side = p->goal.sides.items[i];
-        if (p->points.count == 0) {
-            if (!stand_on_side(query, side)) return false;
-            continue;
-        }
-        uint32_t previous = walk_to_side(query, p->options.rules, end, &side, work);
-        if (previous != BW_NONE && !add_foothold(query, side, previous)) return false;
-        if (previous == BW_NONE && p->options.rules)
-            has_ground |= walk_to_side(query, NULL, end, &side, work) != BW_NONE;
+    if (!bwi_set_end(query, &p->goal, &found) || !come_to_sides(query, p->options.rules, work)) return false;
+    if (p->footholds.count == end) {
+        if (p->options.rules && !come_to_sides(query, NULL, work)) return false; // only to name the cause
+        return refuse(query, p->footholds.count > end ? BW_PATH_FORBIDDEN : BW_PATH_OFF_MESH);
     }
-    if (p->footholds.count == end) return refuse(query, has_ground ? BW_PATH_FORBIDDEN : BW_PATH_OFF_MESH);
+    if (p->options.rules && !step_round(query, end)) return false;
     p->first_foothold = end;
     p->points.items[p->points.count++] = found.position;
     return true;

@@ -151,42 +151,56 @@ static void list_slopes(layer *l, const bwi_zone *zone) {
     }
 }
 
+static bool has_tag_already(const bwi_surface *s, uint32_t tag) {
+    return s->tags.count && s->tags.items[s->tags.count - 1].tag == tag;
+}
+
 static void add_tag(layer *l, uint32_t tag, double fraction, double y) {
     bwi_surface *s = l->surface;
-    if (s->tags.count && s->tags.items[s->tags.count - 1].tag == tag) return;
+    if (has_tag_already(s, tag)) return;
     bw_vec3 at = bwi_between(l->from->position, l->to->position, fraction);
     double distance = s->distance + bwi_plan_distance(l->from->position, at);
     l->failed |= !BWI_PUSH(l->allocator, &s->tags, (bw_path_tag){tag, l->from->segment, distance, {at.x, y, at.z}});
 }
 
 // A stretch along an edge belongs to the cheaper side; of equals, to the tag that the path has already, or the lower.
-static uint32_t tag_of_stretch(const layer *l, const bwi_zone *zone) {
+static uint32_t tag_between(const layer *l, uint32_t own, uint32_t other) {
+    double own_cost = bwi_tag_cost(l->rules, own), other_cost = bwi_tag_cost(l->rules, other);
+    if (own_cost != other_cost) return own_cost < other_cost ? own : other;
+    const bwi_surface *s = l->surface;
+    uint32_t last = s->tags.count ? s->tags.items[s->tags.count - 1].tag : BW_NONE;
+    return last == other || last == own ? last : BWI_MIN(other, own);
+}
+
+// The tag of the leg from `enter` on, and in `*leave` where that may next change.
+static uint32_t tag_from(const layer *l, const bwi_zone *zone, double enter, double *leave) {
     const bw_mesh *mesh = l->mesh;
-    bwi_point a = l->from->place.at, b = l->to->place.at;
-    for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count && !bwi_same(a, b); e++) {
+    bwi_point a = l->from->place.at, b = l->to->place.at, along = bwi_minus(b, a);
+    *leave = l->leave;
+    for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count; e++) {
         const bwi_edge *edge = &mesh->edges[e];
-        if (edge->twin == BW_NONE || bwi_side(a, b, edge->from) || bwi_side(a, b, bwi_edge_end(mesh, e))) continue;
-        uint32_t other = mesh->zones[mesh->edges[edge->twin].zone].tag;
-        double own_cost = bwi_tag_cost(l->rules, zone->tag), other_cost = bwi_tag_cost(l->rules, other);
-        if (own_cost != other_cost) return own_cost < other_cost ? zone->tag : other;
-        const bwi_surface *s = l->surface;
-        uint32_t last = s->tags.count ? s->tags.items[s->tags.count - 1].tag : BW_NONE;
-        return last == other || last == zone->tag ? last : BWI_MIN(other, zone->tag);
+        if (bwi_side(a, b, edge->from) || bwi_side(a, b, bwi_edge_end(mesh, e)) || bwi_same(a, b)) continue;
+        double first = (double)bwi_dot(bwi_minus(edge->from, a), along) / (double)bwi_dot(along, along);
+        double second = (double)bwi_dot(bwi_minus(bwi_edge_end(mesh, e), a), along) / (double)bwi_dot(along, along);
+        if (BWI_MIN(first, second) > enter || BWI_MAX(first, second) <= enter) continue;
+        *leave = BWI_MIN(l->leave, BWI_MAX(first, second));
+        if (edge->twin != BW_NONE) return tag_between(l, zone->tag, mesh->zones[mesh->edges[edge->twin].zone].tag);
     }
     return zone->tag;
 }
 
-static void list_tag(layer *l, uint32_t zone) {
-    uint32_t tag = tag_of_stretch(l, &l->mesh->zones[zone]);
-    double length = (l->leave - l->enter) * bwi_plan_distance(l->from->position, l->to->position);
-    double cost = bwi_tag_cost(l->rules, tag);
-    if (cost < INFINITY) l->surface->cost += length * cost;
-    // A bend on a border is rounded to the lattice, which may leave a sliver on its wrong side.
-    if (length <= 4 * l->mesh->settings.lattice.step) return;
-    bw_vec3 at = bwi_between(l->from->position, l->to->position, l->enter);
-    const bwi_surface *s = l->surface;
-    if (s->tags.count && s->tags.items[s->tags.count - 1].tag == tag) return;
-    add_tag(l, tag, l->enter, l->enter == 0 ? at.y : bwi_height(l->mesh, bwi_place_in_zone(l->mesh, zone, at), NULL));
+static void list_tags(layer *l, uint32_t zone) {
+    bwi_surface *s = l->surface;
+    for (double enter = l->enter, leave = enter; enter < l->leave; enter = leave) {
+        uint32_t tag = tag_from(l, &l->mesh->zones[zone], enter, &leave);
+        double length = (leave - enter) * bwi_plan_distance(l->from->position, l->to->position);
+        double cost = bwi_tag_cost(l->rules, tag);
+        if (cost < INFINITY) s->cost += length * cost;
+        // A bend on a border is rounded to the lattice, which may leave a sliver on its wrong side.
+        if (length <= 4 * l->mesh->settings.lattice.step || has_tag_already(s, tag)) continue;
+        bw_vec3 at = bwi_between(l->from->position, l->to->position, enter);
+        add_tag(l, tag, enter, enter == 0 ? at.y : bwi_height(l->mesh, bwi_place_in_zone(l->mesh, zone, at), NULL));
+    }
 }
 
 static bool arrives(const bw_mesh *mesh, bwi_walk walk, uint32_t zone, uint32_t *end_zone, uint32_t *work) {
@@ -195,19 +209,34 @@ static bool arrives(const bw_mesh *mesh, bwi_walk walk, uint32_t zone, uint32_t 
     return walk.wall == BW_NONE && bwi_walk_arrives(mesh, walk, zone);
 }
 
-bool bwi_find_walk(const bw_mesh *mesh, const bw_traversal *rules, bwi_place from, bwi_place to, bwi_walk *walk,
-                   uint32_t *end_zone, uint32_t *work) {
-    *walk = bwi_walk_under(from, to.at, rules, INFINITY);
-    if (arrives(mesh, *walk, to.zone, end_zone, work)) return true;
+bool bwi_find_walk(const bw_mesh *mesh, bwi_walk *walk, uint32_t zone, uint32_t *end_zone, uint32_t *work) {
+    if (arrives(mesh, *walk, zone, end_zone, work)) return true;
+    bwi_place from = {walk->from, walk->zone};
     for (bwi_around a = bwi_around_first(mesh, from); a.zone != BW_NONE; bwi_around_next(mesh, &a)) {
-        if (rules && mesh->zones[a.zone].tag != mesh->zones[from.zone].tag) continue; // that would be a step unchecked
+        if (walk->rules && mesh->zones[a.zone].tag != mesh->zones[from.zone].tag) continue; // a step unchecked
         walk->zone = a.zone;
         for (int side = 0; side < 2; side++) {
             walk->keeps_left = side;
-            if (arrives(mesh, *walk, to.zone, end_zone, work)) return true;
+            if (arrives(mesh, *walk, zone, end_zone, work)) return true;
         }
     }
     return false;
+}
+
+// From the tip of a wall without thickness, a leg along that wall may run on either side. It takes the cheaper.
+static bwi_place start_of_leg(const layer *l) {
+    const bw_mesh *mesh = l->mesh;
+    bwi_place from = l->from->place;
+    if (!l->rules) return from;
+    bwi_point direction = bwi_minus(l->to->place.at, from.at);
+    double least = INFINITY;
+    for (bwi_around a = bwi_around_first(mesh, from); a.is_on_vertex && a.zone != BW_NONE; bwi_around_next(mesh, &a)) {
+        double cost = bwi_zone_cost(mesh, l->rules, a.zone);
+        if (cost >= least || !bwi_opens_towards(mesh, a.edge, direction)) continue;
+        least = cost;
+        from.zone = a.zone;
+    }
+    return from;
 }
 
 // Returns whether the leg goes on.
@@ -220,7 +249,7 @@ static bool lay_zone(layer *l) {
     if (l->leave <= l->enter) return goes_on;
     if (l->wanted->want_corridor) list_polygons(l, &l->mesh->zones[zone]);
     if (l->wanted->want_surface) list_slopes(l, &l->mesh->zones[zone]);
-    if (l->wanted->want_tags || l->rules) list_tag(l, zone);
+    if (l->wanted->want_tags || l->rules) list_tags(l, zone);
     return goes_on;
 }
 
@@ -231,7 +260,10 @@ static void lay_on(layer *l, uint32_t *work) {
         s->fixed_count = s->points.count;
         if (l->from->link) add_tag(l, l->from->link->tag, 0, l->from->position.y);
         s->is_walking = !l->from->link && l->from->place.zone != BW_NONE;
-        if (s->is_walking) bwi_find_walk(l->mesh, NULL, l->from->place, l->to->place, &s->walk, &(uint32_t){0}, work);
+        if (s->is_walking) {
+            s->walk = bwi_walk_begin(start_of_leg(l), l->to->place.at);
+            bwi_find_walk(l->mesh, &s->walk, l->to->place.zone, &(uint32_t){0}, work);
+        }
     }
     s->is_walking = s->is_walking && !l->failed && lay_zone(l);
     if (s->is_walking || l->failed) return;

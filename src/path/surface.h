@@ -58,10 +58,9 @@ typedef enum bwi_laying_status {
 void bwi_begin_laying(bwi_surface *surface);
 bwi_laying_status bwi_advance_laying(bwi_laying laying, bwi_surface *surface, uint32_t *work);
 
-// Finds the straight walk that arrives on the floor of `to`: from a pole, or past one, a line can lead to several. Sets
-// `*end_zone`, and returns false if there is none.
-bool bwi_find_walk(const bw_mesh *mesh, const bw_traversal *rules, bwi_place from, bwi_place to, bwi_walk *walk,
-                   uint32_t *end_zone, uint32_t *work);
+// Changes a walk that has not begun so that it arrives on the floor of `zone`: from a pole, or past one, a line can
+// lead to several. Sets `*end_zone`, and returns false if there is no such walk.
+bool bwi_find_walk(const bw_mesh *mesh, bwi_walk *walk, uint32_t zone, uint32_t *end_zone, uint32_t *work);
 
 void bwi_surface_release(bwi_surface *surface, const bw_allocator *allocator);
 
