@@ -3,7 +3,7 @@
 #ifndef BYWAY_BEST_VERTEX_H
 #define BYWAY_BEST_VERTEX_H
 
-#include "path.h"
+#include "request.h"
 
 // To take a candidate is to make it the best so far. To stop is to end with the best so far.
 typedef enum bw_verdict {
@@ -48,5 +48,8 @@ static inline bw_best_vertex_def bw_default_best_vertex_def(void) {
 // search.
 BW_API const bw_path *bw_find_best_vertex(bw_query *query, bw_vec3 start, const bw_best_vertex_def *def,
                                           const bw_path_def *path_def);
+
+// The same as a request. Its `user` is the bw_best_vertex_def, or NULL for the defaults, and it goes from its `start`.
+BW_API const bw_request_table *bw_best_vertex_table(void);
 
 #endif

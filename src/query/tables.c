@@ -1,9 +1,16 @@
 // The tables of the built-in queries that need no state but the working memory.
 #include "path/query.h"
 
+#include "base/error.h"
+
+#include <byway/best_vertex.h>
 #include <byway/request.h>
 
 #include <stdio.h>
+
+static bool is_on_graph(const bw_path_end *end) {
+    return end->vertex.generation || end->link.generation;
+}
 
 static const bw_path *advance_path(const bw_request_job *job, bw_query *query, uint32_t *work) {
     if (job->slice == 0) bw_begin_path(query, job->start, job->goal, job->def);
@@ -12,15 +19,14 @@ static const bw_path *advance_path(const bw_request_job *job, bw_query *query, u
 
 static bool destination_of_path(const bw_request_job *job, bw_vec3 *point) {
     *point = job->goal;
-    return !job->def->goal.vertex.generation && !job->def->goal.link.generation;
+    return !is_on_graph(&job->def->goal);
 }
 
 // By the ends as they were given, before they are snapped.
 static bool bounds_of_path(const bw_request_job *job, bw_request_bounds *bounds) {
     const bw_path_def *def = job->def;
-    bool has_start = !def->start.vertex.generation && !def->start.link.generation;
     bw_vec3 a = job->start, b;
-    if (!isfinite(def->search_margin) || !has_start || !destination_of_path(job, &b)) return false;
+    if (!isfinite(def->search_margin) || is_on_graph(&def->start) || !destination_of_path(job, &b)) return false;
     double length = bwi_length(b.x - a.x, b.z - a.z);
     double x = def->search_margin * (length > 0 ? (b.x - a.x) / length : 1);
     double z = def->search_margin * (length > 0 ? (b.z - a.z) / length : 0);
@@ -96,5 +102,32 @@ const bw_request_table *bw_polyline_table(void) {
                                            .destination = destination_of_polyline,
                                            .status = walking,
                                            .describe = describe_polyline};
+    return &table;
+}
+
+static const bw_path *advance_best_vertex(const bw_request_job *job, bw_query *query, uint32_t *work) {
+    if (job->slice == 0) bwi_begin_best_vertex(query, job->start, job->user, job->def);
+    return bwi_advance_best_vertex(query, work);
+}
+
+static bool bounds_of_best_vertex(const bw_request_job *job, bw_request_bounds *bounds) {
+    bw_best_vertex_def def = bw_default_best_vertex_def();
+    if (bwi_read_def(&def, sizeof def, job->user, "bw_best_vertex_def", NULL)) return false;
+    *bounds = (bw_request_bounds){{job->start, job->start, job->start, job->start}, def.radius};
+    return isfinite(def.radius) && !is_on_graph(&job->def->start);
+}
+
+static void describe_best_vertex(const bw_request_job *job, char *text, size_t capacity) {
+    (void)job;
+    (void)snprintf(text, capacity, "the path to the best vertex of the graph");
+}
+
+const bw_request_table *bw_best_vertex_table(void) {
+    static const bw_request_table table = {.size = sizeof table,
+                                           .type = BW_REQUEST_BEST_VERTEX,
+                                           .advance = advance_best_vertex,
+                                           .bounds = bounds_of_best_vertex,
+                                           .status = searching,
+                                           .describe = describe_best_vertex};
     return &table;
 }
