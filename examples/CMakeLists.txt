@@ -1,5 +1,12 @@
-# Examples link the shared library where there is one, which shows that it exports what they use.
-add_executable(first_program first_program.c)
-target_link_libraries(first_program PRIVATE $<IF:$<BOOL:${BYWAY_SHARED}>,byway_shared,byway_static>)
-add_test(NAME first_program COMMAND first_program)
-set_tests_properties(first_program PROPERTIES PASS_REGULAR_EXPRESSION "^a path of 13 m\narrived at 10, 2\n$")
+# Examples link the shared library where there is one, which shows that it exports what they use. Each is a test of what
+# it prints.
+function(byway_add_example name output)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE $<IF:$<BOOL:${BYWAY_SHARED}>,byway_shared,byway_static>)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${output}$")
+endfunction()
+
+byway_add_example(first_program "a path of 13 m\narrived at 10, 2\n")
+byway_add_example(flee "runs [78] m, round 1 corner, to z = [678]\nafter 9 frames\n")
+byway_add_example(one_way_door "out: 6.0 m\nback in: 16.6 m\nback in, with a key: 6.0 m\n")
