@@ -89,7 +89,8 @@ bw_geometry geometry_of(const bw_polygons *polygons) {
                          .indices = polygons->indices,
                          .index_count = polygons->starts[polygons->polygon_count],
                          .face_sizes = sizes,
-                         .face_count = polygons->polygon_count};
+                         .face_count = polygons->polygon_count,
+                         .face_tags = polygons->tags};
 }
 
 bw_mesh *mesh_of(const bw_polygons *polygons, const bw_allocator *allocator, bw_error *error) {

@@ -116,24 +116,31 @@ static polygon_list copy_of(polygon_list list) {
     return (polygon_list){memcpy(items, list.items, list.count * sizeof *items), list.count};
 }
 
-static void find_neighbours(plan *p) {
-    const bw_polygons *mesh = p->mesh;
-    uint32_t total = mesh->starts[mesh->polygon_count];
-    uint32_t *last = test_alloc(mesh->vertex_count, sizeof *last), *earlier = test_alloc(total, sizeof *earlier);
-    uint32_t *owner = test_alloc(total, sizeof *owner);
-    for (uint32_t c = 0, polygon = 0; c < total; c++) {
-        while (c == mesh->starts[polygon + 1]) polygon++;
-        owner[c] = polygon;
-        earlier[c] = last[mesh->indices[c]]; // corners are counted from 1 in these chains
-        last[mesh->indices[c]] = c + 1;
+uint32_t *plan_owners(const bw_polygons *polygons) {
+    uint32_t *owners = test_alloc(polygons->starts[polygons->polygon_count], sizeof *owners);
+    for (uint32_t polygon = 0; polygon < polygons->polygon_count; polygon++) {
+        for (uint32_t c = polygons->starts[polygon]; c < polygons->starts[polygon + 1]; c++) owners[c] = polygon;
+    }
+    return owners;
+}
+
+uint32_t *plan_twins(const bw_polygons *polygons) {
+    const plan p = {.mesh = polygons};
+    uint32_t total = polygons->starts[polygons->polygon_count];
+    uint32_t *last = test_alloc(polygons->vertex_count, sizeof *last), *earlier = test_alloc(total, sizeof *earlier);
+    uint32_t *owner = plan_owners(polygons), *twins = test_alloc(total, sizeof *twins);
+    for (uint32_t c = 0; c < total; c++) {
+        earlier[c] = last[polygons->indices[c]]; // corners are counted from 1 in these chains
+        last[polygons->indices[c]] = c + 1;
     }
     for (uint32_t c = 0; c < total; c++) {
-        p->neighbour[c] = BW_NONE;
-        for (uint32_t o = last[vertex_after(p, owner[c], c, 1)]; o && !mesh->walls[c]; o = earlier[o - 1]) {
-            if (!mesh->walls[o - 1] && vertex_after(p, owner[o - 1], o - 1, 1) == mesh->indices[c])
-                p->neighbour[c] = owner[o - 1];
+        twins[c] = BW_NONE;
+        for (uint32_t o = last[vertex_after(&p, owner[c], c, 1)]; o && !polygons->walls[c]; o = earlier[o - 1]) {
+            if (!polygons->walls[o - 1] && vertex_after(&p, owner[o - 1], o - 1, 1) == polygons->indices[c])
+                twins[c] = o - 1;
         }
     }
+    return twins;
 }
 
 static double angle_at(const plan *p, uint32_t polygon, plan_point at) {
@@ -146,12 +153,17 @@ static double angle_at(const plan *p, uint32_t polygon, plan_point at) {
     return 0;
 }
 
-// One wall leaves each fan on the border. A path can bend there if the fan is over half a turn wide.
-static void find_corners(plan *p) {
+// One wall leaves each fan on the border. A path can bend there if the fan is over half a turn wide. With
+// one-way edges, every part of a fan that such an edge or a wall bounds is tried.
+static void find_corners(plan *p, const uint32_t *twins, const bool *is_barred) {
     for (uint32_t polygon = 0; polygon < p->mesh->polygon_count; polygon++) {
         for (uint32_t c = p->mesh->starts[polygon]; c < p->mesh->starts[polygon + 1]; c++) {
-            if (p->neighbour[c] != BW_NONE) continue;
+            if (p->neighbour[c] != BW_NONE && !(is_barred && is_barred[twins[c]])) continue;
             node corner = {p->points[p->mesh->indices[c]], {&polygon, 1}};
+            if (is_barred) {
+                p->corners[p->corner_count++] = (node){corner.at, copy_of(corner.in)};
+                continue;
+            }
             spread(p, corner, corner.at);
             double angle = 0;
             for (uint32_t i = 0; i < p->reached.count; i++) angle += angle_at(p, p->reached.items[i], corner.at);
@@ -175,6 +187,10 @@ plan_point plan_point_at(const plan *p, bw_vec3 position) {
 }
 
 plan *plan_create(const bw_polygons *polygons, double unit) {
+    return plan_create_one_way(polygons, unit, NULL);
+}
+
+plan *plan_create_one_way(const bw_polygons *polygons, double unit, const bool *is_barred) {
     plan *p = test_alloc(1, sizeof *p);
     uint32_t total = polygons->starts[polygons->polygon_count];
     *p = (plan){.mesh = polygons, .unit = unit};
@@ -189,8 +205,11 @@ plan *plan_create(const bw_polygons *polygons, double unit) {
     p->start.items = test_alloc(polygons->polygon_count, sizeof(uint32_t));
     p->goal.items = test_alloc(polygons->polygon_count, sizeof(uint32_t));
     for (uint32_t v = 0; v < polygons->vertex_count; v++) p->points[v] = plan_point_at(p, polygons->vertices[v]);
-    find_neighbours(p);
-    find_corners(p);
+    const uint32_t *twins = plan_twins(polygons), *owners = plan_owners(polygons);
+    for (uint32_t c = 0; c < total; c++) {
+        p->neighbour[c] = twins[c] == BW_NONE || (is_barred && is_barred[c]) ? BW_NONE : owners[twins[c]];
+    }
+    find_corners(p, twins, is_barred);
     return p;
 }
 

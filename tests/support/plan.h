@@ -25,6 +25,15 @@ typedef struct plan plan;
 // no wall. It lives until the test ends.
 plan *plan_create(const bw_polygons *polygons, double unit);
 
+// The same with one-way edges: `is_barred` says for each corner whether its polygon may not be left by the edge from
+// there.
+plan *plan_create_one_way(const bw_polygons *polygons, double unit, const bool *is_barred);
+
+// For each corner, the corner that begins the same edge in the polygon beyond; BW_NONE at a wall. And for each corner,
+// its polygon. They live until the test ends.
+uint32_t *plan_twins(const bw_polygons *polygons);
+uint32_t *plan_owners(const bw_polygons *polygons);
+
 plan_point plan_point_at(const plan *p, bw_vec3 position);
 
 // A random place: on a vertex, the middle of an edge, or inside a polygon. `position` has the bare polygon's height.

@@ -3,15 +3,6 @@
 #ifndef BWI_PROFILE_H
 #define BWI_PROFILE_H
 
-#include "base/compiler.h"
-
-#if BWI_X64
-#include "base/wide_sse2.h"
-#else
-#include "base/wide_scalar.h"
-#endif
-
-#include "base/scalar.h"
 #include "base/wide.h"
 #include "path/weighted/waves.h"
 

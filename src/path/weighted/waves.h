@@ -20,12 +20,14 @@ typedef struct bwi_sampling {
     float spacing;
 } bwi_sampling;
 
-// An edge that the search has come to, from either side; or a start, which is an edge without length.
+// An edge that the search has come to from either side, or a part of one; or a start, which is an edge without length.
 typedef struct bwi_wave_gate {
     bwi_samples best; // of all waves so far
     bwi_samples rest; // the heuristic
     bwi_sampling span;
-    uint32_t edge; // the half that the samples run along; BW_NONE for a start
+    uint32_t edge;       // the half-edge that the samples run along; BW_NONE for a start
+    float before, after; // the first sample, how much of the edge lies
+    uint32_t halves;     // the first of two gates that sample this one more closely; BW_NONE until a wave needs them
 } bwi_wave_gate;
 
 typedef struct bwi_wave {
@@ -47,7 +49,13 @@ typedef struct bwi_waves {
     bwi_point origin;       // floats are finest near it
     float lowest, expected; // costs, for the heuristic
     float escape;           // the cost of forbidden ground, on which only a start can be
+    bw_simd simd;
 } bwi_waves;
+
+static inline double bwi_wave_cost(const bwi_waves *waves, const bwi_search *search, uint32_t zone) {
+    double cost = bwi_zone_cost(search->mesh, search->rules, zone);
+    return BWI_MIN(cost, waves->escape);
+}
 
 void bwi_waves_release(bwi_waves *waves, const bw_allocator *allocator);
 
@@ -59,6 +67,7 @@ void bwi_waves_start(bwi_waves *waves, bwi_search *search, uint32_t start);
 
 // Takes the next wave off the heap, which must not be empty, and spreads it over its zone.
 void bwi_waves_step(bwi_waves *waves, bwi_search *search);
+void bwi_spread_wave_avx2(bwi_waves *waves, bwi_search *search);
 
 // An edge that a path crosses.
 typedef struct bwi_portal {
