@@ -20,6 +20,7 @@ using Edge = std::pair<uint32_t, uint32_t>;
 // Polygons, and the one on the inside of each edge that is not a wall.
 struct Polygons {
     std::vector<Ring> rings;
+    std::vector<uint32_t> tags;
     std::map<Edge, size_t> owners;
 };
 
@@ -41,6 +42,7 @@ Polygons read_polygons(const bw_polygons &mesh) {
             ring.erase(ring.begin() + 1, ring.begin() + most_corners - 1);
         }
         polygons.rings.push_back(ring);
+        polygons.tags.resize(polygons.rings.size(), mesh.tags[p]);
     }
     for (size_t p = 0; p < polygons.rings.size(); p++) {
         for (size_t i = 0; i < polygons.rings[p].size(); i++) polygons.owners[edge_of(polygons.rings[p], i)] = p;
@@ -75,6 +77,7 @@ void merge(Polygons &polygons, const bw_vec3 *vertices) {
     for (const auto &[rank, edge] : shared) {
         const Edge back = {edge.second, edge.first};
         const size_t kept = polygons.owners.at(edge), gone = polygons.owners.at(back);
+        if (polygons.tags[kept] != polygons.tags[gone]) continue;
         Ring joined = opened_at(polygons.rings[kept], edge.second);
         for (const uint32_t vertex : opened_at(polygons.rings[gone], edge.first)) joined.push_back(vertex);
         if (kept == gone || joined.size() > most_corners || !is_strictly_convex(joined, vertices)) continue;
@@ -132,8 +135,13 @@ std::shared_ptr<dtNavMesh> to_detour(const bw_mesh *mesh) {
             exact.push_back(static_cast<float>(coordinate));
         }
     }
-    const std::vector<unsigned short> flags(count, 1);
-    const std::vector<unsigned char> areas(count, 0);
+    std::vector<unsigned short> flags;
+    std::vector<unsigned char> areas;
+    for (size_t p = 0; p < polygons.rings.size(); p++) {
+        if (polygons.rings[p].empty()) continue;
+        flags.push_back(static_cast<unsigned short>(1U << polygons.tags[p]));
+        areas.push_back(static_cast<unsigned char>(polygons.tags[p]));
+    }
     dtNavMeshCreateParams params = {};
     params.verts = quantised.data();
     params.vertCount = static_cast<int>(source.vertex_count);
