@@ -92,6 +92,7 @@ static void build_level(scenery *s, uint64_t *seed) {
         }
         s->offset = scenery_place(&site, (bw_vec3){(x + 0.5) * PLOT, 0, (z + 0.5) * PLOT});
         s->angle = is_square ? 0 : random_between(seed, 0, TURN);
+        s->tag = size % 2 * (i % 3);
         add_thing(s, seed);
     }
 }
@@ -229,7 +230,7 @@ static void threads_give_the_same_bytes(void) {
 }
 
 // Few distinct coordinates give faces without area, copies, and edges that lie exactly on cell borders.
-static void add_wreckage(scenery *s, uint64_t *seed, double unit) {
+static void add_wreckage(scenery *s, uint64_t *seed, double unit, uint32_t tag_count) {
     s->count = 0;
     add_floor(s, (bw_vec3){0, 0, 0}, (bw_vec3){45, 0, 12});
     for (uint32_t i = random_below(seed, 300); i > 0; i--) {
@@ -238,6 +239,7 @@ static void add_wreckage(scenery *s, uint64_t *seed, double unit) {
             v[k] = (bw_vec3){at.x + random_below(seed, 4) * unit, at.y + random_below(seed, 3) * 0.3,
                              at.z + random_below(seed, 4) * unit};
         }
+        s->tag = i % tag_count;
         add_quad(s, v[0], v[1], v[2], v[3]);
     }
 }
@@ -253,7 +255,7 @@ static void wreckage_gives_sound_meshes(void) {
         def.edge_max_error *= 1 + 9 * random_below(&seed, 2);
         def.agent_radius *= random_below(&seed, 2);
         def.agent_height = random_between(&seed, 0.3, 2);
-        add_wreckage(&level, &seed, 0.15 * (1 << random_below(&seed, 6)));
+        add_wreckage(&level, &seed, 0.15 * (1 << random_below(&seed, 6)), 1 + number % 4);
         const bw_buffer *bytes = bake_to_bytes(&level, def, 1);
         bw_error error;
         bw_mesh *loaded = bw_mesh_load_memory(bytes->bytes, bytes->size, NULL, &error);

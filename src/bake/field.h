@@ -18,6 +18,10 @@ typedef enum bwi_heading {
     BWI_SOUTH,
 } bwi_heading;
 
+static inline bwi_heading bwi_turned(bwi_heading heading, uint32_t left_turns) {
+    return (bwi_heading)((heading + left_turns) % 4);
+}
+
 // The part of one floor face that lies in one cell.
 typedef struct bwi_patch {
     double low, high;
@@ -48,6 +52,7 @@ typedef struct bwi_field {
     bwi_point tile;
     uint32_t *floors, *obstacles; // the faces near it, in the level's order
     uint32_t floor_count, obstacle_count;
+    bool has_several_tags; // among its floors
     // Those that are near a border of the tile, and may have a long edge which slants in plan view. Their boxes
     // hold the cells that they can affect.
     bwi_boxed_face *long_faces;
@@ -90,6 +95,21 @@ static inline void bwi_note_if_long(bwi_field *field, uint32_t face, bwi_box cel
 
 static inline bool bwi_is_roomy(const bwi_node *node, double headroom) {
     return node->ceiling - node->top >= headroom;
+}
+
+// Whether a patch in the node's column is its floor, or is hidden just under that.
+static inline bool bwi_is_patch_of(const bwi_field *field, const bwi_patch *patch, const bwi_node *node) {
+    return patch->high <= node->high && patch->high >= node->low - field->rules->climb;
+}
+
+// By heading, from a node's column: to the next node, and to the square on the left of the way there.
+typedef struct bwi_compass {
+    int32_t ahead[4], left[4];
+} bwi_compass;
+
+static inline bwi_compass bwi_compass_of(const bwi_field *field) {
+    int32_t width = field->width;
+    return (bwi_compass){{1, width, -1, -width}, {0, -1, -1 - width, -width}};
 }
 
 // The height of a node's floor at a point of its cell, from the level's own faces. `at` is in steps from node (0, 0).

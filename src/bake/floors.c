@@ -138,7 +138,7 @@ double bwi_floor_height(const bwi_field *field, uint32_t column, uint32_t node, 
     // Over a crack or a steep bit no floor is right under the point, and the highest one is carried on to it.
     double under = -INFINITY, beside = n->high;
     for (uint32_t p = field->first_patches[column]; p; p = patches[p].next) {
-        if (patches[p].high > n->high || patches[p].high < n->low - field->rules->climb) continue;
+        if (!bwi_is_patch_of(field, &patches[p], n)) continue;
         bwi_piercing hit = bwi_pierce(bwi_face_corners(field->level, patches[p].face), x, z);
         if (hit.facing) under = BWI_MAX(under, hit.y);
         if (patches[p].high == n->high && hit.y < beside) beside = BWI_MAX(hit.y, n->low);

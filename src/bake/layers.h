@@ -29,8 +29,15 @@ typedef struct bwi_layers {
     uint32_t square_count;
     double low, high;    // of its floor
     uint32_t *nodes;     // by column
-    uint8_t *has_square; // by column
+    uint8_t *has_square; // by column; 1, and the marks below
 } bwi_layers;
+
+// What has been traced of a square.
+enum {
+    BWI_WEST_OUTLINE = 2,
+    BWI_WEST_BORDER = 4,
+    BWI_SOUTH_BORDER = 8,
+};
 
 // Returns false when there is no memory.
 bool bwi_start_layers(bwi_arena *arena, const bwi_field *field, bwi_layers *layers);

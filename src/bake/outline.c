@@ -1,22 +1,14 @@
 #include "bake/outline.h"
 
-// In bwi_layers.has_square: the west side of this square has been traced.
-#define TRACED 2
-
 typedef struct tracer {
     bwi_layers *layer;
     bwi_outline *outline;
-    // By heading, from a node's column: to the next node, and to the square on the left of the way there.
-    int32_t ahead[4], left[4];
+    bwi_compass compass;
 } tracer;
-
-static bwi_heading turned(bwi_heading heading, uint32_t left_turns) {
-    return (bwi_heading)((heading + left_turns) % 4);
-}
 
 static uint8_t fence_ahead(const tracer *t, int32_t column, bwi_heading heading) {
     const bwi_field *field = t->layer->field;
-    uint32_t across = field->links[t->layer->nodes[column + t->left[heading]]].to[turned(heading, 3)];
+    uint32_t across = field->links[t->layer->nodes[column + t->compass.left[heading]]].to[bwi_turned(heading, 3)];
     return bwi_has_square(field, across) ? BWI_FENCE_SEAM : BWI_FENCE_WALL;
 }
 
@@ -32,16 +24,16 @@ static void add_corner(const tracer *t, int32_t column, uint8_t fence) {
 static void trace_ring(const tracer *t, int32_t square) {
     uint8_t *has_square = t->layer->has_square;
     uint32_t first = t->outline->count;
-    int32_t start = square + t->ahead[BWI_NORTH], column = start;
+    int32_t start = square + t->compass.ahead[BWI_NORTH], column = start;
     bwi_heading heading = BWI_SOUTH;
     uint8_t fence = fence_ahead(t, column, heading);
     do {
-        if (heading == BWI_SOUTH) has_square[column + t->left[heading]] |= TRACED;
-        column += t->ahead[heading];
-        uint32_t turns = !has_square[column + t->left[heading]]             ? 1
-                         : has_square[column + t->left[turned(heading, 3)]] ? 3
-                                                                            : 0;
-        heading = turned(heading, turns);
+        if (heading == BWI_SOUTH) has_square[column + t->compass.left[heading]] |= BWI_WEST_OUTLINE;
+        column += t->compass.ahead[heading];
+        uint32_t turns = !has_square[column + t->compass.left[heading]]                 ? 1
+                         : has_square[column + t->compass.left[bwi_turned(heading, 3)]] ? 3
+                                                                                        : 0;
+        heading = bwi_turned(heading, turns);
         uint8_t next_fence = fence_ahead(t, column, heading);
         if (turns || next_fence != fence) add_corner(t, column, next_fence);
         fence = next_fence;
@@ -59,11 +51,10 @@ bool bwi_trace_outline(bwi_arena *arena, bwi_layers *layer, bwi_outline *outline
     *outline = (bwi_outline){.corners = BWI_TAKE(arena, bwi_corner, most_corners)};
     if (arena->failed) return false;
 
-    int32_t width = layer->field->width;
-    tracer t = {layer, outline, {1, width, -1, -width}, {0, -1, -1 - width, -width}};
+    tracer t = {layer, outline, bwi_compass_of(layer->field)};
     for (uint32_t i = 0; i < layer->member_count; i++) {
         uint32_t square = layer->runs[layer->members[i]].column;
-        if (!(layer->has_square[square] & TRACED)) trace_ring(&t, (int32_t)square);
+        if (!(layer->has_square[square] & BWI_WEST_OUTLINE)) trace_ring(&t, (int32_t)square);
     }
     return true;
 }

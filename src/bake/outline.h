@@ -9,6 +9,7 @@
 enum {
     BWI_FENCE_WALL = BWI_FENCE + 1,
     BWI_FENCE_SEAM, // another layer, or another tile
+    BWI_FENCE_TAG,  // the same layer, with another tag
 };
 
 // Corners that are moved lie on a grid of this many steps, so that walls can still be split exactly in line.
@@ -23,6 +24,31 @@ typedef struct bwi_corner {
     uint32_t traced_next;
     uint8_t fence; // of the edge to the next
 } bwi_corner;
+
+static inline int32_t bwi_common_divisor(bwi_point d) {
+    int32_t a = d.x < 0 ? -d.x : d.x, b = d.z < 0 ? -d.z : d.z;
+    while (b) {
+        int32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+// The point at a share of the way along an edge. With `stops`, the common divisor of its sides, it is exactly in line.
+static inline bwi_point bwi_point_along(bwi_point from, bwi_point along, double share, int32_t stops) {
+    if (stops) share = (double)bwi_round(share * stops) / stops;
+    return (bwi_point){from.x + bwi_round(share * along.x), from.z + bwi_round(share * along.z)};
+}
+
+static inline double bwi_squared_distance_to_segment(bwi_point p, bwi_point a, bwi_point b) {
+    bwi_point along = bwi_minus(b, a), offset = bwi_minus(p, a);
+    int64_t ahead = bwi_dot(along, offset), length_squared = bwi_dot(along, along);
+    if (ahead >= length_squared) offset = bwi_minus(p, b);
+    if (ahead <= 0 || ahead >= length_squared) return (double)bwi_dot(offset, offset);
+    double aside = (double)bwi_cross(along, offset);
+    return aside * aside / (double)length_squared;
+}
 
 typedef struct bwi_outline {
     bwi_corner *corners;

@@ -8,6 +8,7 @@ typedef struct maker {
     const bwi_bake_rules *rules;
     bwi_draft *draft;
     bwi_cdt_rings ground;
+    uint32_t *tags; // of its triangles; NULL if the layer has only one
     bwi_merged merged;
 } maker;
 
@@ -51,8 +52,9 @@ static void add_corners(maker *m) {
         if (!fence) cdt->edges[edge].fence = BWI_FENCE;
     }
     for (uint32_t p = 0; p < m->merged.count; p++) {
+        uint32_t triangle = m->merged.corners[m->merged.starts[p]] / 3;
         draft->corner_ends.items[draft->corner_ends.count++] = first + m->merged.starts[p + 1];
-        draft->tags.items[draft->tags.count++] = 0;
+        draft->tags.items[draft->tags.count++] = m->tags ? m->tags[triangle] : m->surface->tagging->tag;
     }
     for (uint32_t t = 0; t < m->ground.rings.count; t++) {
         cdt->triangles[cdt->edges[m->ground.edges[3 * (size_t)t]].triangle].label = (int32_t)m->merged.owners[t] + 1;
@@ -124,6 +126,10 @@ bool bwi_add_polygons(bwi_arena *arena, bwi_surface *surface, bwi_draft *draft) 
     uint32_t first_corner = draft->corners.count, first_triangle = draft->triangles.count;
     bwi_merge_rules merge_rules = {.max_corners = m.rules->def.verts_per_poly};
     if (!bwi_cdt_list_inside(&surface->cdt, &m.ground)) return false;
+    if (surface->tagging->squares) {
+        m.tags = bwi_tag_triangles(arena, surface->tagging, surface->layer->field->width, &m.ground.rings);
+        if (!m.tags) return false;
+    }
     keep_creases(&m);
     if (!bwi_merge_convex(arena, &m.ground.rings, merge_rules, &m.merged)) return false;
     bwi_tile_sizes bare = {.polygon_count = m.merged.count, .corner_count = m.merged.starts[m.merged.count]};

@@ -27,12 +27,7 @@ typedef struct simplifier {
 } simplifier;
 
 static bool is_near_segment(bwi_point p, bwi_point a, bwi_point b, double distance) {
-    bwi_point along = bwi_minus(b, a), offset = bwi_minus(p, a);
-    int64_t ahead = bwi_dot(along, offset), length_squared = bwi_dot(along, along);
-    if (ahead >= length_squared) offset = bwi_minus(p, b);
-    if (ahead <= 0 || ahead >= length_squared) return (double)bwi_dot(offset, offset) <= distance * distance;
-    double aside = (double)bwi_cross(along, offset);
-    return aside * aside <= distance * distance * (double)length_squared;
+    return bwi_squared_distance_to_segment(p, a, b) <= distance * distance;
 }
 
 static bool is_in_triangle(bwi_point p, bwi_point a, bwi_point b, bwi_point c) {

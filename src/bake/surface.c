@@ -44,38 +44,22 @@ static bool make_room(bwi_surface *s) {
     double *heights = BWI_TAKE(s->cdt.arena, double, s->cdt.point_capacity);
     bool *is_true = BWI_TAKE_ZEROED(s->cdt.arena, bool, 2 * (size_t)s->cdt.point_capacity);
     if (s->cdt.arena->failed) return false;
-    memcpy(heights, s->heights, s->cdt.point_count * sizeof *heights);
+    memcpy(heights, s->heights, s->capacity * sizeof *heights);
     s->heights = heights;
     s->is_true = is_true;
     s->capacity = s->cdt.point_capacity;
     return true;
 }
 
-static int32_t common_divisor(bwi_point d) {
-    int32_t a = d.x < 0 ? -d.x : d.x, b = d.z < 0 ? -d.z : d.z;
-    while (b) {
-        int32_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
-// The point at a share of the way along an edge. With `stops`, the common divisor of its sides, it is exactly in line.
-static bwi_point point_along(bwi_point from, bwi_point along, double share, int32_t stops) {
-    if (stops) share = (double)bwi_round(share * stops) / stops;
-    return (bwi_point){from.x + bwi_round(share * along.x), from.z + bwi_round(share * along.z)};
-}
-
 static worst_sample worst_on_edge(const bwi_surface *s, uint32_t edge, fit wanted, bool in_line) {
     bwi_spot a = bwi_surface_spot(s, edge), b = bwi_surface_spot(s, edge ^ 1);
     bwi_point along = bwi_minus(b.at, a.at);
     int32_t pieces = (int32_t)ceil(bwi_distance(a.at, b.at) / wanted.spacing);
-    int32_t stops = in_line && pieces > 1 ? common_divisor(along) : 0;
+    int32_t stops = in_line && pieces > 1 ? bwi_common_divisor(along) : 0;
     double per_piece = 1.0 / pieces, rise = (b.y - a.y) / (double)bwi_dot(along, along);
     worst_sample worst = {a, 0};
     for (int32_t i = 1; i < pieces; i++) {
-        bwi_point at = point_along(a.at, along, i * per_piece, stops);
+        bwi_point at = bwi_point_along(a.at, along, i * per_piece, stops);
         double y = bwi_layer_height(s->layer, at);
         double error = fabs(a.y + rise * (double)bwi_dot(along, bwi_minus(at, a.at)) - y);
         worst_sample sample = {{at, y}, error};
@@ -101,7 +85,7 @@ static bool shorten_wall(bwi_surface *s, uint32_t edge, double longest) {
                   along = bwi_minus(to, from);
         double pieces = ceil(bwi_distance(from, to) / longest);
         if (pieces <= 1) return true;
-        bwi_point at = point_along(from, along, floor(pieces / 2) / pieces, common_divisor(along));
+        bwi_point at = bwi_point_along(from, along, floor(pieces / 2) / pieces, bwi_common_divisor(along));
         if (!make_room(s)) return false;
         if (!bwi_cdt_split(&s->cdt, edge, at)) return true;
         s->heights[s->cdt.point_count - 1] = bwi_layer_height(s->layer, at);
@@ -115,12 +99,6 @@ static bool holds_sample(const bwi_cdt *cdt, uint32_t edge, bwi_point p) {
         if (side <= 0 && (side < 0 || cdt->edges[edge].fence || bwi_same(p, bwi_cdt_start(cdt, edge)))) return false;
     }
     return true;
-}
-
-// Widens a box of no depth to hold the point where an edge crosses its row.
-static void add_crossing(bwi_box *row, int32_t z, bwi_point a, bwi_point b) {
-    if (BWI_MIN(a.z, b.z) > z || BWI_MAX(a.z, b.z) < z || a.z == b.z) return;
-    bwi_box_add(row, (bwi_point){a.x + (int32_t)((double)(b.x - a.x) * (z - a.z) / (b.z - a.z)), z});
 }
 
 static int32_t round_up(int32_t value, int32_t spacing) {
@@ -137,10 +115,7 @@ static worst_sample worst_in_triangle(const bwi_surface *s, uint32_t triangle, f
     worst_sample worst = {plane.through, 0};
     int32_t low = BWI_MIN(a.z, BWI_MIN(b.z, c.z)), high = BWI_MAX(a.z, BWI_MAX(b.z, c.z));
     for (int32_t z = round_up(low, spacing); z <= high; z += spacing) {
-        bwi_box row = bwi_empty_box();
-        add_crossing(&row, z, a, b);
-        add_crossing(&row, z, b, c);
-        add_crossing(&row, z, c, a);
+        bwi_box row = bwi_row_of_triangle(a, b, c, z);
         for (bwi_point at = {round_up(row.low.x, spacing), z}; at.x <= row.high.x; at.x += spacing) {
             bwi_spot spot = {at, bwi_layer_height(s->layer, at)};
             worst_sample sample = {spot, bwi_plane_error(&plane, spot)};
@@ -189,6 +164,7 @@ static bool fit_outline(bwi_surface *s) {
     for (uint32_t edge = 0; ok && edge < s->cdt.edge_count; edge += 2) {
         uint8_t fence = s->cdt.edges[edge].fence;
         if (fence == BWI_FENCE_SEAM) ok = fit_fence(s, edge, seam, true);
+        if (fence == BWI_FENCE_TAG && can_stray(s, wall.error)) ok = fit_fence(s, edge, wall, false);
         if (fence != BWI_FENCE_WALL) continue;
         if (can_stray(s, wall.error)) ok = fit_fence(s, edge, wall, true);
         if (ok && rules->longest_wall > 0) ok = shorten_wall(s, edge, rules->longest_wall);
@@ -196,18 +172,34 @@ static bool fit_outline(bwi_surface *s) {
     return ok;
 }
 
-bool bwi_start_surface(bwi_arena *arena, const bwi_layers *layer, const bwi_outlines *rings, bwi_surface *surface) {
-    *surface = (bwi_surface){.layer = layer};
-    if (bwi_cdt_build(arena, rings, &(bwi_cdt_trace){0}, &surface->cdt)) return false;
+// Two borders may cross off the layer.
+static void find_heights(bwi_surface *s, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        bwi_point at = s->cdt.points[i];
+        s->heights[i] = s->layer->nodes[bwi_column_at(s->layer->field, at)] ? bwi_layer_height(s->layer, at) : 0;
+    }
+}
+
+// Walls have been split first, while they were sure to have points in line.
+static bool add_borders(bwi_surface *s) {
+    uint32_t first = s->cdt.point_count;
+    if (!bwi_fence_borders(s->tagging, &s->cdt) || !make_room(s)) return false;
+    find_heights(s, first, s->cdt.point_count);
+    return fit_outline(s);
+}
+
+bool bwi_start_surface(bwi_arena *arena, const bwi_layers *layer, const bwi_outlines *rings, bwi_tagging *tagging,
+                       bwi_surface *surface) {
+    *surface = (bwi_surface){.layer = layer, .tagging = tagging};
+    if (!bwi_triangulate_for_borders(arena, rings, tagging, &surface->cdt)) return false;
     surface->capacity = surface->cdt.point_capacity;
     surface->heights = BWI_TAKE_ZEROED(arena, double, surface->capacity);
     surface->is_true = BWI_TAKE(arena, bool, 2 * (size_t)surface->capacity);
     if (arena->failed) return false;
-    for (uint32_t i = 0; i < rings->starts[rings->count]; i++) {
-        surface->heights[i] = bwi_layer_height(layer, rings->points[i]);
-    }
+    find_heights(surface, 0, surface->cdt.point_count - 4); // the last are those of the box
+    if (!fit_outline(surface) || (tagging->line_count && !add_borders(surface))) return false;
     fit wanted = {POLYGON_SPACING, LEEWAY_SHARE * layer->field->rules->headroom, true};
-    return fit_outline(surface) && (!can_stray(surface, wanted.error) || fit_triangles(surface, wanted));
+    return !can_stray(surface, wanted.error) || fit_triangles(surface, wanted);
 }
 
 bool bwi_detail_surface(bwi_surface *surface) {

@@ -66,9 +66,12 @@ static bool add_layer(bwi_tile_baker *baker, bwi_layers *layer, const bwi_solids
     if (!outline.has_seam && layer->square_count < rules->least_island_cells) return true;
 
     bwi_outlines rings;
+    bwi_tagging tagging;
     bwi_surface surface;
     return bwi_simplify_outline(arena, layer, &outline) && bwi_list_outline(arena, &outline, &rings) &&
-           bwi_start_surface(arena, layer, &rings, &surface) && bwi_add_polygons(arena, &surface, &baker->draft);
+           bwi_tag_squares(arena, layer, &tagging) && bwi_trace_borders(arena, layer, &tagging) &&
+           bwi_start_surface(arena, layer, &rings, &tagging, &surface) &&
+           bwi_add_polygons(arena, &surface, &baker->draft);
 }
 
 static bool add_layers(bwi_tile_baker *baker, bwi_field *field) {
@@ -103,6 +106,8 @@ static bool list_faces(bwi_arena *arena, const bwi_bin *bin, bwi_field *field) {
     }
     field->floor_count = floor_count;
     field->obstacle_count = obstacle_count;
+    const uint32_t *tags = field->level->tags;
+    for (uint32_t i = 1; tags && i < floor_count; i++) field->has_several_tags |= tags[floors[i]] != tags[floors[0]];
     return true;
 }
 

@@ -219,8 +219,7 @@ static void place_all(bwi_cdt *cdt, const uint64_t *sorted, uint32_t count, uint
     }
 }
 
-// The edge from `from` that points at `target`, or else the last one to the right of that direction.
-static uint32_t edge_towards(const bwi_cdt *cdt, uint32_t from, bwi_point target) {
+uint32_t bwi_cdt_edge_towards(const bwi_cdt *cdt, uint32_t from, bwi_point target) {
     bwi_point origin = cdt->points[from];
     uint32_t edge = cdt->leaving[from];
     while (bwi_side(origin, bwi_cdt_start(cdt, edge ^ 1), target) < 0 ||
@@ -230,15 +229,18 @@ static uint32_t edge_towards(const bwi_cdt *cdt, uint32_t from, bwi_point target
     return edge;
 }
 
-// Lists the edges that a line crosses, from `first` until it meets a point. Returns 0 if one is a fence.
+// Lists the edges that a line crosses, from `first` until it meets a point. Returns 0 if one is a fence, which is
+// then the first in the list.
 static uint32_t list_crossings(const bwi_cdt *cdt, uint32_t first, bwi_point a, bwi_point b, uint32_t *crossings) {
     uint32_t count = 0;
-    for (uint32_t edge = first; !cdt->edges[edge].fence;) {
+    uint32_t edge = first;
+    while (!cdt->edges[edge].fence) {
         crossings[count++] = edge;
         int64_t side = bwi_side(a, b, bwi_cdt_apex(cdt, edge ^ 1));
         if (side == 0) return count;
         edge = side > 0 ? cdt->edges[edge ^ 1].next : bwi_cdt_previous(cdt, edge ^ 1);
     }
+    crossings[0] = edge;
     return 0;
 }
 
@@ -269,16 +271,20 @@ static void flip_away(bwi_cdt *cdt, bwi_point a, bwi_point b, uint32_t *crossing
     }
 }
 
+bool bwi_cdt_clear_way(bwi_cdt *cdt, uint32_t from, bwi_point target, uint32_t *crossings, uint32_t *edge) {
+    bwi_point origin = cdt->points[from];
+    *edge = bwi_cdt_edge_towards(cdt, from, target);
+    if (bwi_side(origin, bwi_cdt_start(cdt, *edge ^ 1), target) == 0) return true;
+    uint32_t count = list_crossings(cdt, cdt->edges[*edge].next, origin, target, crossings);
+    flip_away(cdt, origin, target, crossings, count);
+    *edge = count ? bwi_cdt_edge_towards(cdt, from, target) : crossings[0];
+    return count > 0;
+}
+
 // Fences the way from `from` to the first point in the direction of `target`. Returns BW_NONE if a fence is in the way.
 static uint32_t add_fence(bwi_cdt *cdt, uint32_t from, bwi_point target, uint8_t fence, uint32_t *crossings) {
-    bwi_point origin = cdt->points[from];
-    uint32_t edge = edge_towards(cdt, from, target);
-    if (bwi_side(origin, bwi_cdt_start(cdt, edge ^ 1), target) != 0) {
-        uint32_t count = list_crossings(cdt, cdt->edges[edge].next, origin, target, crossings);
-        if (count == 0) return BW_NONE;
-        flip_away(cdt, origin, target, crossings, count);
-        edge = edge_towards(cdt, from, target);
-    }
+    uint32_t edge;
+    if (!bwi_cdt_clear_way(cdt, from, target, crossings, &edge)) return BW_NONE;
     cdt->edges[edge].fence = cdt->edges[edge ^ 1].fence = fence;
     cdt->edges[edge].winding++;
     cdt->edges[edge ^ 1].winding--;
@@ -333,7 +339,7 @@ bw_status bwi_cdt_build(bwi_arena *arena, const bwi_outlines *outlines, bwi_cdt_
 
     bwi_arena_mark mark = bwi_arena_here(arena);
     uint64_t *sorted = BWI_TAKE(arena, uint64_t, (size_t)count * 2);
-    uint32_t *placed = BWI_TAKE(arena, uint32_t, count);
+    uint32_t *placed = trace->placed ? trace->placed : BWI_TAKE(arena, uint32_t, count);
     uint32_t *scratch = BWI_TAKE(arena, uint32_t, (size_t)cdt->point_capacity * TRIANGLES_PER_POINT);
     if (arena->failed) return BW_ERROR_MEMORY;
 

@@ -50,6 +50,7 @@ typedef struct bwi_outlines {
 typedef struct bwi_cdt_trace {
     uint32_t *first_edges; // optional: gets the edge by which the ring leaves each point; BW_NONE if it stays there
     uint32_t crossing;     // after BW_ERROR_DATA: a point whose edge crosses another
+    uint32_t *placed;      // optional: gets for each point itself, or the one that it is a copy of
 } bwi_cdt_trace;
 
 // Gives BW_OK, BW_ERROR_MEMORY, or BW_ERROR_DATA if edges cross. The triangulation lives in `arena`.

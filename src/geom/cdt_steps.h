@@ -13,6 +13,13 @@ bool bwi_cdt_allocate(bwi_cdt *cdt, uint32_t capacity);
 // Flips until no edge is suspect. After a new point, which is the apex of every suspect, its own edges stay sound.
 void bwi_cdt_restore_delaunay(bwi_cdt *cdt, bool after_new_point);
 
+// The edge from `from` that points at `target`, or else the last one to the right of that direction.
+uint32_t bwi_cdt_edge_towards(const bwi_cdt *cdt, uint32_t from, bwi_point target);
+
+// Flips until `edge` leads from `from` to the first point in the direction of `target`; fence it before restoring.
+// Returns false, with the fence that is in the way as `edge`, if there is one. `crossings` has room for all triangles.
+bool bwi_cdt_clear_way(bwi_cdt *cdt, uint32_t from, bwi_point target, uint32_t *crossings, uint32_t *edge);
+
 // Takes out a point that has no fence and one turn of triangles round it. Both halves of three edges are left with
 // BW_NONE for a triangle, and two triangles and the point with BW_NONE for an edge.
 void bwi_cdt_remove(bwi_cdt *cdt, uint32_t point);

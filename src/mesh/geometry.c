@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 
+#include <byway/edit.h>
 #include <byway/io.h>
 
 #include <string.h>
@@ -44,6 +45,14 @@ static bw_status check_faces(const bw_geometry *part, bw_error *error) {
                     face, highest, part->vertex_count);
 }
 
+static bw_status check_tags(const bw_geometry *part, bw_error *error) {
+    for (size_t face = 0, count = part->face_tags ? bwi_face_count(part) : 1; face < count; face++) {
+        if (bwi_face_tag(part, face) != BW_TAG_HOLE) continue;
+        return BWI_FAIL(error, BW_ERROR_ARGUMENT, "face %zu (from 0) has BW_TAG_HOLE, which is only for volumes", face);
+    }
+    return BW_OK;
+}
+
 static bool chain_has_loop(const bw_geometry *slow) {
     for (const bw_geometry *fast = slow->next; fast && fast->next; fast = fast->next->next, slow = slow->next) {
         if (fast == slow) return true;
@@ -65,6 +74,7 @@ bw_status bwi_check_geometry(const bw_geometry *geometry, bwi_geometry_totals *t
                             BWI_MOST_INDICES);
         }
         bw_status status = check_faces(part, error);
+        if (!status) status = check_tags(part, error);
         if (status) return status;
         totals->vertex_count += (uint32_t)part->vertex_count;
         totals->index_count += (uint32_t)part->index_count;
