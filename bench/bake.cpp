@@ -188,7 +188,7 @@ int main(int argc, char **argv) {
     const double metre = std::strtod(argv[3], nullptr);
     const bw_bake_def def = scaled_def(metre, std::strtod(argv[4], nullptr));
     bw_error error;
-    const auto level = bench::own(level_load(&argv[2], 1, {1, false}, &error), level_destroy, error);
+    const auto level = bench::own(level_load(&argv[2], 1, {1, false}, nullptr, &error), level_destroy, error);
     const bench::Triangles triangles = bench::triangles_of(*level);
 
     std::vector<Engine> engines = {

@@ -2,6 +2,7 @@
 #include "level.h"
 #include "mesh_file.h"
 #include "picture.h"
+#include "tag_names.h"
 
 #include <limits.h>
 #include <math.h>
@@ -13,6 +14,7 @@ typedef struct bake_job {
     double scale, clearance;
     int up; // 0 for Y, 1 for Z
     point_list reachable;
+    tag_names tags;
     index_settings index;
     uint32_t threads;
     bool json;
@@ -34,10 +36,21 @@ static const char *remedy(bw_bake_hint hint) {
     }
 }
 
-static bw_mesh *bake_level(bake_job *job, const command_line *line, bw_error *error) {
+// NULL after a refusal.
+static const bw_geometry *read_level(bake_job *job, const command_line *line) {
+    bw_tag_names names;
+    if (read_tag_names(&job->tags, &names)) return NULL;
+    bw_error error;
     level_placement placement = {job->scale, job->up == 1};
-    const bw_geometry *level = level_load((const char *const *)line->words, (size_t)line->count, placement, error);
-    bw_pool *pool = level ? bw_pool_create(job->threads, NULL, error) : NULL;
+    const bw_geometry *level =
+        level_load((const char *const *)line->words, (size_t)line->count, placement, &names, &error);
+    if (!(level ? check_tag_names(&job->tags) : refuse_error(&error))) return level;
+    level_destroy(level);
+    return NULL;
+}
+
+static bw_mesh *bake_level(bake_job *job, const bw_geometry *level, bw_error *error) {
+    bw_pool *pool = bw_pool_create(job->threads, NULL, error);
     bw_mesh *mesh = NULL;
     if (pool) {
         progress_bar bar;
@@ -53,7 +66,6 @@ static bw_mesh *bake_level(bake_job *job, const command_line *line, bw_error *er
         end_progress(&bar);
     }
     bw_pool_destroy(pool);
-    level_destroy(level);
     return mesh;
 }
 
@@ -63,7 +75,8 @@ static bool is_grid(const char *path) {
 
 static bool is_for_levels(const bake_job *job, const option *o) {
     const char *target = o->target, *def = (const char *)&job->def;
-    return (target >= def && target < def + sizeof job->def) || o->target == &job->up || o->target == &job->reachable;
+    return (target >= def && target < def + sizeof job->def) || o->target == &job->up || o->target == &job->reachable ||
+           o->target == &job->tags.words;
 }
 
 // A grid becomes a mesh directly, so few settings mean anything for it, and it is shrunk only on request.
@@ -132,8 +145,11 @@ static outcome bake(bake_job *job, const command_line *line, const option *optio
     if (check_mesh_name(job->output, &job->index)) return REFUSED;
     bool has_grid = is_grid(line->words[0]);
     if (has_grid && read_grid_settings(job, line, options)) return REFUSED;
+    const bw_geometry *level = has_grid ? NULL : read_level(job, line);
+    if (!has_grid && !level) return REFUSED;
     bw_error error;
-    bw_mesh *mesh = has_grid ? bake_grid(job, line->words[0], &error) : bake_level(job, line, &error);
+    bw_mesh *mesh = has_grid ? bake_grid(job, line->words[0], &error) : bake_level(job, level, &error);
+    level_destroy(level);
     if (!mesh && error.status != BW_ERROR_DATA && error.status != BW_ERROR_SYSTEM) {
         name_as_options(error.message, sizeof error.message, options);
     }
@@ -168,6 +184,7 @@ static outcome run_bake(command_line *line) {
                 "How far heights may stray, in cell heights"),
         {"--reachable-from", "X,Y,Z", OPTION_POINTS, &job.reachable,
          "Keep only ground reached from here; may be repeated", false},
+        TAG_OPTION(&job.tags),
         INDEX_OPTION(&job.index, "Build the path index, and store it"),
         INDEX_BUDGET_OPTION(&job.index),
         THREADS_OPTION(&job.threads),
@@ -178,6 +195,7 @@ static outcome run_bake(command_line *line) {
     read_options(line, options);
     outcome result = bake(&job, line, options);
     free(job.reachable.items);
+    release_tag_names(&job.tags);
     return result;
 }
 
@@ -192,6 +210,7 @@ const command bake_command = {
                "If nothing is walkable, it says why, saves nothing and exits with 1.",
     .examples = "  byway bake level.obj -o level.byway\n"
                 "  byway bake ground.glb props.glb -o town.byway --agent-radius 0.3 --cell-size 0.15\n"
+                "  byway bake level.glb -o level.byway --tag water=2 --tag 'road*=3'\n"
                 "  byway bake scan.stl -o scan.byway --up z --scale 0.001 --svg scan.svg\n"
                 "  byway bake office.pgm -o office.byway --scale 0.05 --agent-radius 0.25\n",
     .fewest_files = 1,

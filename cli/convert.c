@@ -1,31 +1,51 @@
 #include "commands.h"
 #include "mesh_file.h"
+#include "tag_names.h"
 
 #include <math.h>
 
+typedef struct convert_job {
+    bw_load_def load;
+    tag_names tags;
+    index_settings index;
+    uint32_t threads;
+} convert_job;
+
+static outcome convert(convert_job *job, const char *from, const char *to) {
+    const char *setting = job->load.agent_radius != 0   ? "--agent-radius"
+                          : job->load.agent_height != 0 ? "--agent-height"
+                          : job->tags.words.count       ? "--tag"
+                                                        : NULL;
+    if (setting && bw_format_of(from) == BW_FORMAT_BYWAY) {
+        return REFUSE("%s is for supplied meshes, but %s states its own", setting, from);
+    }
+    if (check_mesh_name(to, &job->index) || read_tag_names(&job->tags, &job->load.tag_names)) return REFUSED;
+
+    bw_mesh *mesh = load_mesh(from, &job->load);
+    outcome result = mesh ? check_tag_names(&job->tags) : REFUSED;
+    if (!result) result = add_index(mesh, &job->index, job->threads);
+    if (!result) result = save_mesh(mesh, to);
+    bw_mesh_destroy(mesh);
+    return result;
+}
+
 static outcome run_convert(command_line *line) {
-    bw_load_def load = bw_default_load_def();
-    index_settings index = NO_INDEX;
-    uint32_t threads = 0;
+    convert_job job = {.load = bw_default_load_def(), .index = NO_INDEX};
     const option options[] = {
-        INDEX_OPTION(&index, "Build the path index, and store it"),
-        INDEX_BUDGET_OPTION(&index),
-        THREADS_OPTION(&threads),
-        WELD_OPTIONS(&load),
-        {"--agent-radius", "LENGTH", OPTION_DISTANCE, &load.agent_radius, "What a supplied mesh is already shrunk by",
-         false},
+        INDEX_OPTION(&job.index, "Build the path index, and store it"),
+        INDEX_BUDGET_OPTION(&job.index),
+        THREADS_OPTION(&job.threads),
+        WELD_OPTIONS(&job.load),
+        {"--agent-radius", "LENGTH", OPTION_DISTANCE, &job.load.agent_radius,
+         "What a supplied mesh is already shrunk by", false},
+        {"--agent-height", "LENGTH", OPTION_DISTANCE, &job.load.agent_height,
+         "The height of its agents, for obstacles overhead", false},
+        TAG_OPTION(&job.tags),
         {0},
     };
     read_options(line, options);
-    if (load.agent_radius != 0 && bw_format_of(line->words[0]) == BW_FORMAT_BYWAY) {
-        return REFUSE("--agent-radius is for supplied meshes, but %s states its own", line->words[0]);
-    }
-    if (check_mesh_name(line->words[1], &index)) return REFUSED;
-
-    bw_mesh *mesh = load_mesh(line->words[0], &load);
-    outcome result = mesh ? add_index(mesh, &index, threads) : REFUSED;
-    if (!result) result = save_mesh(mesh, line->words[1]);
-    bw_mesh_destroy(mesh);
+    outcome result = convert(&job, line->words[0], line->words[1]);
+    release_tag_names(&job.tags);
     return result;
 }
 

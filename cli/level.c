@@ -3,6 +3,7 @@
 #include "level_import.h"
 
 #include <assimp/cimport.h>
+#include <assimp/material.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -17,13 +18,16 @@ typedef struct affine {
 typedef struct level {
     bw_geometry view; // its counts say how much of the arrays is used
     bw_vec3 *vertices;
-    uint32_t *indices, *sizes;
-    size_t vertex_room, index_room, size_room;
+    uint32_t *indices, *sizes, *tags;
+    size_t vertex_room, index_room, size_room, tag_room;
+    bw_tag_names names;
+    uint32_t tag; // of the faces that are added next
 } level;
 
 typedef struct placed_node {
     const struct aiNode *node;
     affine parent;
+    uint32_t parent_tag;
 } placed_node;
 
 // Gives the old block, and leaves `room` too small, if it cannot grow.
@@ -52,16 +56,20 @@ static bool add_face(level *l, size_t first_vertex, const uint32_t *corners, uin
     size_t index_count = l->view.index_count + size, face_count = l->view.face_count + 1;
     l->indices = grow(l->indices, &l->index_room, index_count, sizeof *l->indices);
     l->sizes = grow(l->sizes, &l->size_room, face_count, sizeof *l->sizes);
-    if (index_count > l->index_room || face_count > l->size_room) return false;
+    l->tags = grow(l->tags, &l->tag_room, face_count, sizeof *l->tags);
+    if (index_count > l->index_room || face_count > l->size_room || face_count > l->tag_room) return false;
     for (uint32_t i = 0; i < size; i++) {
         l->indices[l->view.index_count++] = (uint32_t)first_vertex + corners[is_mirrored ? (size - i) % size : i];
     }
+    l->tags[l->view.face_count] = l->tag;
     l->sizes[l->view.face_count++] = size;
     return true;
 }
 
 static bool add_own_format(level *l, const char *path, const affine *place, bw_error *error) {
-    bw_geometry *part = bw_geometry_load(path, NULL, error);
+    bw_load_def def = bw_default_load_def();
+    def.tag_names = l->names;
+    bw_geometry *part = bw_geometry_load(path, &def, error);
     if (!part) return false;
     size_t first = l->view.vertex_count;
     const bw_vec3 *vertices = part->vertices;
@@ -69,6 +77,7 @@ static bool add_own_format(level *l, const char *path, const affine *place, bw_e
     bool fits = true;
     for (size_t i = 0; i < part->vertex_count && fits; i++) fits = add_vertex(l, place, vertices[i]);
     for (size_t i = 0; i < part->face_count && fits; corners += part->face_sizes[i++]) {
+        l->tag = part->face_tags ? part->face_tags[i] : 0;
         fits = add_face(l, first, corners, part->face_sizes[i], false);
     }
     bw_geometry_destroy(part);
@@ -97,7 +106,7 @@ static bool is_mirror(const affine *place) {
 
 // Gives what is wrong, or NULL. So does the next.
 static const char *add_instance(level *l, const struct aiMesh *mesh, const affine *place) {
-    if (!mesh || !mesh->mVertices || !mesh->mFaces) return NULL;
+    if (!mesh->mVertices || !mesh->mFaces) return NULL;
     size_t first = l->view.vertex_count;
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         struct aiVector3D v = mesh->mVertices[i];
@@ -117,20 +126,38 @@ static const char *add_instance(level *l, const struct aiMesh *mesh, const affin
     return NULL;
 }
 
+static uint32_t tag_by_name(const level *l, const struct aiString *name, uint32_t otherwise) {
+    uint32_t tag = 0;
+    return l->names.find && name->length && l->names.find(l->names.user, name->data, &tag) ? tag : otherwise;
+}
+
+// The material decides before the mesh's own name, and that before the nodes that it is in.
+static uint32_t tag_of_mesh(const level *l, const struct aiScene *scene, const struct aiMesh *mesh, uint32_t of_node) {
+    uint32_t tag = tag_by_name(l, &mesh->mName, of_node);
+    struct aiString name;
+    if (mesh->mMaterialIndex >= scene->mNumMaterials) return tag;
+    if (aiGetMaterialString(scene->mMaterials[mesh->mMaterialIndex], AI_MATKEY_NAME, &name)) return tag;
+    return tag_by_name(l, &name, tag);
+}
+
 static const char *add_nodes(level *l, const struct aiScene *scene, const affine *root) {
-    placed_node *waiting = NULL, next = {scene->mRootNode, *root};
+    placed_node *waiting = NULL, next = {scene->mRootNode, *root, 0};
     size_t count = 0, room = 0;
     const char *fault = NULL;
     while (next.node && !fault) {
         const struct aiNode *node = next.node;
         affine place = compose(&next.parent, &node->mTransformation);
+        uint32_t tag = tag_by_name(l, &node->mName, next.parent_tag);
         for (unsigned i = 0; i < node->mNumMeshes && !fault; i++) {
-            if (node->mMeshes[i] < scene->mNumMeshes) fault = add_instance(l, scene->mMeshes[node->mMeshes[i]], &place);
+            const struct aiMesh *mesh = node->mMeshes[i] < scene->mNumMeshes ? scene->mMeshes[node->mMeshes[i]] : NULL;
+            if (!mesh) continue;
+            l->tag = tag_of_mesh(l, scene, mesh, tag);
+            fault = add_instance(l, mesh, &place);
         }
         waiting = grow(waiting, &room, count + node->mNumChildren, sizeof *waiting);
         if (count + node->mNumChildren > room) fault = TOO_LARGE;
         for (unsigned i = node->mNumChildren; i-- > 0 && !fault;) {
-            waiting[count++] = (placed_node){node->mChildren[i], place};
+            waiting[count++] = (placed_node){node->mChildren[i], place, tag};
         }
         next = count ? waiting[--count] : (placed_node){0};
     }
@@ -148,12 +175,14 @@ static bool add_foreign_format(level *l, const char *path, const affine *place, 
     return !fault || refuse_level(error, path, fault, "");
 }
 
-const bw_geometry *level_load(const char *const *paths, size_t count, level_placement placement, bw_error *error) {
+const bw_geometry *level_load(const char *const *paths, size_t count, level_placement placement,
+                              const bw_tag_names *names, bw_error *error) {
     double s = placement.scale;
     affine place = placement.z_up ? (affine){{{s, 0, 0, 0}, {0, 0, s, 0}, {0, -s, 0, 0}}}
                                   : (affine){{{s, 0, 0, 0}, {0, s, 0, 0}, {0, 0, s, 0}}};
     level *l = calloc(1, sizeof *l);
     bool loaded = l || refuse_level(error, "the level", "out of memory", "");
+    if (l && names) l->names = *names;
     for (size_t i = 0; i < count && loaded; i++) {
         loaded = (bw_format_of(paths[i]) ? add_own_format : add_foreign_format)(l, paths[i], &place, error);
     }
@@ -164,6 +193,7 @@ const bw_geometry *level_load(const char *const *paths, size_t count, level_plac
     l->view.vertices = l->vertices;
     l->view.indices = l->indices;
     l->view.face_sizes = l->sizes;
+    l->view.face_tags = l->names.find ? l->tags : NULL;
     return &l->view;
 }
 
@@ -173,5 +203,6 @@ void level_destroy(const bw_geometry *geometry) {
     free(l->vertices);
     free(l->indices);
     free(l->sizes);
+    free(l->tags);
     free(l);
 }

@@ -10,9 +10,9 @@ typedef struct level_placement {
 } level_placement;
 
 // Gives one part with packed bw_vec3 vertices and with `face_sizes`. Nodes, instances and the placement are already
-// applied. `error` may not be NULL.
+// applied. With `names`, it has `face_tags`. `error` may not be NULL.
 BW_LINKAGE const bw_geometry *level_load(const char *const *paths, size_t count, level_placement placement,
-                                         bw_error *error);
+                                         const bw_tag_names *names, bw_error *error);
 BW_LINKAGE void level_destroy(const bw_geometry *geometry);
 
 #endif

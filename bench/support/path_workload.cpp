@@ -18,7 +18,7 @@ std::string bytes_of(const bw_mesh *mesh) {
 std::shared_ptr<bw_mesh> bake(const std::string &level, double scale) {
     bw_error error;
     const char *path = level.c_str();
-    const auto geometry = own(level_load(&path, 1, {1, false}, &error), level_destroy, error);
+    const auto geometry = own(level_load(&path, 1, {1, false}, nullptr, &error), level_destroy, error);
     bw_bake_def def = bw_default_bake_def();
     for (double *length : {&def.cell_size, &def.cell_height, &def.agent_height, &def.agent_radius, &def.agent_max_climb,
                            &def.edge_max_len}) {

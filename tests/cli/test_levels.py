@@ -2,6 +2,7 @@
 
 import base64
 import json
+import shlex
 import struct
 from typing import Any
 
@@ -23,7 +24,11 @@ def gltf(nodes: list[dict[str, Any]], uri: str | None) -> str:
         "scene": 0,
         "scenes": [{"nodes": [0]}],
         "nodes": nodes,
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
+        "meshes": [
+            {"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]},
+            {"name": "slab", "primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "material": 0}]},
+        ],
+        "materials": [{"name": "Deep water.001"}],
         "accessors": [
             {"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
             {"bufferView": 1, "componentType": 5123, "count": 6, "type": "SCALAR"},
@@ -152,6 +157,49 @@ class Levels(ProgramTest):
         self.assertIn("--up", self.call("bake cad.obj --scale 0.01 -o none.byway", 1).stderr)
         self.assertEqual(self.ask("bake cad.obj --scale 0.01 -o none.byway", 1)["polygons"], 0)
         self.assertFalse((self.folder / "none.byway").exists())
+
+    def tags_along_x(self, words: str) -> list[int]:
+        """The tag of each floor of a row that is 20 apart, as the saved mesh has it."""
+        self.call([*shlex.split(words), *(["-o"] if words.startswith("bake") else []), "tags.byway"])
+        self.call("convert tags.byway tags.obj")
+        lines = [line.split() for line in self.read("tags.obj").splitlines()]
+        xs = [float(line[1]) for line in lines if line[0] == "v"]
+        tag, found = 0, set()
+        for line in lines:
+            if line[0] == "g":
+                tag = int(line[1].removeprefix("tag_"))
+            if line[0] == "f":
+                found.add((xs[int(line[1]) - 1] // 20, tag))
+        return [tag for _, tag in sorted(found)]
+
+    def test_tags_from_materials_meshes_and_nodes(self) -> None:
+        nodes: list[dict[str, Any]] = [
+            {"mesh": 0, "children": [1]},
+            {"name": "town", "children": [2, 3, 4]},
+            {"mesh": 0, "translation": [20, 0, 0]},
+            {"mesh": 0, "translation": [40, 0, 0], "name": "a=b"},
+            {"mesh": 1, "translation": [60, 0, 0]},
+        ]
+        self.write("a.glb", glb(nodes))
+        self.assertEqual(self.tags_along_x("bake a.glb"), [0, 0, 0, 0])
+        self.assertEqual(self.tags_along_x("bake a.glb --tag town=1 --tag a=b=2 --tag slab=3"), [0, 1, 2, 3])
+        self.assertEqual(self.tags_along_x("bake a.glb --tag slab=3 --tag '*water*=4' --tag 'D*1=5'"), [0, 0, 0, 4])
+        self.refused("bake a.glb -o a.byway --tag water=1", "water=1", "'Deep water.001'")
+        for word in ("town", "=1", "town=", "town=-1", "town=1.5", "town=4294967295"):
+            self.refused(f"bake a.glb -o a.byway --tag {word}", "--tag", word)
+
+    def test_tags_in_obj_files_and_the_height_of_a_supplied_mesh(self) -> None:
+        floors = [
+            "".join(f"v {x + 20 * i} {y} {z}\n" for x, y, z in CORNERS) + f"{names}\nf -4 -3 -2 -1\n"
+            for i, names in enumerate(["", "o hall", "g stairs", "usemtl Material #25"])
+        ]
+        self.write("a.obj", "".join(floors))
+        for command in ("bake", "convert"):
+            words = f"{command} a.obj --agent-height 1.5 --tag hall=1 --tag stairs=2 --tag 'Material #25=3'"
+            self.assertEqual(self.tags_along_x(words), [0, 1, 2, 3])
+            self.assertEqual(self.ask("info tags.byway")["agent_height"], 1.5)
+        self.refused("convert tags.byway b.byway --tag hall=1", "--tag", "its own")
+        self.refused("convert mesh.obj b.byway --tag hall=1", "no names")
 
     def test_grids(self) -> None:
         self.write("a.map", "type octile\nheight 5\nwidth 6\nmap\n" + ".....T\n" * 5)
