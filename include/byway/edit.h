@@ -58,7 +58,8 @@ typedef struct bw_volume_id {
 // The one tag that is not the game's own: a volume with it makes a hole, which is not grown by the mesh's radius.
 #define BW_TAG_HOLE UINT32_MAX
 
-// Gives `tag` to the ground in a shape. Where volumes overlap, the highest `priority` wins, and then the highest index.
+// Gives `tag` to the ground in a shape. Where volumes overlap, a hole wins, then the highest `priority`, and then the
+// highest index.
 BW_API bw_volume_id bw_mesh_add_volume(bw_mesh *mesh, const bw_shape *shape, uint32_t tag, int32_t priority,
                                        bw_error *error);
 BW_API bw_status bw_mesh_remove_volume(bw_mesh *mesh, bw_volume_id volume, bw_error *error);

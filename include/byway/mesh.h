@@ -108,7 +108,7 @@ typedef struct bw_polygons {
     const uint32_t *source_vertices, *source_polygons;
 } bw_polygons;
 
-// Valid as long as the mesh. For NULL it is empty.
+// They are without cuts, and valid until a commit changes the tiles. For NULL they are empty.
 BW_API const bw_polygons *bw_mesh_get_polygons(const bw_mesh *mesh);
 
 #endif

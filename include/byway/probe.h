@@ -34,7 +34,7 @@ typedef struct bw_hit {
     bw_vec3 normal;   // of length 1: that of the wall, level and towards the ground, or else that of the ground
     double distance;  // from the position given: in plan view for what goes along the ground, otherwise in 3D
     uint32_t polygon; // numbered as in bw_polygons
-    uint32_t island;
+    uint32_t island;  // of that polygon, whatever has been cut: bw_check_connected knows about cuts and links
 } bw_hit;
 
 // The nearest point in 3D.
@@ -89,7 +89,8 @@ typedef struct bw_loops {
     const uint32_t *islands;  // for each loop
 } bw_loops;
 
-// The border of the mesh: a loop for each outline and each hole, running the way the polygons do.
+// The border of the mesh: a loop for each outline and each hole, running the way the polygons do. Like
+// bw_polygons it has no cuts: bw_mesh_copy_ground gives those.
 BW_API const bw_loops *bw_border_loops(bw_query *query);
 
 #endif

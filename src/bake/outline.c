@@ -79,6 +79,6 @@ bool bwi_list_outline(bwi_arena *arena, bwi_outline *outline, bwi_outlines *ring
         }
         starts[++ring_count] = count;
     }
-    *rings = (bwi_outlines){ring_count, starts, points, fences};
+    *rings = (bwi_outlines){ring_count, starts, points, .fences = fences};
     return true;
 }

@@ -49,7 +49,7 @@ static bw_status triangulate(plan *p, bw_error *error) {
 
     bwi_cdt_trace trace = {0};
     bw_status status =
-        bwi_cdt_build(&p->arena, &(bwi_outlines){p->totals.face_count, p->starts, points, NULL}, &trace, &p->cdt);
+        bwi_cdt_build(&p->arena, &(bwi_outlines){p->totals.face_count, p->starts, .points = points}, &trace, &p->cdt);
     if (status != BW_ERROR_DATA) return status ? bwi_out_of_memory(error) : BW_OK;
     uint32_t outline = 0;
     while (p->starts[outline + 1] <= trace.crossing) outline++;

@@ -286,8 +286,6 @@ static uint32_t add_fence(bwi_cdt *cdt, uint32_t from, bwi_point target, uint8_t
     uint32_t edge;
     if (!bwi_cdt_clear_way(cdt, from, target, crossings, &edge)) return BW_NONE;
     cdt->edges[edge].fence = cdt->edges[edge ^ 1].fence = fence;
-    cdt->edges[edge].winding++;
-    cdt->edges[edge ^ 1].winding--;
     bwi_cdt_restore_delaunay(cdt, false);
     return edge;
 }
@@ -297,6 +295,7 @@ static bool add_ring(bwi_cdt *cdt, const bwi_outlines *outlines, uint32_t ring, 
     uint32_t begin = outlines->starts[ring], end = outlines->starts[ring + 1];
     if (begin == end) return true;
     uint32_t bits = bwi_highest_bit(end - begin) + 1, offset = 0;
+    int32_t weight = outlines->weights ? outlines->weights[ring] : 1;
     do {
         uint32_t i = begin + offset, first = BW_NONE;
         if (i >= end) continue;
@@ -308,6 +307,8 @@ static bool add_ring(bwi_cdt *cdt, const bwi_outlines *outlines, uint32_t ring, 
                 trace->crossing = i;
                 return false;
             }
+            cdt->edges[edge].winding += weight;
+            cdt->edges[edge ^ 1].winding -= weight;
             if (first == BW_NONE) first = edge;
             at = cdt->edges[edge ^ 1].from;
         }

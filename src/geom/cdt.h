@@ -44,7 +44,8 @@ typedef struct bwi_outlines {
     uint32_t count;
     const uint32_t *starts; // ring r has the points from starts[r] up to starts[r + 1]
     const bwi_point *points;
-    const uint8_t *fences; // optional, for the edge from each point to the next; the default is BWI_FENCE
+    const uint8_t *fences;  // optional, for the edge from each point to the next; the default is BWI_FENCE
+    const int32_t *weights; // optional, for each ring: how many times it counts in `winding`; the default is 1
 } bwi_outlines;
 
 typedef struct bwi_cdt_trace {

@@ -37,7 +37,7 @@ bw_status bwi_triangulate_ring(bwi_arena *arena, const bwi_point *ring, uint32_t
 
     const uint32_t starts[] = {0, count};
     bwi_cdt cdt;
-    bw_status status = bwi_cdt_build(arena, &(bwi_outlines){1, starts, ring, NULL}, &trace, &cdt);
+    bw_status status = bwi_cdt_build(arena, &(bwi_outlines){1, starts, .points = ring}, &trace, &cdt);
     if (status == BW_OK) {
         name_corners_by_visit(&cdt, trace.first_edges, count);
         status = list_inner_triangles(&cdt, *triangles, triangle_count);

@@ -57,20 +57,40 @@ BWI_INLINE uint32_t find_triangle(const bwi_tile *tile, uint32_t polygon, bwi_po
 }
 
 // A point on a border is not left to the hint, since the other side may round differently.
-static bool hint_holds(const bwi_placed_tile *placed, bwi_place place, bwi_height_hint hint) {
+static bool hint_holds(const bwi_placed_tile *placed, uint32_t base_zone, bwi_place place, bwi_height_hint hint) {
     const bwi_tile *tile = placed->data;
     int64_t twice_area;
-    return hint.polygon < tile->sizes.polygon_count && placed->links[hint.polygon].zone == place.zone &&
+    return hint.polygon < tile->sizes.polygon_count && placed->links[hint.polygon].zone == base_zone &&
            hint.triangle < bwi_surface_count(tile, hint.polygon) &&
            least_weight(tile, bwi_surface_triangle(tile, hint.polygon, hint.triangle), place.at, &twice_area) > 0 &&
            bwi_polygon_side(tile, hint.polygon, place.at) > 0;
 }
 
+// Rounding may have left a piece up to a step outside its zone of the base.
+static BWI_NOINLINE uint32_t nearest_member(const bw_mesh *mesh, const bwi_zone *zone, bwi_point at) {
+    const bwi_tile *tile = mesh->tiles[zone->tile].data;
+    uint32_t best = BW_NONE;
+    double least = INFINITY;
+    for (uint32_t m = zone->first_member; m < zone->first_member + zone->member_count; m++) {
+        uint32_t first = tile->corner_starts[mesh->members[m]], end = tile->corner_starts[mesh->members[m] + 1];
+        double outside = 0;
+        for (uint32_t c = first, previous = end - 1; c < end; previous = c++) {
+            bwi_point a = tile->vertices[tile->corners[previous]].at, b = tile->vertices[tile->corners[c]].at;
+            outside = BWI_MAX(outside, (double)bwi_side(b, a, at) / bwi_distance(a, b));
+        }
+        if (outside < least) best = mesh->members[m];
+        least = BWI_MIN(least, outside);
+    }
+    return best;
+}
+
 static uint32_t find_member(const bw_mesh *mesh, bwi_place place) {
     const bwi_zone *zone = &mesh->zones[place.zone];
     const uint32_t *member = mesh->members + zone->first_member, *last = member + zone->member_count - 1;
-    while (member < last && bwi_polygon_side(mesh->tiles[zone->tile].data, *member, place.at) < 0) member++;
-    return *member;
+    const bwi_tile *tile = mesh->tiles[zone->tile].data;
+    while (member < last && bwi_polygon_side(tile, *member, place.at) < 0) member++;
+    bool is_outside = zone->base != place.zone && member == last && bwi_polygon_side(tile, *member, place.at) < 0;
+    return is_outside ? nearest_member(mesh, zone, place.at) : *member;
 }
 
 bwi_height_hint bwi_find_ground(const bw_mesh *mesh, bwi_place place) {
@@ -82,7 +102,8 @@ double bwi_height(const bw_mesh *mesh, bwi_place place, bwi_height_hint *hint) {
     const bwi_zone *zone = &mesh->zones[place.zone];
     if (zone->low_y == zone->high_y) return zone->low_y;
     const bwi_placed_tile *placed = &mesh->tiles[zone->tile];
-    bwi_height_hint ground = hint && hint_holds(placed, place, *hint) ? *hint : bwi_find_ground(mesh, place);
+    bwi_height_hint ground =
+        hint && hint_holds(placed, zone->base, place, *hint) ? *hint : bwi_find_ground(mesh, place);
     if (hint) *hint = ground;
     if (ground.triangle == BW_NONE) return zone->low_y;
     bwi_triangle triangle = bwi_surface_triangle(placed->data, ground.polygon, ground.triangle);

@@ -91,8 +91,8 @@ void bwi_let_go(const bw_mesh *layer);
 
 // ---- Tiles
 
-// Stages tiles in place of those with their `x` and `z`; one without polygons only removes. It takes over all the
-// tiles, or none if it fails.
-bw_status bwi_mesh_stage_tiles(bw_mesh *mesh, bwi_tile *const *tiles, uint32_t count, bw_error *error);
+// Stages the removal of all tiles in the `cleared` columns and rows, which may be none, and then these tiles in place
+// of those with their `x` and `z`. It takes over all the tiles, or changes nothing if it fails.
+bw_status bwi_mesh_stage_tiles(bw_mesh *mesh, bwi_box cleared, bwi_tile *const *tiles, uint32_t count, bw_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "mesh/locate.h"
 
 #include "base/compiler.h"
+#include "mesh/live.h"
 
 // The least bwi_side of `p` to the zone's edges: negative outside it, 0 on its border, and positive inside.
 static int64_t zone_side(const bw_mesh *mesh, const bwi_zone *zone, bwi_point p) {
@@ -26,7 +27,8 @@ typedef struct column {
     bwi_point at;
     bwi_item_range tiles, zones;
     const bwi_placed_tile *tile;
-    uint32_t zone; // that was found last
+    bwi_zone_range pieces; // that are still to be tried
+    uint32_t zone;         // that was found last
     double y;
     bool is_on_edge;
     bool has_near_miss; // some zone may have been missed by less than a step
@@ -36,15 +38,24 @@ static column column_at(const bw_mesh *mesh, bwi_point at) {
     return (column){.mesh = mesh, .at = at, .tiles = bwi_grid_at(&mesh->tile_grid, at)};
 }
 
-// Finds the next zone whose ground is less than `reach` from the height `y`.
-BWI_INLINE bool next_ground(column *c, double y, double reach) {
-    for (;;) {
+BWI_INLINE bool next_zone(column *c) {
+    while (c->pieces.first == c->pieces.end) {
         while (c->zones.begin == c->zones.end) {
             if (c->tiles.begin == c->tiles.end) return false;
             c->tile = &c->mesh->tiles[*c->tiles.begin++];
             c->zones = bwi_grid_at(&c->tile->zones, c->at);
         }
         c->zone = c->tile->first_zone + *c->zones.begin++;
+        if (c->mesh->zones[c->zone].edge_count) return true;
+        c->pieces = bwi_pieces_of_cut(c->mesh, c->zone);
+    }
+    c->zone = c->pieces.first++;
+    return true;
+}
+
+// Finds the next zone whose ground is less than `reach` from the height `y`.
+BWI_INLINE bool next_ground(column *c, double y, double reach) {
+    while (next_zone(c)) {
         const bwi_zone *zone = &c->mesh->zones[c->zone];
         if (zone->low_y > y + reach || zone->high_y < y - reach) continue;
         int64_t side = zone_side(c->mesh, zone, c->at);
@@ -57,6 +68,7 @@ BWI_INLINE bool next_ground(column *c, double y, double reach) {
         c->is_on_edge = side == 0;
         if (fabs(c->y - y) < reach) return true;
     }
+    return false;
 }
 
 // Improves on `found`, whose ground is `*gap` from the position. Returns whether a zone was narrowly missed.
@@ -114,7 +126,7 @@ void bwi_around_next(const bw_mesh *mesh, bwi_around *around) {
 static uint32_t lowest_zone(const bw_mesh *mesh, bwi_place place) {
     uint32_t lowest = place.zone;
     for (bwi_around a = bwi_around_first(mesh, place); a.zone != BW_NONE; bwi_around_next(mesh, &a)) {
-        lowest = BWI_MIN(lowest, a.zone);
+        if (bwi_zone_rank(mesh, a.zone) < bwi_zone_rank(mesh, lowest)) lowest = a.zone;
     }
     return lowest;
 }

@@ -133,7 +133,7 @@ struct bw_mesh {
     bwi_new_vertex *new_vertices;     // for each vertex after those
     uint64_t revision, base_revision; // the last commit that changed anything, and the last that changed the tiles
     struct bwi_history *history;
-    struct bwi_cuts *cuts;               // NULL while the view shares the base's arrays
+    struct bwi_cuts *cuts;               // NULL until something is printed on it
     struct bwi_edits *edits;             // shared with the layers for larger agents
     struct bwi_graph *graph;             // stitched to this view; NULL until one is committed
     struct bwi_graph_draft *graph_draft; // only of the caller's mesh; NULL until something is staged

@@ -136,7 +136,7 @@ static bool try_polygon(void *context, const bwi_placed_tile *tile, uint32_t pol
 
 // Returns the work that it took.
 static uint32_t try_zone(bwi_nearing *n, uint32_t zone) {
-    trial t = {n, zone, (bwi_zone_range){zone, zone + 1}, 1};
+    trial t = {n, zone, bwi_pieces_of(n->mesh, zone), 1};
     uint32_t piece = t.pieces.first;
     while (piece < t.pieces.end && !counts(n, piece)) piece++;
     if (piece < t.pieces.end) bwi_scan_zone(n->mesh, zone, try_polygon, &t);

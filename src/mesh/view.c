@@ -2,6 +2,7 @@
 #include "mesh/view.h"
 
 #include "base/error.h"
+#include "mesh/edit/cuts.h"
 #include "mesh/edit/history.h"
 #include "mesh/graph.h"
 
@@ -18,6 +19,7 @@ bool bwi_view_init(bw_mesh *view, const bw_mesh *base, struct bwi_edits *edits, 
 }
 
 void bwi_view_release(bw_mesh *view) {
+    bwi_release_cuts(view);
     bwi_release(&view->allocator, view->history);
     bwi_graph_destroy(view->graph);
     bwi_arena_release(&view->arena);
@@ -26,7 +28,8 @@ void bwi_view_release(bw_mesh *view) {
 static bw_mesh *create_view(const bw_mesh *base) {
     bw_mesh *mesh = BWI_NEW(&base->allocator, bw_mesh, 1);
     if (!mesh) return NULL;
-    if (bwi_view_init(mesh, base, NULL, 0)) return mesh;
+    if (bwi_view_init(mesh, base, NULL, 0)) mesh->edits = bwi_edits_create(mesh);
+    if (mesh->edits) return mesh;
     bwi_view_release(mesh);
     bwi_release(&base->allocator, mesh);
     return NULL;
@@ -49,6 +52,7 @@ bw_mesh *bwi_mesh_assemble(const bw_allocator *allocator, const bwi_mesh_setting
 void bw_mesh_destroy(bw_mesh *mesh) {
     if (!mesh) return;
     bw_allocator allocator = mesh->allocator;
+    bwi_edits_destroy(mesh->edits);
     bwi_view_release(mesh);
     bwi_graph_draft_destroy(mesh->graph_draft, &allocator);
     for (uint32_t t = 0; t < mesh->tile_count; t++) bwi_release(&allocator, mesh->tiles[t].source);

@@ -56,9 +56,10 @@ static void release(bw_query *query) {
     bwi_hops_release(&probing->hops, &allocator);
     if (query->extension) query->release_extension(query->extension);
     bwi_arena_release(&probing->scratch);
-    void *blocks[] = {
-        query->batching.helpers, probing->heap.items, probing->zones.items,    probing->is_listed,      probing->areas,
-        probing->polygons.items, probing->loop_words, probing->sides[0].items, probing->sides[1].items, query};
+    void *blocks[] = {query->batching.helpers,     probing->heap.items,     probing->zones.items,
+                      probing->edges.items,        probing->is_listed,      probing->areas.zones.items,
+                      probing->areas.totals.items, probing->polygons.items, probing->loop_words,
+                      probing->sides[0].items,     probing->sides[1].items, query};
     for (size_t i = 0; i < BWI_COUNT_OF(blocks); i++) bwi_release(&allocator, blocks[i]);
 }
 

@@ -21,16 +21,26 @@ typedef struct bwi_batching {
     bw_error error;
 } bwi_batching;
 
+// For each zone in use, its area and that of those before.
+typedef struct bwi_zone_areas {
+    uint64_t revision;
+    bwi_indices zones;
+    BWI_ARRAY(double) totals;
+} bwi_zone_areas;
+
 typedef struct bwi_probing {
     bwi_arena scratch;
     bwi_heap heap;
     bwi_places sides[2];
     bwi_hops hops;
     bwi_indices zones; // near a place
+    bwi_indices edges; // of those, as the heap numbers them: their own numbers depend on past edits
     bool *is_listed;   // for each zone; all false between calls
-    double *areas;     // for each zone, of it and those before
+    uint32_t listable_count;
+    bwi_zone_areas areas;
     bwi_indices polygons;
     uint32_t *loop_words;
+    uint64_t loops_revision; // of the base
     bw_hit hit;
     bw_polygon_list list;
     bw_loops loops;

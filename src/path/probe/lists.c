@@ -150,6 +150,11 @@ const bw_loops *bw_border_loops(bw_query *query) {
     static const bw_loops no_loops = {.error = &no_query};
     if (!query) return &no_loops;
     bwi_probing *probing = &query->probing;
+    if (probing->loops_revision != query->mesh->base_revision) {
+        bwi_release(&query->def.allocator, probing->loop_words);
+        probing->loop_words = NULL;
+        probing->loops_revision = query->mesh->base_revision;
+    }
     if (!probing->loop_words && !trace_loops(query)) {
         bwi_out_of_memory(&probing->loops_error);
         probing->loops = (bw_loops){.error = &probing->loops_error};

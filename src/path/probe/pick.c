@@ -3,6 +3,7 @@
 
 #include "geom/space.h"
 #include "mesh/geometry.h"
+#include "mesh/live.h"
 #include "mesh/scan.h"
 
 // Triangles are taken as this much larger, so that a ray cannot slip between two.
@@ -17,7 +18,7 @@ typedef struct ray {
     bw_vec3 origin, direction; // of length 1
     double low_y, high_y;      // of the present piece
     double distance;           // of the best hit, or as far as it may go
-    uint32_t zone;             // of that hit; BW_NONE until there is one
+    bwi_place place;           // of that hit; its zone is BW_NONE until there is one
 } ray;
 
 // Möller and Trumbore, 1997. Gives infinity for a miss.
@@ -32,6 +33,10 @@ static double distance_to_triangle(const ray *r, const bw_vec3 corners[3]) {
     return u >= -OVERLAP && v >= -OVERLAP && u + v <= 1 + OVERLAP && distance >= 0 ? distance : INFINITY;
 }
 
+static bw_vec3 point_at(const ray *r, double distance) {
+    return bwi_plus3(r->origin, bwi_times3(r->direction, distance));
+}
+
 static bool try_polygon(void *context, const bwi_placed_tile *tile, uint32_t polygon) {
     ray *r = context;
     const bwi_polygon_link *link = &tile->links[polygon];
@@ -41,8 +46,8 @@ static bool try_polygon(void *context, const bwi_placed_tile *tile, uint32_t pol
         bwi_surface_corners(r->mesh, tile->data, polygon, i, corners);
         double distance = distance_to_triangle(r, corners);
         if (distance > r->distance || distance == INFINITY) continue;
-        r->distance = distance;
-        r->zone = link->zone;
+        bwi_place uncut = bwi_place_in_zone(r->mesh->base, link->zone, point_at(r, distance));
+        if (bwi_find_anchor(r->mesh, (bwi_anchor){uncut.at, uncut.zone}, &r->place)) r->distance = distance;
     }
     return true;
 }
@@ -56,10 +61,6 @@ static void clip(double origin, double direction, double low, double high, doubl
     double a = (low - origin) / direction, b = (high - origin) / direction;
     range[0] = BWI_MAX(range[0], BWI_MIN(a, b));
     range[1] = BWI_MIN(range[1], BWI_MAX(a, b));
-}
-
-static bw_vec3 point_at(const ray *r, double distance) {
-    return bwi_plus3(r->origin, bwi_times3(r->direction, distance));
 }
 
 static void follow(ray *r) {
@@ -92,10 +93,9 @@ const bw_hit *bw_cast_ray(bw_query *query, bw_vec3 origin, bw_vec3 direction, do
         return bwi_miss(query, BW_HIT_FAILED);
     }
     direction = (bw_vec3){direction.x / size, direction.y / size, direction.z / size};
-    ray r = {.mesh = query->mesh, .origin = origin, .distance = max_distance, .zone = BW_NONE};
+    ray r = {.mesh = query->mesh, .origin = origin, .distance = max_distance, .place.zone = BW_NONE};
     r.direction = bwi_times3(direction, 1 / sqrt(bwi_dot3(direction, direction)));
     follow(&r);
-    if (r.zone == BW_NONE) return bwi_miss(query, BW_HIT_NONE);
-    bw_vec3 position = point_at(&r, r.distance);
-    return bwi_hit_at(query, BW_HIT_FOUND, bwi_place_in_zone(query->mesh, r.zone, position), position, r.distance);
+    if (r.place.zone == BW_NONE) return bwi_miss(query, BW_HIT_NONE);
+    return bwi_hit_at(query, BW_HIT_FOUND, r.place, point_at(&r, r.distance), r.distance);
 }

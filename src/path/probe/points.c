@@ -56,7 +56,7 @@ bw_hit *bwi_hit_at(bw_query *query, bw_hit_status status, bwi_place place, bw_ve
                                   .normal = ground_normal(mesh, tile->data, ground),
                                   .distance = distance,
                                   .polygon = polygon,
-                                  .island = mesh->zones[place.zone].island};
+                                  .island = mesh->polygons.islands[polygon]};
     return &query->probing.hit;
 }
 

@@ -2,6 +2,7 @@
 #include "path/probe/probe.h"
 
 #include "mesh/geometry.h"
+#include "mesh/live.h"
 
 // In steps.
 typedef struct plan_point {
@@ -65,19 +66,30 @@ static piece whole_zone(bw_query *query, uint32_t z) {
     return p;
 }
 
+// By rank, so that a seed gives the same point whatever the order of the edits was.
 static bool add_up_areas(bw_query *query) {
-    double *areas = BWI_NEW(&query->def.allocator, double, query->mesh->zone_count), total = 0;
-    for (uint32_t z = 0; areas && z < query->mesh->zone_count; z++) {
-        bwi_arena_reset(&query->probing.scratch);
-        piece p = whole_zone(query, z);
-        if (!p.ring) {
-            bwi_release(&query->def.allocator, areas);
-            return false;
-        }
-        areas[z] = total += area_of(p);
+    const bw_mesh *mesh = query->mesh;
+    bwi_zone_areas *areas = &query->probing.areas;
+    if (areas->totals.count && areas->revision == mesh->revision) return true;
+    areas->totals.count = areas->zones.count = 0;
+    if (!BWI_RESERVE(&query->def.allocator, &areas->totals, mesh->zone_count) ||
+        !BWI_RESERVE(&query->def.allocator, &areas->zones, mesh->zone_count)) {
+        return false;
     }
-    query->probing.areas = areas;
-    return areas;
+    double total = 0;
+    for (uint32_t base_zone = 0; base_zone < mesh->base->zone_count; base_zone++) {
+        bwi_zone_range pieces = bwi_pieces_of(mesh, base_zone);
+        for (uint32_t z = pieces.first; z < pieces.end; z++) {
+            const bwi_edge *edges = mesh->edges + mesh->zones[z].first_edge;
+            for (uint32_t i = 2; i < mesh->zones[z].edge_count; i++) {
+                total += (double)bwi_side(edges[0].from, edges[i - 1].from, edges[i].from);
+            }
+            areas->zones.items[areas->zones.count++] = z;
+            areas->totals.items[areas->totals.count++] = total;
+        }
+    }
+    areas->revision = mesh->revision;
+    return true;
 }
 
 static bool has_seed(bw_query *query, const uint64_t *seed) {
@@ -87,9 +99,10 @@ static bool has_seed(bw_query *query, const uint64_t *seed) {
 
 const bw_hit *bw_random_point(bw_query *query, uint64_t *seed) {
     if (!has_seed(query, seed)) return bwi_miss(query, BW_HIT_FAILED);
-    if (query->mesh->zone_count == 0) return bwi_miss(query, BW_HIT_NONE);
-    if (!query->probing.areas && !add_up_areas(query)) return bwi_hit_out_of_memory(query);
-    uint32_t zone = pick(query->probing.areas, query->mesh->zone_count, seed);
+    if (!add_up_areas(query)) return bwi_hit_out_of_memory(query);
+    const bwi_zone_areas *areas = &query->probing.areas;
+    if (areas->zones.count == 0) return bwi_miss(query, BW_HIT_NONE);
+    uint32_t zone = areas->zones.items[pick(areas->totals.items, areas->totals.count, seed)];
     bwi_arena_reset(&query->probing.scratch);
     piece p = whole_zone(query, zone);
     if (!p.ring) return bwi_hit_out_of_memory(query);

@@ -99,8 +99,10 @@ static bool list_zone(bw_query *query, uint32_t z, bwi_point from, double radius
         double x, y;
         way_to_edge(query->mesh, e, from, &x, &y);
         double distance = bwi_length(x, y);
-        uint64_t key = bwi_key(bwi_float_rank((float)distance), e);
-        if (distance <= radius && !bwi_heap_push(&query->def.allocator, &probing->heap, key)) return false;
+        if (distance > radius) continue;
+        uint64_t key = bwi_key(bwi_float_rank((float)distance), probing->edges.count);
+        if (!BWI_PUSH(&query->def.allocator, &probing->edges, e)) return false;
+        if (!bwi_heap_push(&query->def.allocator, &probing->heap, key)) return false;
     }
     return true;
 }
@@ -109,12 +111,16 @@ static bool list_zone(bw_query *query, uint32_t z, bwi_point from, double radius
 bool bwi_spread_within(bw_query *query, bwi_place from, double radius, uint32_t *wall) {
     bwi_probing *probing = &query->probing;
     const bwi_edge *edges = query->mesh->edges;
-    if (!probing->is_listed) probing->is_listed = BWI_NEW_ZEROED(&query->def.allocator, bool, query->mesh->zone_count);
+    if (!probing->is_listed || probing->listable_count < query->mesh->zone_count) {
+        bwi_release(&query->def.allocator, probing->is_listed);
+        probing->listable_count = bwi_with_room(query->mesh->zone_count);
+        probing->is_listed = BWI_NEW_ZEROED(&query->def.allocator, bool, probing->listable_count);
+    }
     if (wall) *wall = BW_NONE;
-    probing->zones.count = probing->heap.count = 0;
+    probing->zones.count = probing->edges.count = probing->heap.count = 0;
     bool done = probing->is_listed && list_zone(query, from.zone, from.at, radius);
     while (done && probing->heap.count && (!wall || *wall == BW_NONE)) {
-        uint32_t edge = (uint32_t)bwi_heap_pop(&probing->heap);
+        uint32_t edge = probing->edges.items[(uint32_t)bwi_heap_pop(&probing->heap)];
         if (edges[edge].twin != BW_NONE) {
             done = list_zone(query, edges[edges[edge].twin].zone, from.at, radius);
         } else if (wall) {

@@ -1,0 +1,42 @@
+// Snap rounding (Greene and Yao, 1986; Hobby, 1999). Each lattice point is the centre of a *pixel* one step wide. If
+// the pixels of all ends and crossings are *hot*, and each segment is bent through the hot pixels that it touches, then
+// no two segments cross any more, and none has moved by a whole step.
+#ifndef BWI_SNAP_H
+#define BWI_SNAP_H
+
+#include "geom/lattice.h"
+
+#include <stdlib.h>
+
+// A pixel includes its two lower sides and the corner between them, so that every point is in just one.
+static inline bool bwi_touches_pixel(bwi_point a, bwi_point b, bwi_point pixel) {
+    if (pixel.x < BWI_MIN(a.x, b.x) || pixel.x > BWI_MAX(a.x, b.x)) return false;
+    if (pixel.z < BWI_MIN(a.z, b.z) || pixel.z > BWI_MAX(a.z, b.z)) return false;
+    bwi_point along = bwi_minus(b, a);
+    int64_t off = 2 * bwi_cross(along, bwi_minus(pixel, a));
+    return llabs(off) < abs(along.x) + abs(along.z) || off == along.x - along.z;
+}
+
+// The same, but not at one of the segment's own ends.
+static inline bool bwi_bends_at_pixel(bwi_point a, bwi_point b, bwi_point pixel) {
+    return bwi_touches_pixel(a, b, pixel) && !bwi_same(a, pixel) && !bwi_same(b, pixel);
+}
+
+// The pixel in which two segments cross. Returns false if they do not, or only touch.
+bool bwi_crossing_pixel(bwi_point a, bwi_point b, bwi_point c, bwi_point d, bwi_point *pixel);
+
+// Points as keys that sort by X, and then by Z.
+static inline uint64_t bwi_point_key(bwi_point p) {
+    return (uint64_t)((uint32_t)p.x ^ 0x80000000U) << 32 | ((uint32_t)p.z ^ 0x80000000U);
+}
+
+static inline bwi_point bwi_key_point(uint64_t key) {
+    return (bwi_point){(int32_t)((int64_t)(key >> 32) - 0x80000000LL),
+                       (int32_t)((int64_t)(uint32_t)key - 0x80000000LL)};
+}
+
+// Writes `a`, and then the `hot` pixels that bend the segment on its way to `b`. They are sorted keys, without repeats.
+// Returns how many points it wrote, which is at most `hot_count` + 1.
+uint32_t bwi_snap_segment(bwi_point a, bwi_point b, const uint64_t *hot, uint32_t hot_count, bwi_point *points);
+
+#endif
