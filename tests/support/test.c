@@ -87,14 +87,20 @@ double random_between(uint64_t *seed, double low, double high) {
 static void *counted_allocate(void *user, size_t size) {
     test_heap *heap = user;
     if (++heap->allocations == heap->failing) return NULL;
+    max_align_t *block = malloc(sizeof *block + size);
+    if (!block) return NULL;
+    *(size_t *)block = size;
     heap->live_blocks++;
-    return malloc(size);
+    heap->live_bytes += (long)size;
+    return block + 1;
 }
 
 static void counted_release(void *user, void *block) {
     test_heap *heap = user;
+    size_t *size = (size_t *)((max_align_t *)block - 1);
     heap->live_blocks--;
-    free(block);
+    heap->live_bytes -= (long)*size;
+    free(size);
 }
 
 bw_allocator test_allocator(test_heap *heap) {

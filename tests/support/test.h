@@ -47,7 +47,7 @@ double random_between(uint64_t *seed, double low, double high);
 
 // An allocator that counts, and that can be made to fail.
 typedef struct test_heap {
-    atomic_long allocations, live_blocks;
+    atomic_long allocations, live_blocks, live_bytes;
     long failing; // the allocation that is refused, counted from 1; 0 means none
 } test_heap;
 

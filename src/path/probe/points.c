@@ -56,7 +56,8 @@ bw_hit *bwi_hit_at(bw_query *query, bw_hit_status status, bwi_place place, bw_ve
                                   .normal = ground_normal(mesh, tile->data, ground),
                                   .distance = distance,
                                   .polygon = polygon,
-                                  .island = mesh->polygons.islands[polygon]};
+                                  .island = mesh->polygons.islands[polygon],
+                                  .tag = mesh->zones[place.zone].tag};
     return &query->probing.hit;
 }
 
