@@ -6,7 +6,7 @@
 #ifndef BYWAY_EDIT_H
 #define BYWAY_EDIT_H
 
-#include "mesh.h"
+#include "io.h"
 
 typedef enum bw_shape_kind {
     BW_SHAPE_BOX,
@@ -98,5 +98,14 @@ BW_API const bw_stamp *bw_mesh_get_stamp(const bw_mesh *mesh, uint32_t index);
 // the mesh, and not on the order of the edits that led there. Destroy the copy before or after the mesh.
 BW_API bw_polygons *bw_mesh_copy_ground(const bw_mesh *mesh, double radius, bw_error *error);
 BW_API void bw_polygons_destroy(bw_polygons *copy);
+
+// ---- Saved games and rollback
+
+// The committed obstacles, volumes and graph, without the mesh or its tiles. A .byway file holds them too.
+BW_API const bw_buffer *bw_mesh_save_edits(const bw_mesh *mesh, bw_error *error);
+
+// Stages those in place of all others, with the ids that they had. Commit, and then restore the crowds. Only what
+// differs is cut again.
+BW_API bw_status bw_mesh_restore_edits(bw_mesh *mesh, const void *bytes, size_t size, bw_error *error);
 
 #endif

@@ -102,7 +102,7 @@ static bool add_points(bwi_arena *arena, const bwi_tagging *tagging, bwi_outline
     memcpy(points, rings->points, old_count * sizeof *points);
     memcpy(points + old_count, tagging->points, more * sizeof *points);
     memcpy(fences, rings->fences, old_count * sizeof *fences);
-    *rings = (bwi_outlines){rings->count + more, starts, points, fences};
+    *rings = (bwi_outlines){rings->count + more, starts, points, .fences = fences};
     return true;
 }
 

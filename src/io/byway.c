@@ -4,8 +4,11 @@
 #include "io/formats.h"
 #include "io/graph.h"
 #include "io/piece.h"
+#include "io/stamps.h"
 #include "mesh/settings.h"
 #include "path/index/store.h"
+
+#include <byway/edit.h>
 
 static void move_indices(bwi_transfer *file, uint32_t *indices, size_t count) {
     for (size_t i = 0; i < count; i++) BWI_MOVE(file, indices[i]);
@@ -93,7 +96,8 @@ static void write_tile(bwi_writer *writer, uint32_t number, bwi_tile *tile) {
 void bwi_write_byway(const bw_mesh *mesh, bwi_writer *writer) {
     size_t word_count;
     const uint32_t *index = bwi_index_words(mesh, &word_count);
-    write_settings(writer, mesh->settings, mesh->tile_count + (index != NULL) + (mesh->graph != NULL));
+    bool has_stamps = bwi_has_stamps(mesh);
+    write_settings(writer, mesh->settings, mesh->tile_count + (index != NULL) + (mesh->graph != NULL) + has_stamps);
     uint32_t number = 1;
     for (uint32_t i = 0; i < mesh->tile_count; i++) write_tile(writer, number++, mesh->tiles[i].source);
     if (mesh->graph) {
@@ -101,6 +105,7 @@ void bwi_write_byway(const bw_mesh *mesh, bwi_writer *writer) {
         bwi_write_graph(&mesh->graph->records, writer);
         bwi_end_section(writer, number++, section);
     }
+    if (has_stamps) bwi_write_stamps(mesh, writer, number++);
     if (index) write_index(writer, number, index, word_count);
     bwi_seal_sections(writer);
 }
@@ -176,6 +181,9 @@ static bw_status read_content(const bwi_input *input, const bwi_sections *sectio
         } else if (section.tag == BWI_GRAPH_TAG) {
             if (piece->graph.bytes) status = BWI_FAIL(error, BW_ERROR_DATA, "it has two GRPH sections");
             piece->graph = content;
+        } else if (section.tag == BWI_STAMPS_TAG) {
+            if (piece->stamps.bytes) status = BWI_FAIL(error, BW_ERROR_DATA, "it has two STMP sections");
+            piece->stamps = content;
         } else if (section.tag == BWI_INDEX_TAG) {
             piece->index = content;
         } else {
@@ -199,6 +207,8 @@ bw_status bwi_read_piece(const bwi_input *input, bwi_piece *piece) {
 static bw_status add_extras(bw_mesh *mesh, const bwi_piece *piece, bw_error *error) {
     bwi_transfer graph = {.at = piece->graph.bytes, .left = piece->graph.size};
     bw_status status = graph.at ? bwi_load_graph(mesh, &graph, error) : BW_OK;
+    if (!status && piece->stamps.bytes) status = bwi_restore_stamps(mesh, piece->stamps, error);
+    if (!status && piece->stamps.bytes) status = bw_mesh_commit(mesh, error);
     if (status || !piece->index.bytes) return status;
     return bwi_index_restore(mesh, (const unsigned char *)piece->index.bytes, piece->index.size, error);
 }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "io/file.h"
 #include "io/piece.h"
+#include "io/stamps.h"
 #include "mesh/geometry.h"
 
 typedef struct picker {
@@ -71,7 +72,7 @@ static bw_status choose_sections(picker *p, bw_error *cause) {
     if (!status) status = bwi_read_settings(content, &p->settings, cause);
     uint32_t kept = 1;
     for (uint32_t i = 1; i < p->sections.count && !status; i++) {
-        bool is_wanted = sections[i].tag == BWI_GRAPH_TAG;
+        bool is_wanted = sections[i].tag == BWI_GRAPH_TAG || sections[i].tag == BWI_STAMPS_TAG;
         if (sections[i].tag == BWI_TILE_TAG) {
             status = place_tile(p, sections[i], &is_wanted, cause);
         } else if (!is_wanted) {

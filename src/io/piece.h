@@ -15,14 +15,14 @@
 
 typedef struct bwi_piece {
     bwi_mesh_settings settings;
-    bwi_tiles tiles;        // row by row
-    bw_tile_block block;    // in which there is no other tile; it may be empty
-    bw_buffer graph, index; // within the bytes that were read; NULL if there is none
+    bwi_tiles tiles;                // row by row
+    bw_tile_block block;            // in which there is no other tile; it may be empty
+    bw_buffer graph, stamps, index; // within the bytes that were read; NULL if there is none
 } bwi_piece;
 
 // Reads and checks a whole file. After a failure there are no tiles to release.
 bw_status bwi_read_piece(const bwi_input *input, bwi_piece *piece);
-// Leaves graph and index out.
+// Leaves those three out.
 void bwi_write_piece(const bwi_piece *piece, bwi_writer *writer);
 
 // These read one section, whose checksum was right. Their errors do not name the file. Release a tile in any case.

@@ -59,6 +59,12 @@ typedef struct bwi_height_range {
 
 bwi_height_range bwi_heights_reached(const bwi_mesh_settings *settings, const bwi_slot *slot);
 
+// Sets the form and the shape of a slot, and clears the rest of its stamp.
+bool bwi_fill_slot(bwi_edits *edits, const bw_shape *shape, bwi_slot *slot, bw_error *error);
+
+// Stages these in place of all others, and takes over their forms. Returns false when there is no memory.
+bool bwi_replace_slots(bwi_edits *edits, const bwi_slot *slots, uint32_t count);
+
 // Empties a staged slot.
 void bwi_vacate(bwi_edits *edits, uint32_t index);
 

@@ -34,22 +34,28 @@ static bw_shape plain_shape(const bw_shape *shape, const bwi_form *form) {
     return plain;
 }
 
+bool bwi_fill_slot(bwi_edits *edits, const bw_shape *shape, bwi_slot *slot, bw_error *error) {
+    slot->form = bwi_form_create(&edits->scratch, shape, error);
+    if (slot->form) slot->stamp = (bw_stamp){.shape = plain_shape(shape, slot->form)};
+    return slot->form;
+}
+
 // Returns the index, or BW_NONE.
 static uint32_t add_stamp(bw_mesh *mesh, const bw_shape *shape, bw_error *error) {
     if (!mesh) return no_mesh(error), BW_NONE;
     bwi_edits *edits = mesh->edits;
-    bwi_form *form = bwi_form_create(&edits->scratch, shape, error);
-    if (!form) return BW_NONE;
+    bwi_slot filled;
+    if (!bwi_fill_slot(edits, shape, &filled, error)) return BW_NONE;
     if (!make_room(edits, (size_t)edits->staged.count + 1)) {
-        bwi_release(&mesh->allocator, form);
+        bwi_release(&mesh->allocator, filled.form);
         return bwi_out_of_memory(error), BW_NONE;
     }
     uint32_t index = edits->vacant.count ? (uint32_t)bwi_heap_pop(&edits->vacant) : edits->staged.count;
     if (index == edits->staged.count) edits->staged.items[edits->staged.count++] = (bwi_slot){0};
     bwi_slot *slot = change(edits, index);
-    slot->form = form;
+    slot->form = filled.form;
     slot->generation += slot->generation == UINT32_MAX ? 2 : 1;
-    slot->stamp = (bw_stamp){.shape = plain_shape(shape, form)};
+    slot->stamp = filled.stamp;
     return index;
 }
 
@@ -115,6 +121,18 @@ bw_status bw_mesh_set_volume_tag(bw_mesh *mesh, bw_volume_id volume, uint32_t ta
     bw_status status = find(mesh, volume.index, volume.generation, true, error);
     if (!status) change(mesh->edits, volume.index)->stamp.tag = tag;
     return status;
+}
+
+bool bwi_replace_slots(bwi_edits *edits, const bwi_slot *slots, uint32_t count) {
+    if (!make_room(edits, BWI_MAX(count, edits->staged.count))) return false;
+    while (edits->staged.count < count) edits->staged.items[edits->staged.count++] = (bwi_slot){0};
+    edits->vacant.count = 0;
+    for (uint32_t i = 0; i < edits->staged.count; i++) {
+        bwi_vacate(edits, i);
+        edits->staged.items[i] = i < count ? slots[i] : (bwi_slot){0};
+        edits->staged.items[i].is_changed = true;
+    }
+    return true;
 }
 
 void bwi_adopt_slots(bwi_edits *edits) {
