@@ -257,6 +257,11 @@ static node node_at(const plan *p, plan_place place, polygon_list room) {
     return (node){place.at, room};
 }
 
+bool plan_is_one_piece(plan *p, plan_place place) {
+    spread(p, (node){place.at, {&place.polygon, 1}}, place.at);
+    return p->reached.count == node_at(p, place, p->start).in.count;
+}
+
 double plan_distance(plan *p, plan_place start_place, plan_place goal_place) {
     node start = node_at(p, start_place, p->start), goal = node_at(p, goal_place, p->goal);
     if (sees(p, start, goal)) return distance(start.at, goal.at) * p->unit;

@@ -45,6 +45,9 @@ double plan_distance(plan *p, plan_place start, plan_place goal);
 // Whether one can walk from `start` along the points, and so arrive at `goal`.
 bool plan_is_walkable(plan *p, plan_place start, const bw_vec3 *points, uint32_t count, plan_place goal);
 
+// False where pieces of ground only touch, or meet at a wall without thickness.
+bool plan_is_one_piece(plan *p, plan_place place);
+
 bool plan_holds(const plan *p, uint32_t polygon, plan_point at);
 
 #ifdef __cplusplus

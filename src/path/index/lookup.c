@@ -21,12 +21,6 @@ enum {
     CONES_IN_CACHE = 32768,
 };
 
-typedef struct meeting {
-    uint64_t distance;
-    uint32_t hub;
-    uint32_t sightings[2];
-} meeting;
-
 void bwi_lookup_release(bwi_lookup *lookup, const bw_allocator *allocator) {
     bwi_release(allocator, lookup->checked.items);
     bwi_release(allocator, lookup->ends[0].items);
@@ -113,7 +107,7 @@ static uint64_t begin_round(bwi_lookup *lookup) {
 }
 
 // Spreads the start's labels over the hubs, and meets them with the goal's.
-static meeting join(const bwi_index *index, bwi_lookup *lookup) {
+static bwi_meeting join(const bwi_index *index, bwi_lookup *lookup) {
     uint64_t *hubs = lookup->hubs.items, round = begin_round(lookup);
     for (uint32_t i = 0; i < lookup->ends[0].count; i++) {
         bwi_sighting s = lookup->ends[0].items[i];
@@ -126,7 +120,7 @@ static meeting join(const bwi_index *index, bwi_lookup *lookup) {
         } while ((++entry)->hub_and_sweep <= s.last_sweep);
     }
     // What an earlier round left comes out larger than any real sum.
-    meeting best = {.distance = (uint64_t)1 << DISTANCE_BITS, .hub = BW_NONE};
+    bwi_meeting best = {.distance = (uint64_t)1 << DISTANCE_BITS, .hub = BW_NONE};
     uint64_t best_record = UINT64_MAX;
     for (uint32_t i = 0; i < lookup->ends[1].count; i++) {
         bwi_sighting s = lookup->ends[1].items[i];
@@ -196,7 +190,7 @@ static bwi_route_status go_to_hub(const bwi_index *index, const bw_allocator *al
 }
 
 static bwi_route_status list_corners(const bwi_index *index, const bw_allocator *allocator, const bwi_lookup *lookup,
-                                     meeting m, bwi_indices *corners) {
+                                     bwi_meeting m, bwi_indices *corners) {
     bwi_route_status status = go_to_hub(index, allocator, lookup->ends[0].items[m.sightings[0]].wing, m.hub, corners);
     if (status != BWI_ROUTE_FOUND) return status;
     uint32_t first = --corners->count; // the hub comes again
@@ -209,15 +203,22 @@ static bwi_route_status list_corners(const bwi_index *index, const bw_allocator 
     return status;
 }
 
+static bwi_route_status read_meeting(const bwi_index *index, const bw_allocator *allocator, const bwi_lookup *lookup,
+                                     bwi_meeting m, bwi_indices *corners, double *length) {
+    *length = (double)m.distance * index->unit;
+    return corners ? list_corners(index, allocator, lookup, m, corners) : BWI_ROUTE_FOUND;
+}
+
 bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup,
                              const bwi_place ends[2], bool are_inside, bwi_indices *corners, double *length) {
     const bwi_index *index = mesh->aids->index;
+    if (corners) corners->count = 0;
+    if (lookup->known) return read_meeting(index, allocator, lookup, *lookup->known, corners, length);
     for (int i = 0; i < 2 && index->sizes.cone_count > CONES_IN_CACHE;
          i++) { // these arrive while the straight line is tried
         const bwi_index_zone *zone = &index->zones[ends[i].zone];
         for (uint32_t c = zone->first_cone; c < zone->first_pocket_cone; c += 8) BWI_PREFETCH(&index->cones[c]);
     }
-    if (corners) corners->count = 0;
     if (bwi_walk_arrives(mesh, bwi_walk_begin(ends[0], ends[1].at), ends[1].zone)) {
         *length = bwi_distance(ends[0].at, ends[1].at);
         return BWI_ROUTE_FOUND;
@@ -228,32 +229,31 @@ bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator,
         bwi_route_status status = list_sightings(mesh, allocator, ends[i], are_inside, other_end, &lookup->ends[i]);
         if (status != BWI_ROUTE_FOUND) return status;
     }
-    meeting m;
+    bwi_meeting m;
     do {
         m = join(index, lookup);
         if (m.hub == BW_NONE) return BWI_ROUTE_NONE;
     } while (!confirm(mesh, ends[0], &lookup->ends[0], m.sightings[0]) ||
              !confirm(mesh, ends[1], &lookup->ends[1], m.sightings[1]));
-    *length = (double)m.distance * index->unit;
-    return corners ? list_corners(index, allocator, lookup, m, corners) : BWI_ROUTE_FOUND;
+    return read_meeting(index, allocator, lookup, m, corners, length);
 }
 
-bwi_route_status bwi_find_label(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup, bwi_place place,
-                                bool is_inside, bwi_label *label) {
+bwi_route_status bwi_find_label(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup, int end,
+                                bwi_place place, bool is_inside, bwi_label *label) {
     const bwi_index *index = mesh->aids->index;
-    bwi_sightings *seen = &lookup->ends[0];
+    bwi_sightings *seen = &lookup->ends[end];
     label->count = 0;
     if (!fit_hubs(index, allocator, lookup) || !BWI_RESERVE(allocator, label, index->sizes.hub_count + 1)) {
         return BWI_ROUTE_NO_MEMORY;
     }
     bwi_route_status status = list_sightings(mesh, allocator, place, is_inside, mesh->tile_grid.bounds, seen);
     if (status != BWI_ROUTE_FOUND) return status;
+    for (uint32_t i = seen->count; i-- > 0;) confirm(mesh, place, seen, i);
     uint64_t *hubs = lookup->hubs.items, round = begin_round(lookup), earlier = round + (1ULL << ROUND_SHIFT);
     bwi_label_entry *found = label->items;
-    for (uint32_t i = seen->count; i-- > 0;) {
-        if (!confirm(mesh, place, seen, i)) continue;
+    for (uint32_t i = 0; i < seen->count; i++) {
         bwi_sighting s = seen->items[i];
-        uint64_t base = round | (uint64_t)s.distance << BWI_INDEX_BITS;
+        uint64_t base = round | (uint64_t)s.distance << BWI_INDEX_BITS | i;
         const bwi_index_entry *entry = &index->entries[s.first_entry];
         do {
             uint32_t hub = found->hub = entry->hub_and_sweep & BWI_INDEX_MASK;
@@ -265,14 +265,19 @@ bwi_route_status bwi_find_label(const bw_mesh *mesh, const bw_allocator *allocat
     label->count = (uint32_t)(found - label->items);
     for (found = label->items; found < label->items + label->count; found++) {
         found->distance = (uint32_t)(hubs[found->hub] >> BWI_INDEX_BITS);
+        found->sighting = hubs[found->hub] & BWI_INDEX_MASK;
     }
     return BWI_ROUTE_FOUND;
 }
 
-double bwi_join_labels(const bw_mesh *mesh, const bwi_lookup *lookup, const bwi_label *other) {
+bwi_meeting bwi_meet_labels(const bwi_lookup *lookup, const bwi_label *first) {
+    const uint64_t *hubs = lookup->hubs.items;
     uint64_t round = (uint64_t)lookup->round << DISTANCE_BITS, least = UINT64_MAX;
-    for (const bwi_label_entry *entry = other->items; entry < other->items + other->count; entry++) {
-        least = BWI_MIN(least, (lookup->hubs.items[entry->hub] >> BWI_INDEX_BITS) - round + entry->distance);
+    for (uint32_t i = 0; i < first->count; i++) {
+        uint64_t distance = (hubs[first->items[i].hub] >> BWI_INDEX_BITS) - round + first->items[i].distance;
+        least = BWI_MIN(least, distance << BWI_INDEX_BITS | i);
     }
-    return least >> DISTANCE_BITS ? INFINITY : (double)least * mesh->aids->index->unit;
+    if (least >> ROUND_SHIFT) return (bwi_meeting){.hub = BW_NONE};
+    bwi_label_entry entry = first->items[least & BWI_INDEX_MASK];
+    return (bwi_meeting){least >> BWI_INDEX_BITS, entry.hub, {entry.sighting, hubs[entry.hub] & BWI_INDEX_MASK}};
 }

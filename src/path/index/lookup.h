@@ -16,12 +16,20 @@ typedef struct bwi_sighting {
 
 typedef BWI_ARRAY(bwi_sighting) bwi_sightings;
 
+// Where the labels of two ends meet.
+typedef struct bwi_meeting {
+    uint64_t distance; // in the index's units
+    uint32_t hub;      // BW_NONE if they do not
+    uint32_t sightings[2];
+} bwi_meeting;
+
 // Scratch memory. All zero is ready for use.
 typedef struct bwi_lookup {
     bwi_sightings ends[2];
     BWI_ARRAY(uint64_t) hubs; // for each: the round in which the start last reached it, how far it is, and by what
     uint32_t round;
-    bwi_indices checked; // the corners of a path that is walked to see whether it is still open
+    bwi_indices checked;      // the corners of a path that is walked to see whether it is still open
+    const bwi_meeting *known; // if set, bwi_look_up is about the ends of bwi_meet_labels, and this is its answer
 } bwi_lookup;
 
 void bwi_lookup_release(bwi_lookup *lookup, const bw_allocator *allocator);
@@ -34,17 +42,18 @@ bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator,
 typedef struct bwi_label_entry {
     uint32_t hub;
     uint32_t distance; // in the index's units
+    uint32_t sighting;
 } bwi_label_entry;
 
 typedef BWI_ARRAY(bwi_label_entry) bwi_label;
 
-// The label of a place: those of the corners that it sees, merged. Two places that do not see each other share a hub on
-// the shortest path between them.
-bwi_route_status bwi_find_label(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup, bwi_place place,
-                                bool is_inside, bwi_label *label);
+// The label of a place, as the `end` numbered 0 or 1: those of the corners that it sees, merged. Two places that do not
+// see each other share a hub on the shortest path between them.
+bwi_route_status bwi_find_label(const bw_mesh *mesh, const bw_allocator *allocator, bwi_lookup *lookup, int end,
+                                bwi_place place, bool is_inside, bwi_label *label);
 
-// The shortest way by a hub, in steps, from the place whose label was found last to that of `other`.
-double bwi_join_labels(const bw_mesh *mesh, const bwi_lookup *lookup, const bwi_label *other);
+// The shortest way by a hub from end 0, whose label is given, to end 1, whose label was found last.
+bwi_meeting bwi_meet_labels(const bwi_lookup *lookup, const bwi_label *first);
 
 // As bwi_around_first, but quicker if the place is known to be off all edges.
 static inline bwi_around bwi_around_known(const bw_mesh *mesh, bwi_place place, bool is_inside) {

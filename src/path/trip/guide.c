@@ -1,8 +1,9 @@
 #include "path/trip/guide.h"
 
 enum {
-    MOST_LIT = 64,   // each slows every step of the search
-    SUMS_A_UNIT = 32 // of work
+    MOST_LIT = 64,     // each slows every step of the search
+    MOST_ROUNDS = 256, // they cannot be sliced
+    SUMS_A_UNIT = 32   // of work
 };
 
 typedef struct lighting {
@@ -17,6 +18,7 @@ typedef struct lighting {
 void bwi_guide_release(bwi_guide *guide, const bw_allocator *allocator) {
     bwi_release(allocator, guide->lit.items);
     bwi_release(allocator, guide->scratch.items);
+    bwi_release(allocator, guide->known.items);
 }
 
 // No way on the ground is shorter, in steps.
@@ -34,9 +36,30 @@ static double gap_between(const bwi_beacon *a, const bwi_beacon *b) {
     return BWI_MAX(straight, most * a->bound.quantum);
 }
 
+// The most that gap_between could be, if the places' distances to the landmarks were known exactly.
+static double widest_gap(const bwi_beacon *a, const bwi_beacon *b) {
+    if (a->island != b->island || a->island == BW_NONE) return INFINITY;
+    double straight = bwi_distance(a->at, b->at);
+    if (!a->bound.rows || !b->bound.rows) return straight;
+    int32_t most = 0;
+    for (int k = 0; k < BWI_LANDMARK_COUNT; k++) {
+        most = BWI_MAX(most, a->bound.most.distances[k] - b->bound.least.distances[k]);
+        most = BWI_MAX(most, b->bound.most.distances[k] - a->bound.least.distances[k]);
+    }
+    return BWI_MAX(straight, most * a->bound.quantum);
+}
+
+// Whether a beacon that is lit gives bounds as low everywhere, by the triangle inequality.
+static bool is_outshone(const bwi_guide *guide, const bwi_beacon *beacon, double rest) {
+    for (const bwi_lit_beacon *lit = guide->lit.items; lit < guide->lit.items + guide->lit.count; lit++) {
+        if (lit->rest + guide->lowest * widest_gap(beacon, &lit->beacon) <= rest) return true;
+    }
+    return false;
+}
+
 static void light(lighting *l, const bwi_beacon *beacon, double rest) {
     bwi_guide *guide = l->guide;
-    if (beacon->island == BW_NONE) return;
+    if (beacon->island == BW_NONE || is_outshone(guide, beacon, rest)) return;
     bwi_lit_beacon *lit = &guide->lit.items[guide->lit.count++];
     *lit = (bwi_lit_beacon){*beacon, rest};
     lit->beacon.bound.new_vertices = guide->mesh->new_vertices; // they move at commits that a station outlives
@@ -78,7 +101,8 @@ static uint32_t light_mouths(lighting *l) {
             rest = BWI_MIN(rest, by_arc);
         }
         l->guide->cap = rest;
-        if (mouth == BW_NONE || rounds > MOST_LIT || rest > 2 * l->start_rest) return rounds;
+        if (mouth == BW_NONE || l->guide->lit.count >= MOST_LIT || rounds > MOST_ROUNDS || rest > 2 * l->start_rest)
+            return rounds;
         for (uint32_t a = 0; a < arc_count; a++) l->arc_costs[a] = arcs[a].from == mouth ? INFINITY : l->arc_costs[a];
         l->rests[mouth] = BWI_MIN(l->rests[mouth], rest);
         light(l, &l->shortcuts->beacons[mouth], rest);
@@ -95,6 +119,14 @@ static void aim_by_air(bwi_guide *guide, const bwi_errand *errand, const bwi_gat
     if (bwi_same(guide->end[0], guide->end[1])) guide->end_rest[0] = BWI_MIN(guide->end_rest[0], guide->end_rest[1]);
 }
 
+static bool forget_rests(bwi_guide *guide, const bw_allocator *allocator) {
+    if (guide->round == UINT32_MAX) guide->round = guide->known.count = 0;
+    guide->round++;
+    if (!BWI_RESERVE(allocator, &guide->known, guide->mesh->vertex_count)) return false;
+    while (guide->known.count < guide->mesh->vertex_count) guide->known.items[guide->known.count++].round = 0;
+    return true;
+}
+
 uint32_t bwi_guide_begin(bwi_guide *guide, const bw_allocator *allocator, const bwi_errand *errand) {
     const bwi_landmarks *landmarks = guide->landmarks = errand->landmarks;
     const bwi_shortcuts *shortcuts = errand->shortcuts;
@@ -105,11 +137,11 @@ uint32_t bwi_guide_begin(bwi_guide *guide, const bw_allocator *allocator, const 
     guide->lit.count = 0;
     guide->cap = 0;
     aim_by_air(guide, errand, &gates);
+    if (!forget_rests(guide, allocator)) return 0;
     if (!shortcuts->is_listed) return 1;
 
     uint32_t size = shortcuts->station_count + shortcuts->arc_count;
-    if (!BWI_RESERVE(allocator, &guide->scratch, size + 1) || !BWI_RESERVE(allocator, &guide->lit, MOST_LIT + 2))
-        return 0;
+    if (!BWI_RESERVE(allocator, &guide->scratch, size + 1) || !BWI_RESERVE(allocator, &guide->lit, MOST_LIT)) return 0;
     lighting l = {.guide = guide, .shortcuts = shortcuts, .rests = guide->scratch.items, .start_rest = INFINITY};
     l.arc_costs = l.rests + shortcuts->station_count;
     for (uint32_t i = 0; i < shortcuts->station_count; i++) l.rests[i] = INFINITY;
@@ -128,7 +160,7 @@ static double rest_by_air(const bwi_guide *guide, bwi_point at) {
     return BWI_MIN(first, second);
 }
 
-double bwi_guide_rest(const bwi_guide *guide, uint32_t vertex) {
+static BWI_NOINLINE double work_out_rest(const bwi_guide *guide, uint32_t vertex) {
     const bw_mesh *mesh = guide->mesh;
     bwi_point at = mesh->vertices[vertex].at;
     uint32_t island = mesh->base->zones[mesh->zones[mesh->edges[mesh->vertices[vertex].edge].zone].base].island;
@@ -144,6 +176,12 @@ double bwi_guide_rest(const bwi_guide *guide, uint32_t vertex) {
     if (least < guide->cap) return least;
     double by_air = rest_by_air(guide, at);
     return BWI_MAX(least, by_air);
+}
+
+double bwi_guide_rest(bwi_guide *guide, uint32_t vertex) {
+    bwi_known_rest *known = &guide->known.items[vertex];
+    if (known->round != guide->round) *known = (bwi_known_rest){work_out_rest(guide, vertex), guide->round};
+    return known->rest;
 }
 
 double bwi_guide_rest_of_node(const bwi_guide *guide, const bwi_graph_node *node) {

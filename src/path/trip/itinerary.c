@@ -17,7 +17,8 @@ typedef struct planner {
     double *arc_costs;
     double margin; // a link must save this much, which is more than the index's rounding
     double best;
-    uint32_t last; // landing of the best trip; BW_NONE if it keeps to the ground
+    bwi_meeting meeting; // on the way over the ground, unless that is straight
+    uint32_t last;       // landing of the best trip; BW_NONE if it keeps to the ground
 } planner;
 
 void bwi_itinerary_release(bwi_itinerary *it, const bw_allocator *allocator) {
@@ -32,22 +33,21 @@ bool bwi_suits_itinerary(const bw_query *query) {
            !bwi_is_on_graph(&errand->start) && !bwi_is_on_graph(&errand->goal);
 }
 
-static bwi_route_status measure_ends(bw_query *query, planner *p) {
-    const bw_mesh *mesh = query->mesh, *base = mesh->base;
-    bwi_place ends[] = {bwi_uncut_place(mesh, p->errand->start.place), bwi_uncut_place(mesh, p->errand->goal.place)};
-    bool are_inside = p->errand->terms.options.are_inside && mesh->cut_count == 0;
+static bwi_route_status measure_ends(bw_query *query, planner *p, const bwi_place ends[2]) {
+    const bw_mesh *base = query->mesh->base;
+    const bwi_stations *stations = &p->shortcuts->stations;
+    bool are_inside = p->errand->terms.options.are_inside && query->mesh->cut_count == 0;
     bwi_label *labels = p->itinerary->labels;
     for (int i = 0; i < 2; i++) {
         bwi_route_status status =
-            bwi_find_label(base, &query->def.allocator, &query->routing.lookup, ends[i], are_inside, &labels[i]);
+            bwi_find_label(base, &query->def.allocator, &query->routing.lookup, i, ends[i], are_inside, &labels[i]);
         if (status != BWI_ROUTE_FOUND) return status;
-        bwi_measure_stations(base, &p->shortcuts->stations, ends[i], are_inside, &labels[i],
+        bwi_measure_stations(base, stations, &stations->buckets[i], ends[i], are_inside, &labels[i],
                              i == 0 ? p->from_start : p->to_goal);
     }
-    bool is_in_sight = bwi_walk_arrives(base, bwi_walk_begin(ends[0], ends[1].at), ends[1].zone);
-    double direct =
-        is_in_sight ? bwi_distance(ends[0].at, ends[1].at) : bwi_join_labels(base, &query->routing.lookup, &labels[0]);
-    p->best = p->errand->lowest * direct;
+    if (p->best < INFINITY) return BWI_ROUTE_FOUND;
+    p->meeting = bwi_meet_labels(&query->routing.lookup, &labels[0]);
+    if (p->meeting.hub != BW_NONE) p->best = p->errand->lowest * (double)p->meeting.distance * base->aids->index->unit;
     return BWI_ROUTE_FOUND;
 }
 
@@ -135,6 +135,37 @@ static bool list_legs(const planner *p, bwi_legs *legs) {
     return true;
 }
 
+static bwi_route_status fill_leg(bw_query *query, bwi_leg *leg) {
+    bwi_tripping *t = &query->tripping;
+    bwi_route_options options = t->errand.terms.options;
+    options.are_inside &= t->legs.count == 1;
+    options.has_limit = false;
+    bwi_route_begin(query, leg->from.place, leg->to.place, &options);
+    // A route that the index can vouch for takes one unit of work. Any other is dearer than it seemed.
+    bwi_route_status status = bwi_route_advance(query, &(uint32_t){1}, &leg->route);
+    if (status == BWI_ROUTE_NO_MEMORY) return status;
+    if (status != BWI_ROUTE_FOUND) return BWI_ROUTE_NONE;
+    if (t->legs.count == 1) return status;
+    return bwi_keep_waypoints(&query->def.allocator, &t->itinerary.waypoints, &leg->route) ? status
+                                                                                           : BWI_ROUTE_NO_MEMORY;
+}
+
+static bwi_route_status choose_landings(bw_query *query, planner *p, uint32_t *work) {
+    const bw_mesh *mesh = query->mesh;
+    const bwi_shortcuts *shortcuts = p->shortcuts;
+    bwi_place ends[] = {bwi_uncut_place(mesh, p->errand->start.place), bwi_uncut_place(mesh, p->errand->goal.place)};
+    if (bwi_walk_arrives(mesh->base, bwi_walk_begin(ends[0], ends[1].at), ends[1].zone)) {
+        p->best = p->errand->lowest * bwi_distance(ends[0].at, ends[1].at);
+        if (shortcuts->least_rate == 1) return BWI_ROUTE_FOUND;
+    }
+    bwi_route_status status = measure_ends(query, p, ends);
+    if (status != BWI_ROUTE_FOUND) return status;
+    find_landings(p);
+    uint32_t sums = p->itinerary->landings.count * (shortcuts->station_count + shortcuts->arc_count);
+    bwi_spend(work, sums / SUMS_A_UNIT);
+    return p->best < INFINITY ? BWI_ROUTE_FOUND : BWI_ROUTE_NONE;
+}
+
 bwi_route_status bwi_plan_itinerary(bw_query *query, uint32_t *work) {
     bwi_tripping *t = &query->tripping;
     const bw_allocator *allocator = &query->def.allocator;
@@ -146,34 +177,23 @@ bwi_route_status bwi_plan_itinerary(bw_query *query, uint32_t *work) {
         !BWI_RESERVE(allocator, &it->landings, stations) || !BWI_RESERVE(allocator, &t->legs, 2 * stations + 1)) {
         return BWI_ROUTE_NO_MEMORY;
     }
-    planner p = {.errand = &t->errand, .shortcuts = shortcuts, .itinerary = it, .last = BW_NONE};
+    planner p = {.errand = &t->errand, .shortcuts = shortcuts, .itinerary = it, .best = INFINITY};
+    p.last = p.meeting.hub = BW_NONE;
     p.margin = t->errand.lowest * query->mesh->aids->index->unit;
     p.from_start = it->scratch.items;
     p.to_goal = p.from_start + stations;
     p.costs = p.to_goal + stations;
     p.arc_costs = p.costs + stations;
     bwi_spend(work, WORK_OF_LABELS);
-    bwi_route_status status = measure_ends(query, &p);
+    bwi_route_status status = choose_landings(query, &p, work);
     if (status != BWI_ROUTE_FOUND) return status;
-    find_landings(&p);
-    bwi_spend(work, it->landings.count * (1 + (shortcuts->station_count + shortcuts->arc_count) / SUMS_A_UNIT));
-    return p.best < INFINITY && list_legs(&p, &t->legs) ? BWI_ROUTE_FOUND : BWI_ROUTE_NONE;
-}
-
-static bwi_route_status fill_leg(bw_query *query, bwi_leg *leg, uint32_t *work) {
-    bwi_tripping *t = &query->tripping;
-    bwi_route_options options = t->errand.terms.options;
-    options.are_inside &= t->legs.count == 1;
-    options.has_limit = false;
-    bwi_route_begin(query, leg->from.place, leg->to.place, &options);
-    // A route that the index can vouch for takes one unit of work. Any other is dearer than it seemed.
-    bwi_route_status status = bwi_route_advance(query, &(uint32_t){1}, &leg->route);
-    --*work;
-    if (status == BWI_ROUTE_NO_MEMORY) return status;
-    if (status != BWI_ROUTE_FOUND) return BWI_ROUTE_NONE;
-    if (t->legs.count == 1) return status;
-    return bwi_keep_waypoints(&query->def.allocator, &t->itinerary.waypoints, &leg->route) ? status
-                                                                                           : BWI_ROUTE_NO_MEMORY;
+    if (!list_legs(&p, &t->legs)) return BWI_ROUTE_NONE;
+    if (p.last != BW_NONE) return status;
+    // Most trips take no link, and the labels have found their route already.
+    query->routing.lookup.known = p.meeting.hub == BW_NONE ? NULL : &p.meeting;
+    status = fill_leg(query, &t->legs.items[it->done++]);
+    query->routing.lookup.known = NULL;
+    return status;
 }
 
 bwi_route_status bwi_fill_itinerary(bw_query *query, uint32_t *work, bwi_trip *trip) {
@@ -182,7 +202,8 @@ bwi_route_status bwi_fill_itinerary(bw_query *query, uint32_t *work, bwi_trip *t
     for (; it->done < t->legs.count; it->done++) {
         if (t->legs.items[it->done].link != BW_NONE) continue;
         if (*work == 0) return BWI_ROUTE_SEARCHING;
-        bwi_route_status status = fill_leg(query, &t->legs.items[it->done], work);
+        --*work;
+        bwi_route_status status = fill_leg(query, &t->legs.items[it->done]);
         if (status != BWI_ROUTE_FOUND) return status;
     }
     for (uint32_t i = 0, first = 0; t->legs.count > 1 && i < t->legs.count; i++) {

@@ -94,7 +94,7 @@ static void touch_zone(void *user, uint32_t zone) {
 }
 
 static double rest_from_corner(void *user, uint32_t vertex) {
-    const bw_query *query = user;
+    bw_query *query = user;
     return bwi_guide_rest(&query->tripping.roaming.guide, vertex);
 }
 

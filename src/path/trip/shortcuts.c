@@ -65,8 +65,8 @@ static bool equip_stations(sifter *s, const bwi_landmarks *landmarks) {
         s->places[i] = bwi_uncut_place(s->mesh, place);
     }
     if (!s->has_index) return true;
-    bwi_route_status status =
-        bwi_build_stations(s->mesh->base, &made->arena, s->places, made->station_count, &made->stations);
+    bwi_station_plan plan = {s->places, made->station_count, made->arcs, made->arc_count, s->mesh->graph->link_costs};
+    bwi_route_status status = bwi_build_stations(s->mesh->base, &made->arena, &plan, &made->stations);
     made->is_indexed = status == BWI_ROUTE_FOUND;
     return status != BWI_ROUTE_NO_MEMORY;
 }

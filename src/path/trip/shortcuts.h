@@ -7,11 +7,6 @@
 #include "path/index/stations.h"
 #include "path/trip/passage.h"
 
-// One way over a link, between two stations.
-typedef struct bwi_shortcut {
-    uint32_t from, to, link;
-} bwi_shortcut;
-
 // A place as estimates see it.
 typedef struct bwi_beacon {
     bwi_point at;
