@@ -1,6 +1,7 @@
 // Shortest paths on one thread, from locating the ends to the finished points.
 //
 //     bench_paths NAME scenario MESH SCEN [BUDGET_MB]
+//     bench_paths NAME links MESH SCEN COUNT SPAN
 //     bench_paths NAME level LEVEL SCALE PAIRS
 #include "support/detour_mesh.h"
 #include "support/harness.h"
@@ -157,15 +158,21 @@ void compare(const std::string &name, const std::vector<Engine> &engines, const 
     }
 }
 
+PathWorkload workload_of(const std::vector<std::string> &args) {
+    if (args.size() >= 4 && args[1] == "scenario") return bench::scenario_workload(args[2], args[3]);
+    if (args.size() == 6 && args[1] == "links") {
+        return bench::with_links(bench::scenario_workload(args[2], args[3]), std::stoul(args[4]), std::stod(args[5]));
+    }
+    if (args.size() != 5 || args[1] != "level") bench::fail("see the top of bench/paths.cpp for usage");
+    return bench::level_workload(args[2], std::stod(args[3]), std::stoul(args[4]));
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
     const std::vector<std::string> args(argv + 1, argv + argc);
-    const bool is_scenario = args.size() >= 4 && args[1] == "scenario";
-    if (!is_scenario && (args.size() != 5 || args[1] != "level"))
-        bench::fail("see the top of bench/paths.cpp for usage");
-    const PathWorkload workload = is_scenario ? bench::scenario_workload(args[2], args[3])
-                                              : bench::level_workload(args[2], std::stod(args[3]), std::stoul(args[4]));
+    const PathWorkload workload = workload_of(args);
+    const bool is_scenario = args[1] == "scenario";
     const auto byway = [&](const std::string &name, size_t budget) {
         return Engine{name, true, [&workload, budget](const bw_allocator &allocator) {
                           return byway_finder(workload.open(allocator), budget);

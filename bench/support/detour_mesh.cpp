@@ -113,6 +113,46 @@ std::vector<unsigned short> pack(const Polygons &polygons) {
     return packed;
 }
 
+// The links as off-mesh connections.
+struct Connections {
+    std::vector<float> ends, radii;
+    std::vector<unsigned short> flags;
+    std::vector<unsigned char> areas, directions;
+    std::vector<unsigned> ids;
+
+    explicit Connections(const bw_graph &graph)
+        : radii(graph.link_count, 0.1F), flags(graph.link_count, 1), areas(graph.link_count, 0) {
+        for (uint32_t i = 0; i < graph.link_count; i++) {
+            const bw_link &link = *graph.links[i];
+            for (const bw_vec3 &end : {link.from->position, link.to->position}) {
+                for (const double coordinate : {end.x, end.y, end.z}) ends.push_back(static_cast<float>(coordinate));
+            }
+            directions.push_back(link.is_one_way ? 0 : DT_OFFMESH_CON_BIDIR);
+            ids.push_back(link.id.index);
+        }
+    }
+
+    void lend_to(dtNavMeshCreateParams &params) const {
+        params.offMeshConVerts = ends.data();
+        params.offMeshConRad = radii.data();
+        params.offMeshConFlags = flags.data();
+        params.offMeshConAreas = areas.data();
+        params.offMeshConDir = directions.data();
+        params.offMeshConUserID = ids.data();
+        params.offMeshConCount = static_cast<int>(ids.size());
+    }
+};
+
+// A connection has a link to the ground at each end, if Detour has found that.
+void check_connections(const dtMeshTile &tile, uint32_t count) {
+    uint32_t attached = 0;
+    for (int c = 0; c < tile.header->offMeshConCount; c++) {
+        const dtPoly &polygon = tile.polys[tile.offMeshCons[c].poly];
+        for (unsigned l = polygon.firstLink; l != DT_NULL_LINK; l = tile.links[l].next) attached++;
+    }
+    if (attached != 2 * count) fail("Detour has not attached every link");
+}
+
 } // namespace
 
 std::shared_ptr<dtNavMesh> to_detour(const bw_mesh *mesh) {
@@ -157,6 +197,8 @@ std::shared_ptr<dtNavMesh> to_detour(const bw_mesh *mesh) {
     params.walkableClimb = static_cast<float>(info.agent_max_climb);
     params.cs = params.ch = static_cast<float>(cell);
     params.buildBvTree = true;
+    const Connections connections(*bw_mesh_get_graph(mesh));
+    connections.lend_to(params);
 
     unsigned char *data = nullptr;
     int size = 0;
@@ -164,6 +206,7 @@ std::shared_ptr<dtNavMesh> to_detour(const bw_mesh *mesh) {
     if (!dtCreateNavMeshData(&params, &data, &size) || dtStatusFailed(result->init(data, size, DT_TILE_FREE_DATA))) {
         fail("Detour refused the mesh");
     }
+    check_connections(*std::as_const(*result).getTile(0), bw_mesh_get_graph(mesh)->link_count);
     // Quantised vertices would move the walls.
     std::copy(exact.begin(), exact.end(), std::as_const(*result).getTile(0)->verts);
     return result;

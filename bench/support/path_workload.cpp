@@ -5,6 +5,7 @@
 #include "level.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace bench {
 namespace {
@@ -26,6 +27,71 @@ std::shared_ptr<bw_mesh> bake(const std::string &level, double scale) {
     }
     return own(bw_bake(geometry.get(), &def, &error), bw_mesh_destroy, error);
 }
+
+struct Link {
+    bw_vec3 from, to;
+    bool is_one_way;
+};
+
+double gap(bw_vec3 a, bw_vec3 b) {
+    return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+std::vector<Link> random_links(bw_query *query, size_t count, double span) {
+    std::vector<Link> links;
+    for (uint64_t seed = 1; links.size() < count;) {
+        Link link = {bw_random_point(query, &seed)->position, {}, links.size() % 2 == 0};
+        do link.to = bw_random_point(query, &seed)->position;
+        while (gap(link.from, link.to) > span);
+        links.push_back(link);
+    }
+    return links;
+}
+
+// Bellman and Ford's search over the ways across links.
+class LinkOracle {
+  public:
+    LinkOracle(bw_query *without_links, const std::vector<Link> &links) : query(without_links), ways(links) {
+        def.want_points = def.want_partial = false;
+        for (const Link &link : links) {
+            if (!link.is_one_way) ways.push_back({link.to, link.from, false});
+        }
+        for (const Link &first : ways) {
+            for (const Link &second : ways) onward.push_back(through(first.to, second));
+        }
+    }
+
+    double shortest(bw_vec3 start, bw_vec3 goal, double on_foot) const {
+        std::vector<double> costs(ways.size()), before;
+        std::transform(ways.begin(), ways.end(), costs.begin(), [&](const Link &way) { return through(start, way); });
+        while (costs != before) {
+            before = costs;
+            for (size_t i = 0; i < onward.size(); i++) {
+                costs[i % ways.size()] = std::min(costs[i % ways.size()], costs[i / ways.size()] + onward[i]);
+            }
+        }
+        for (size_t i = 0; i < ways.size(); i++) {
+            if (costs[i] + gap(ways[i].to, goal) < on_foot)
+                on_foot = std::min(on_foot, costs[i] + walk(ways[i].to, goal));
+        }
+        return on_foot;
+    }
+
+  private:
+    double walk(bw_vec3 from, bw_vec3 to) const {
+        const bw_path *path = bw_find_path(query, from, to, &def);
+        return path->status == BW_PATH_COMPLETE ? path->length : HUGE_VAL;
+    }
+
+    double through(bw_vec3 from, const Link &way) const {
+        return walk(from, way.from) + gap(way.from, way.to);
+    }
+
+    bw_query *query;
+    bw_path_def def = bw_default_path_def();
+    std::vector<Link> ways;
+    std::vector<double> onward; // from the end of each way to the end of each
+};
 
 } // namespace
 
@@ -76,6 +142,26 @@ PathWorkload level_workload(const std::string &level, double scale, size_t count
         workload.lengths.push_back(plan_distance(oracle, start, goal));
     }
     return workload;
+}
+
+PathWorkload with_links(const PathWorkload &plain, size_t count, double span) {
+    bw_error error;
+    const auto ground = plain.open(), mesh = plain.open();
+    if (bw_mesh_build_index(ground.get(), nullptr, &error) != BW_OK) fail(error.message);
+    const auto query = own(bw_query_create(ground.get(), nullptr, &error), bw_query_destroy, error);
+    const std::vector<Link> links = random_links(query.get(), count, span);
+    for (const Link &link : links) {
+        bw_link_def def = bw_default_link_def();
+        def.one_way = link.is_one_way;
+        if (bw_mesh_add_link(mesh.get(), link.from, link.to, &def, &error).generation == 0) fail(error.message);
+    }
+    if (bw_mesh_commit(mesh.get(), &error) != BW_OK) fail(error.message);
+    PathWorkload linked = {bytes_of(mesh.get()), plain.starts, plain.goals, {}};
+    const LinkOracle oracle(query.get(), links);
+    for (size_t i = 0; i < plain.lengths.size(); i++) {
+        linked.lengths.push_back(oracle.shortest(plain.starts[i], plain.goals[i], plain.lengths[i]));
+    }
+    return linked;
 }
 
 PathWorkload short_paths_of(const PathWorkload &all) {

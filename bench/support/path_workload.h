@@ -24,6 +24,10 @@ PathWorkload scenario_workload(const std::string &mesh, const std::string &scena
 // found by brute force.
 PathWorkload level_workload(const std::string &level, double scale, size_t count);
 
+// The same with `count` links between seeded random points up to `span` apart, every other one of them one-way. The
+// lengths come from the paths without links between all ends, by brute force.
+PathWorkload with_links(const PathWorkload &plain, size_t count, double span);
+
 // The queries whose paths are the shortest tenth.
 PathWorkload short_paths_of(const PathWorkload &all);
 
