@@ -83,7 +83,11 @@ BW_API const bw_buffer *bw_mesh_save_memory(const bw_mesh *mesh, const bw_save_d
 // packed bw_vec3, and `face_sizes` is given. You may set `transform` and `next`.
 BW_API bw_geometry *bw_geometry_load(const char *path, const bw_load_def *def, bw_error *error);
 BW_API bw_geometry *bw_geometry_load_memory(const void *bytes, size_t size, const bw_load_def *def, bw_error *error);
-// Only for geometry that was loaded or extracted. It does not follow `next`.
+// For drawing, and for programs that know no height detail: the polygons of bw_mesh_get_polygons, cut into triangles
+// where they stray from that detail by more than about `tolerance`, which may be infinite. No face has three corners
+// in line, and neighbours share two vertices. The arrays are as above, with `face_tags`, and outlive the mesh.
+BW_API bw_geometry *bw_mesh_copy_surface(const bw_mesh *mesh, double tolerance, bw_error *error);
+// Only for geometry that the library made. It does not follow `next`.
 BW_API void bw_geometry_destroy(bw_geometry *geometry);
 
 // Loads a .map or .pgm file for bw_mesh_from_grid. You may set `origin`, `cell_size` and `clearance`.
