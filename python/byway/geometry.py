@@ -91,7 +91,7 @@ class Geometry:
 
 
 Part: TypeAlias = Geometry | HasFaces | HasMeshes | tuple[ArrayLike, Faces] | FilePath
-Parts: TypeAlias = Part | list[Part] | Sequence[Geometry]
+Parts: TypeAlias = Part | Sequence[Part]
 """A `Geometry`, `(vertices, faces)`, a trimesh object or a file; or a list of those."""
 
 

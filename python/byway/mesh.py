@@ -220,6 +220,11 @@ class Mesh(PathFinding, Probing):
                 copy_of(c.source_polygons, c.polygon_count, np.uint32),
             )
 
+    def surface(self, tolerance: float = 0.1) -> Geometry:
+        """The polygons, cut into triangles where they stray from the ground's height by more than about `tolerance`."""
+        with self._owner.read() as mesh:
+            return Geometry._adopt(call(lib.bw_mesh_copy_surface, mesh, tolerance))
+
     def prepare(self, *, threads: int = 0) -> None:
         """Computes the landmarks now, so that the first search need not."""
         with self._owner.read() as mesh:

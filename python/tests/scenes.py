@@ -56,3 +56,27 @@ def points_on(mesh, count, seed):
 
 def plan_length(points):
     return sum(math.hypot(b[0] - a[0], b[2] - a[2]) for a, b in pairwise(points))
+
+
+def box(low, high):
+    corners = [(x, y, z) for x in (low[0], high[0]) for y in (low[1], high[1]) for z in (low[2], high[2])]
+    return corners, [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
+
+
+def yard():
+    """A level: a floor with three blocks on it."""
+    blocks = box((-5, -1, -5), (-3, 3, 1)), box((1, -1, 2), (6, 3, 3)), box((2, -1, -5), (3, 3, -2))
+    return joined(square(9), *blocks)
+
+
+def bridge():
+    """One island: a floor from (0, 0) to (20, 10), a ramp beyond it, and a deck at height 3 that comes back over it."""
+    floor = [(0, 0, 0), (0, 0, 10), (12, 0, 10), (12, 0, 0), (20, 0, 10), (20, 0, 0)]
+    ramp = [(12, 0, 14), (20, 0, 14), (8, 3, 10), (8, 3, 14), (4, 3, 10), (4, 3, 14), (4, 3, 0), (8, 3, 0)]
+    polygons = [[0, 1, 2, 3], [3, 2, 4, 5], [2, 6, 7, 4], [8, 9, 6, 2], [10, 11, 9, 8], [12, 10, 8, 13]]
+    return floor + ramp, polygons
+
+
+def two_rooms():
+    """Each is 12 by 14, and the door between them, from x = 12 to 14, is 2 wide."""
+    return grid(13, 7, {(6, z) for z in range(7) if z != 3}, size=2.0)
