@@ -11,6 +11,7 @@
 #include "graph.h"
 #include "index.h"
 #include "io.h"
+#include "mang.h"
 #include "mesh.h"
 #include "path.h"
 #include "probe.h"
