@@ -1,21 +1,31 @@
-// Reading a scene file: the mesh, the time step and the agents.
+// Reading a scene file: the mesh and what changes it, the time step and the agents.
 #ifndef SCENE_H
 #define SCENE_H
 
-#include "console.h"
+#include "world.h"
+
+typedef enum scene_order {
+    ORDER_WAYPOINTS, // the last is the goal
+    ORDER_NEAREST,
+    ORDER_POLYLINE,
+} scene_order;
 
 typedef struct scene_agent {
     bw_vec3 position;
-    bw_vec3 *stops; // the waypoints, then the goal
+    scene_order order;
+    bw_vec3 *stops; // of that order
     uint32_t stop_count;
     bool has_group, has_quarry;
     json_int_t group, quarry;
     bw_agent_def def;
+    bool has_clearance;
+    rules rules; // its own; once the scene is read, the scene's follow them
 } scene_agent;
 
 typedef struct scene {
     const char *path;
     bw_mesh *mesh; // NULL for an endless plane
+    world world;
     double dt, duration;
     scene_agent *agents;
     size_t agent_count;

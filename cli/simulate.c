@@ -20,6 +20,7 @@ typedef struct simulation {
     scene scene;
     bw_pool *pool;
     bw_crowd *crowd;
+    bw_query *query;  // for polylines; made on demand
     bw_agent_id *ids; // in the scene's order
     scene_flock *flocks;
     size_t flock_count;
@@ -54,6 +55,8 @@ static bw_status join_flock(simulation *sim, const scene_agent *agent, bw_agent_
 static bw_status give_order(simulation *sim, const scene_agent *agent, bw_agent_id id) {
     if (is_flock_member(agent)) return join_flock(sim, agent, id);
     if (agent->has_quarry) return bw_crowd_chase(sim->crowd, id, sim->ids[agent->quarry]);
+    if (agent->order == ORDER_NEAREST)
+        return bw_crowd_set_nearest_goal(sim->crowd, id, agent->stops, agent->stop_count);
     return agent->stop_count ? bw_crowd_set_waypoints(sim->crowd, id, agent->stops, agent->stop_count) : BW_OK;
 }
 
@@ -61,22 +64,63 @@ static outcome refuse_agent(const simulation *sim, size_t index) {
     return REFUSE("%s: agents[%zu]: %s", sim->scene.path, index, bw_crowd_last_error(sim->crowd)->message);
 }
 
+static outcome follow_polyline(simulation *sim, size_t index) {
+    const scene_agent *agent = &sim->scene.agents[index];
+    bw_error error;
+    if (!sim->query) sim->query = bw_query_create(sim->scene.mesh, NULL, &error);
+    if (!sim->query) return refuse_error(&error);
+    bw_path_def def = bw_default_path_def();
+    def.profile = bw_crowd_agent_profile(sim->crowd, sim->ids[index]);
+    def.traversal = traversal_of(def.profile ? &agent->rules : &sim->scene.world.rules);
+    const bw_path *path = bw_path_from_polyline(sim->query, agent->stops, agent->stop_count, &def);
+    if (path->error) return REFUSE("%s: agents[%zu].polyline: %s", sim->scene.path, index, path->error->message);
+    if (path->status != BW_PATH_COMPLETE) {
+        return REFUSE("%s: agents[%zu].polyline: the segment from point %u %s", sim->scene.path, index,
+                      path->bad_segment,
+                      path->status == BW_PATH_FORBIDDEN ? "crosses forbidden ground" : "leaves the mesh");
+    }
+    return bw_crowd_follow_path(sim->crowd, sim->ids[index], path) ? refuse_agent(sim, index) : DONE;
+}
+
+static bw_profile_def profile_with(const rules *r) {
+    bw_profile_def def = bw_default_profile_def();
+    def.traversal = traversal_of(r);
+    return def;
+}
+
+// Without a mesh there are no tags for rules to speak of.
+static outcome add_agent(simulation *sim, size_t index) {
+    const scene_agent *agent = &sim->scene.agents[index];
+    bw_agent_def def = agent->def;
+    bw_profile_def profile = profile_with(&agent->rules);
+    if (profile.traversal && sim->scene.mesh) def.profile = bw_crowd_add_profile(sim->crowd, &profile);
+    if (def.profile != BW_NONE) sim->ids[index] = bw_crowd_add_agent(sim->crowd, agent->position, &def);
+    return sim->ids[index].generation ? DONE : refuse_agent(sim, index);
+}
+
 static outcome add_agents(simulation *sim) {
     const scene *s = &sim->scene;
     sim->ids = calloc(s->agent_count + 1, sizeof *sim->ids);
     sim->flocks = calloc(s->agent_count + 1, sizeof *sim->flocks);
     if (!sim->ids || !sim->flocks) return REFUSE("out of memory");
+    bw_profile_def profile = profile_with(&s->world.rules);
+    if (s->mesh && bw_crowd_set_profile(sim->crowd, 0, &profile))
+        return REFUSE("%s: %s", s->path, bw_crowd_last_error(sim->crowd)->message);
     for (size_t i = 0; i < s->agent_count; i++) {
-        sim->ids[i] = bw_crowd_add_agent(sim->crowd, s->agents[i].position, &s->agents[i].def);
-        if (!sim->ids[i].generation) return refuse_agent(sim, i);
+        if (add_agent(sim, i)) return REFUSED;
     }
     for (size_t i = 0; i < s->agent_count; i++) {
-        if (give_order(sim, &s->agents[i], sim->ids[i])) return refuse_agent(sim, i);
+        if (s->agents[i].order == ORDER_POLYLINE) {
+            if (follow_polyline(sim, i)) return REFUSED;
+        } else if (give_order(sim, &s->agents[i], sim->ids[i])) {
+            return refuse_agent(sim, i);
+        }
     }
     return DONE;
 }
 
 static outcome set_up(simulation *sim) {
+    if (apply_world(&sim->scene.world, sim->scene.mesh, 0)) return REFUSED;
     bw_error error;
     sim->pool = bw_pool_create(sim->threads, NULL, &error);
     if (!sim->pool) return refuse_error(&error);
@@ -111,23 +155,33 @@ static void record(const simulation *sim) {
     }
 }
 
-static outcome walk(simulation *sim) {
+static bool is_over(const simulation *sim) {
     // The allowance keeps rounding in steps * dt from adding a step.
-    double end = sim->scene.duration - 1e-6 * sim->scene.dt;
+    if (elapsed(sim) >= sim->scene.duration - 1e-6 * sim->scene.dt) return true;
+    return !bw_crowd_active_count(sim->crowd) && is_world_settled(&sim->scene.world, elapsed(sim));
+}
+
+static outcome step(simulation *sim) {
+    double began = now();
+    if (bw_crowd_step(sim->crowd, sim->scene.dt))
+        return REFUSE("%s: %s", sim->scene.path, bw_crowd_last_error(sim->crowd)->message);
+    sim->steps++;
+    outcome result = apply_world(&sim->scene.world, sim->scene.mesh, elapsed(sim));
+    sim->seconds += now() - began;
+    return result;
+}
+
+static outcome walk(simulation *sim) {
     progress_bar bar;
     begin_progress(&bar, "Walking");
     bool is_wanted = true;
-    bw_status status = BW_OK;
-    for (record(sim); is_wanted && !status && elapsed(sim) < end && bw_crowd_active_count(sim->crowd); record(sim)) {
-        double began = now();
-        status = bw_crowd_step(sim->crowd, sim->scene.dt);
-        sim->seconds += now() - began;
-        sim->steps++;
+    outcome result = DONE;
+    for (record(sim); is_wanted && !result && !is_over(sim); record(sim)) {
+        result = step(sim);
         is_wanted = show_progress(&bar, elapsed(sim) / sim->scene.duration);
     }
     end_progress(&bar);
-    if (status) return REFUSE("%s: %s", sim->scene.path, bw_crowd_last_error(sim->crowd)->message);
-    return is_wanted ? DONE : REFUSE("cancelled");
+    return result || is_wanted ? result : REFUSE("cancelled");
 }
 
 static outcome report(const simulation *sim) {
@@ -170,6 +224,7 @@ static outcome run_simulate(command_line *line) {
     bw_output_destroy(sim.trace);
     free(sim.ids);
     free(sim.flocks);
+    bw_query_destroy(sim.query);
     bw_crowd_destroy(sim.crowd);
     bw_pool_destroy(sim.pool);
     scene_release(&sim.scene);
@@ -180,11 +235,14 @@ const command simulate_command = {
     .name = "simulate",
     .usage = "SCENE [OPTION...]",
     .summary = "Walk a crowd",
-    .details = "It runs until every agent with a goal has arrived, or for `duration`. A scene is a JSON file:\n\n"
+    .details = "It runs until every agent with a goal has arrived and no obstacle is still to come or go, or for\n"
+               "`duration`. A scene is a JSON file:\n\n"
                "  {\"mesh\": \"level.byway\", \"dt\": 0.05, \"duration\": 60, \"agents\": [\n"
                "    {\"position\": [0, 0, 0], \"goal\": [9, 0, 4], \"radius\": 0.3, \"speed\": 1.4}]}\n\n"
                "`mesh` is relative to the scene file. Without it, agents walk on an endless plane.\n"
-               "An agent may also have `group`, `waypoints`, `chase`, `enter`, `leave`, `hold` and `priority`.",
+               "An agent may also have `group`, `waypoints`, `goals`, `polyline`, `chase`, `enter`, `leave`, `hold`,\n"
+               "`priority` and `clearance`. A scene may have `obstacles`, `volumes` and `links`, and both may have\n"
+               "`costs`, `forbid` and `one_way`.",
     .examples = "  byway simulate scene.json --svg trails.svg\n"
                 "  byway simulate scene.json --trace trace.csv --json\n",
     .fewest_files = 1,

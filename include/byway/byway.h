@@ -15,6 +15,7 @@
 #include "mesh.h"
 #include "path.h"
 #include "probe.h"
+#include "profile.h"
 #include "queue.h"
 #include "request.h"
 #include "tiles.h"

@@ -2,11 +2,12 @@
 //
 // Use a crowd from one thread at a time; calls that take it as const may overlap. The same calls give the same bits on
 // any number of workers and with any instruction set. A call that fails changes nothing, and bw_crowd_last_error says
-// why. Times are in seconds. The Y of a velocity or direction is ignored when given, and 0 when returned.
+// why. A crowd follows the commits of its mesh by itself, at its next step or order. Times are in seconds. The Y of a
+// velocity or direction is ignored when given, and 0 when returned.
 #ifndef BYWAY_CROWD_H
 #define BYWAY_CROWD_H
 
-#include "mesh.h"
+#include "graph.h"
 
 #define BW_MOST_AGENTS (1 << 22)
 
@@ -36,7 +37,8 @@ typedef struct bw_crowd_def {
     // How far from the mesh, in 3D, a position or a goal may be. Default: 2.
     double snap_distance;
     // Once a step, or each part of a split one, has spent this much work (as of bw_advance_path) on planning, it begins
-    // no further batch of searches. Orders wait their turn. At least 1. Default: 100,000.
+    // no further batch of searches. Orders wait their turn. The requests of profile.h get as much again.
+    // At least 1. Default: 100,000.
     uint32_t planning_work;
     // If false, a step only computes velocities, and the host moves agents with bw_crowd_move_agent. Default: true.
     bool move_agents;
@@ -68,6 +70,10 @@ BW_API bw_status bw_crowd_step(bw_crowd *crowd, double dt);
 
 #define BW_MOST_NEIGHBOURS 256
 
+// As an agent's `clearance`: its radius. Above the mesh's, that is rounded up to one of 8 sizes in each doubling. A
+// supplied mesh whose `agent_radius` is not known counts as shrunk enough for any.
+#define BW_OWN_RADIUS (-1.0)
+
 typedef struct bw_agent_def {
     size_t size;
     double radius; // From 0 to 1e6. Default: 0.3.
@@ -96,6 +102,17 @@ typedef struct bw_agent_def {
     bool leave_on_arrival;
     // It is BW_AGENT_WAITING until the crowd's time reaches this. Read only when it is added. Default: 0.
     double entry_time;
+
+    // What its centre keeps from walls and obstacles, counting the radius that the mesh is already shrunk by. Each
+    // value above that radius costs a shrunk copy of the mesh, which agents share. Default: BW_OWN_RADIUS.
+    double clearance;
+    // From under an obstacle it hurries, faster than its top speed if need be, to be out in about this time. From 0.1
+    // to infinite. Default: 0.5.
+    double escape_time;
+    uint32_t profile; // See profile.h. Default: 0.
+    // At a link it is BW_AGENT_CROSSING until bw_crowd_finish_link, and only bw_crowd_move_agent moves it. That is so
+    // anyway for an agent that the host moves. Clear it during a crossing to leave that to the crowd. Default: false.
+    bool host_crosses;
 } bw_agent_def;
 
 BW_API void bw_init_agent_def(bw_agent_def *def, size_t size);
@@ -106,7 +123,8 @@ static inline bw_agent_def bw_default_agent_def(void) {
     return def;
 }
 
-// Adds an idle agent at the point of the mesh nearest to `position`. On failure the id is all zero.
+// Adds an idle agent at the point of the mesh nearest to `position`. If that is under an obstacle, or too near a wall
+// for it, it walks out. On failure the id is all zero.
 BW_API bw_agent_id bw_crowd_add_agent(bw_crowd *crowd, bw_vec3 position, const bw_agent_def *def);
 BW_API bw_status bw_crowd_remove_agent(bw_crowd *crowd, bw_agent_id agent);
 
@@ -119,6 +137,9 @@ BW_API bw_status bw_crowd_set_agent_def(bw_crowd *crowd, bw_agent_id agent, cons
 // Walk to `goal`, or as near as the mesh allows. Agents that share a goal settle round it. Giving a goal that moves a
 // little in every step is cheap.
 BW_API bw_status bw_crowd_set_goal(bw_crowd *crowd, bw_agent_id agent, bw_vec3 goal);
+// Walk to whichever of one or more goals is the cheapest to reach, and choose again with each new path. They are
+// copied.
+BW_API bw_status bw_crowd_set_nearest_goal(bw_crowd *crowd, bw_agent_id agent, const bw_vec3 *goals, uint32_t count);
 // Pass each of one or more points in turn, and arrive at the last. They are copied.
 BW_API bw_status bw_crowd_set_waypoints(bw_crowd *crowd, bw_agent_id agent, const bw_vec3 *points, uint32_t count);
 // Follow another agent. It counts as arrived while it stands next to that one, and turns idle when that one is gone.
@@ -134,14 +155,27 @@ BW_API bw_status bw_crowd_resume(bw_crowd *crowd, bw_agent_id agent);
 
 // ---- Moving agents yourself
 
-// Puts it anywhere, standing still. It keeps its order and plans afresh.
+// Puts it anywhere, standing still. It keeps its order and plans afresh. A crossing ends without an event.
 BW_API bw_status bw_crowd_teleport(bw_crowd *crowd, bw_agent_id agent, bw_vec3 position);
 // Moves it over the ground towards `position`, sliding along the mesh's walls. It keeps its floor, path and velocity.
+// One that the host takes across a link goes straight to `position`.
 BW_API bw_status bw_crowd_move_agent(bw_crowd *crowd, bw_agent_id agent, bw_vec3 position);
 // Sets the velocity that it has now, which is what others expect of it.
 BW_API bw_status bw_crowd_set_velocity(bw_crowd *crowd, bw_agent_id agent, bw_vec3 velocity);
 // Turns it at once to face this way, until it next walks.
 BW_API bw_status bw_crowd_set_facing(bw_crowd *crowd, bw_agent_id agent, bw_vec3 direction);
+
+// ---- Links
+
+typedef struct bw_crossing {
+    bw_link_id link; // all zero if the agent is crossing none
+    bw_vec3 to;      // where the crossing ends
+} bw_crossing;
+
+BW_API bw_crossing bw_crowd_agent_crossing(const bw_crowd *crowd, bw_agent_id agent);
+// Puts an agent at the end of the link that it is crossing. It goes on with the next step, which reports
+// BW_EVENT_LINK_ENDED.
+BW_API bw_status bw_crowd_finish_link(bw_crowd *crowd, bw_agent_id agent);
 
 // ---- Obstacles on the endless plane
 
@@ -160,8 +194,11 @@ typedef enum bw_agent_state {
     BW_AGENT_STEERED, // it follows a preferred velocity
     BW_AGENT_STOPPED, // by bw_crowd_stop
     BW_AGENT_ARRIVED,
-    BW_AGENT_BLOCKED, // its goal cannot be reached, and it has come as near as it can
-    BW_AGENT_LEFT,    // it has arrived and left; others do not see it, and it only remains to be removed
+    BW_AGENT_BLOCKED,  // its goal cannot be reached; it has come as near as it can, and goes on if a way opens
+    BW_AGENT_LEFT,     // it has arrived and left; others do not see it, and it only remains to be removed
+    BW_AGENT_CROSSING, // a link; a new order waits for the other end
+    BW_AGENT_ESCAPING, // it walks out from under an obstacle, or from too near a wall, and then takes up its order
+    BW_AGENT_STRANDED, // its tile is unloaded, or there is no way out; it waits for the mesh to change
 } bw_agent_state;
 
 // One lower-case word, such as "moving".
@@ -179,7 +216,8 @@ BW_API bw_vec3 bw_crowd_agent_facing(const bw_crowd *crowd, bw_agent_id agent);
 BW_API uint32_t bw_crowd_agent_path(const bw_crowd *crowd, bw_agent_id agent, bw_vec3 *points, uint32_t capacity);
 
 BW_API uint32_t bw_crowd_agent_count(const bw_crowd *crowd);
-// How many are waiting to enter, planning or moving. One that holds its goal counts only while it is off it.
+// How many are waiting to enter, planning, moving, crossing or escaping. One that holds its goal counts only while it
+// is off it. Between a commit and the next step, so do all whom that may set going.
 BW_API uint32_t bw_crowd_active_count(const bw_crowd *crowd);
 // The sum of all steps so far.
 BW_API double bw_crowd_time(const bw_crowd *crowd);
@@ -203,11 +241,18 @@ typedef enum bw_crowd_event_kind {
     BW_EVENT_NO_PATH,       // the goal cannot be reached; the agent walks as near as it can
     BW_EVENT_STUCK,         // it has come no nearer for five seconds, and keeps trying
     BW_EVENT_FLOCK_STOPPED, // every member of the flock of `agent` has come to rest
+    BW_EVENT_PATH_CUT,      // by a change of the mesh; the agent walks what is left of it until it has a new one
+    BW_EVENT_LINK_BEGUN,
+    BW_EVENT_LINK_ENDED,
+    BW_EVENT_PASSED, // one of the events along its path; see profile.h
 } bw_crowd_event_kind;
 
 typedef struct bw_crowd_event {
     bw_crowd_event_kind kind;
     bw_agent_id agent;
+    bw_link_id link;   // that was begun or ended, or of what was passed
+    uint32_t passed;   // a bw_path_event_kind
+    uint32_t tag;      // of that link, or of what was passed
     uint32_t reserved; // for later versions
 } bw_crowd_event;
 
@@ -218,8 +263,9 @@ BW_API const bw_crowd_event *bw_crowd_events(const bw_crowd *crowd, uint32_t *co
 
 // Returns the size of the crowd's state in bytes, and writes it if `capacity` is enough.
 BW_API size_t bw_crowd_save(const bw_crowd *crowd, void *bytes, size_t capacity);
-// Replaces the state, ids included. The crowd must be on an equal mesh and have the same `avoidance`, `longest_step`,
-// `planning_work` and `move_agents`. It then continues bit for bit as the saved one would have.
+// Replaces the state, ids included. The crowd must be on an equal mesh, with equal edits, and have the same profiles,
+// `avoidance`, `longest_step`, `planning_work` and `move_agents`. It then continues bit for bit as the saved one would
+// have.
 BW_API bw_status bw_crowd_restore(bw_crowd *crowd, const void *bytes, size_t size);
 // A hash of all that bw_crowd_save writes.
 BW_API uint64_t bw_crowd_hash(const bw_crowd *crowd);

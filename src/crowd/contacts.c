@@ -33,7 +33,7 @@ static void make_due(sweep *s, uint32_t seat) {
 // Slides along the walls that would be reached in this step, and slows down if they form a corner.
 static bwi_vec keep_to_walls(const bwi_field *field, uint32_t seat, bwi_vec velocity) {
     const bwi_intent *intent = bwi_intent_at(field, seat);
-    const bwi_line *lines = field->walls[field->seats[seat].slot].lines;
+    const bwi_half_plane *lines = field->walls[field->seats[seat].slot].lines;
     float steps = intent->wall_time / field->dt, share = 1;
     for (uint32_t i = 0; i < intent->outlook.wall_count; i++) {
         float excess = lines[i].offset * steps - bwi_vec_dot(lines[i].normal, velocity);

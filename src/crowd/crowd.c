@@ -1,5 +1,5 @@
 // Creates crowds, and runs their steps.
-#include "crowd/crowd.h"
+#include "crowd/flock.h"
 
 #include "base/cpu.h"
 
@@ -47,20 +47,10 @@ static bwi_avoid_function *kernel_for(bw_simd simd) {
     return bwi_avoid_scalar;
 }
 
-static bw_status create_workers(bw_crowd *crowd, bw_error *error) {
-    uint32_t count = bwi_worker_count(&crowd->def.tasks);
-    crowd->workers = BWI_NEW_ZEROED(&crowd->def.allocator, bwi_worker, count);
-    if (!crowd->workers) return bwi_out_of_memory(error);
-    if (!crowd->mesh) return BW_OK;
-
-    bw_status status = bw_mesh_prepare(crowd->mesh, &crowd->def.tasks, error);
-    bw_query_def query = bw_default_query_def();
-    query.allocator = crowd->def.allocator;
-    for (uint32_t i = 0; i < count && !status; i++) {
-        crowd->workers[i].query = bw_query_create(crowd->mesh, &query, NULL);
-        if (!crowd->workers[i].query) status = bwi_out_of_memory(error);
-    }
-    return status;
+static bw_status open_parts(bw_crowd *crowd, bw_error *error) {
+    crowd->workers = BWI_NEW_ZEROED(&crowd->def.allocator, bwi_worker, bwi_worker_count(&crowd->def.tasks));
+    if (!crowd->workers || !bwi_open_profiles(crowd)) return bwi_out_of_memory(error);
+    return bwi_open_grounds(crowd, error);
 }
 
 static bw_status expect_agents(bw_crowd *crowd, bw_error *error) {
@@ -80,22 +70,20 @@ bw_crowd *bw_crowd_create(const bw_mesh *mesh, const bw_crowd_def *def, bw_error
         bwi_out_of_memory(error);
         return NULL;
     }
+    crowd->self = crowd;
     crowd->mesh = mesh;
-    crowd->mesh_hash = bwi_hash_ground(mesh);
     crowd->def = ours;
     crowd->avoid = kernel_for(ours.simd);
     crowd->field.is_plain = ours.avoidance == BW_AVOID_PLAIN_ORCA;
-    crowd->fence_arena.allocator = ours.allocator;
-    if (!create_workers(crowd, error) && !expect_agents(crowd, error)) return crowd;
+    crowd->fence_arena.allocator = crowd->traffic.arena.allocator = ours.allocator;
+    if (!open_parts(crowd, error) && !expect_agents(crowd, error)) return crowd;
     bw_crowd_destroy(crowd);
     return NULL;
 }
 
-void bwi_release_world(const bw_allocator *allocator, bwi_world *world) {
-    for (uint32_t slot = 0; slot < world->agents.count; slot++) {
-        bwi_release(allocator, world->agents.items[slot].journey.corners.items);
-        bwi_release(allocator, world->agents.items[slot].journey.waypoints.items);
-    }
+void bwi_release_world(bw_crowd *crowd, bwi_world *world) {
+    const bw_allocator *allocator = &crowd->def.allocator;
+    for (uint32_t slot = 0; slot < world->agents.count; slot++) bwi_release_agent(crowd, &world->agents.items[slot]);
     for (uint32_t i = 0; i < world->flocks.count; i++) bwi_release_flock(allocator, &world->flocks.items[i]);
     bwi_release(allocator, world->agents.items);
     bwi_release(allocator, world->vacant.items);
@@ -107,10 +95,18 @@ void bw_crowd_destroy(bw_crowd *crowd) {
     if (!crowd) return;
     bw_allocator allocator = crowd->def.allocator;
     for (uint32_t i = 0; crowd->workers && i < bwi_worker_count(&crowd->def.tasks); i++) {
-        bw_query_destroy(crowd->workers[i].query);
         bwi_release(&allocator, crowd->workers[i].scratch);
     }
-    bwi_release_world(&allocator, &crowd->world);
+    for (uint32_t slot = 0; slot < crowd->world.agents.count; slot++) {
+        bwi_drop_path_events(crowd, &crowd->world.agents.items[slot], BW_DROP_CLEARED);
+    }
+    bwi_stop_running(crowd);
+    bwi_release_world(crowd, &crowd->world);
+    bwi_release_profiles(crowd);
+    bwi_release_grounds(crowd);
+    bwi_arena_release(&crowd->traffic.arena);
+    bwi_release(&allocator, crowd->event_sites.items);
+    bwi_release(&allocator, crowd->offered_events.items);
     bwi_arena_release(&crowd->fence_arena);
     bwi_release(&allocator, crowd->spot_scratch.candidates.items);
     bwi_release(&allocator, crowd->spot_scratch.queue.items);
@@ -124,6 +120,12 @@ void bw_crowd_destroy(bw_crowd *crowd) {
 const bw_error *bw_crowd_last_error(const bw_crowd *crowd) {
     static const bw_error no_crowd = {.status = BW_ERROR_ARGUMENT, .face = BW_NONE, .message = "the crowd is NULL"};
     return crowd ? &crowd->error : &no_crowd;
+}
+
+bw_status bwi_check_crowd(bw_crowd *crowd) {
+    if (!crowd) return BW_ERROR_ARGUMENT;
+    if (!crowd->is_calling_host) return BW_OK;
+    return BWI_FAIL(&crowd->error, BW_ERROR_ARGUMENT, "a crowd cannot be changed by its own observers and queries");
 }
 
 // Takes the next array from a block, on a cache line of its own. Without a block it only measures.
@@ -202,7 +204,7 @@ static void steer_and_seat(bw_crowd *crowd) {
     bwi_seat_agents(&crowd->field, crowd->world.agents.count, &extremes, tasks);
 }
 
-static void step_part(bw_crowd *crowd) {
+static void walk(bw_crowd *crowd) {
     const bw_tasks *tasks = &crowd->def.tasks;
     steer_and_seat(crowd);
     bwi_steer_flocks(crowd);
@@ -216,8 +218,29 @@ static void step_part(bw_crowd *crowd) {
     bwi_swap_spots(crowd);
 }
 
+// Returns false when there is no memory.
+static bool step_part(bw_crowd *crowd) {
+    bool has_memory = bwi_marshal_flocks(crowd);
+    has_memory &= bwi_run_requests(crowd);
+    has_memory &= bwi_plan(crowd);
+    has_memory &= bwi_attend(crowd, 0);
+    walk(crowd);
+    has_memory &= bwi_attend(crowd, crowd->dt);
+    return has_memory;
+}
+
+bool bwi_expect_events(bw_crowd *crowd, size_t count) {
+    return BWI_RESERVE(&crowd->def.allocator, &crowd->events, crowd->events.count + count);
+}
+
+bw_crowd_event *bwi_add_event(bw_crowd *crowd, bw_crowd_event_kind kind, const bwi_agent *agent) {
+    bw_crowd_event *event = &crowd->events.items[crowd->events.count++];
+    *event = (bw_crowd_event){.kind = kind, .agent = bwi_id_at(crowd, bwi_slot_of(crowd, agent))};
+    return event;
+}
+
 static bool add_event(bw_crowd *crowd, bw_crowd_event_kind kind, uint32_t slot) {
-    return BWI_PUSH(&crowd->def.allocator, &crowd->events, (bw_crowd_event){kind, bwi_id_at(crowd, slot), 0});
+    return bwi_expect_events(crowd, 1) && bwi_add_event(crowd, kind, &crowd->world.agents.items[slot]);
 }
 
 // Returns false when there is no memory. Events that did not fit then come with the next step.
@@ -241,26 +264,24 @@ static bool collect_events(bw_crowd *crowd) {
 }
 
 bw_status bw_crowd_step(bw_crowd *crowd, double dt) {
-    if (!crowd) return BW_ERROR_ARGUMENT;
+    if (bwi_check_crowd(crowd)) return BW_ERROR_ARGUMENT;
     double longest = crowd->def.longest_step;
     if (bwi_check_range(dt, 0, MOST_PARTS * longest, "dt", &crowd->error)) return BW_ERROR_ARGUMENT;
     size_t usual_events = (size_t)crowd->world.agents.count + crowd->world.flocks.count;
-    if (!BWI_RESERVE(&crowd->def.allocator, &crowd->events, usual_events) || !bwi_index_fences(crowd)) {
+    if (!BWI_RESERVE(&crowd->def.allocator, &crowd->events, usual_events) || !bwi_index_fences(crowd) ||
+        !bwi_survey_traffic(crowd)) {
         return bwi_out_of_memory(&crowd->error);
     }
     crowd->events.count = 0;
     if (dt == 0) return BW_OK;
+    bwi_catch_up(crowd);
 
     // The tolerance keeps a step of just `longest_step`, rounded to a float, in one part.
     uint32_t part_count = crowd->def.move_agents ? (uint32_t)(dt / longest * (1 - 1e-6)) + 1 : 1;
     crowd->dt = dt / part_count;
     crowd->field.dt = (float)BWI_MAX(crowd->dt, SHORTEST_STEP);
     bool has_memory = true;
-    for (uint32_t part = 0; part < part_count; part++) {
-        has_memory &= bwi_marshal_flocks(crowd);
-        has_memory &= bwi_plan(crowd);
-        step_part(crowd);
-    }
+    for (uint32_t part = 0; part < part_count; part++) has_memory &= step_part(crowd);
     has_memory &= collect_events(crowd);
     return has_memory ? BW_OK : bwi_out_of_memory(&crowd->error);
 }

@@ -22,7 +22,7 @@ static bool winds_left(const bw_vec3 *corners, uint32_t count) {
 }
 
 bw_status bw_crowd_add_outline(bw_crowd *crowd, const bw_vec3 *corners, uint32_t count) {
-    if (!crowd || check_outline(crowd, corners, count)) return BW_ERROR_ARGUMENT;
+    if (bwi_check_crowd(crowd) || check_outline(crowd, corners, count)) return BW_ERROR_ARGUMENT;
     bwi_world *world = &crowd->world;
     if (!BWI_RESERVE(&crowd->def.allocator, &world->fences, (size_t)world->fences.count + count)) {
         return bwi_out_of_memory(&crowd->error);

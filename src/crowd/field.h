@@ -36,6 +36,7 @@ enum {
     BWI_SETTLED = 8,    // it is at its goal, or has been
     BWI_YIELDING = 16,  // it is giving way
     BWI_INSISTING = 32, // it asks even those beside it, and those who go its way, to step back
+    BWI_URGENT = 64,    // it is getting out of an obstacle, or out of the way of one
 };
 
 // The rest of the flags are the upper bits of a float from 0 to 1: how wary it is of an oncoming stream.
@@ -118,13 +119,13 @@ typedef struct bwi_outcome {
 } bwi_outcome;
 
 // The velocities v with normal . v >= offset.
-typedef struct bwi_line {
+typedef struct bwi_half_plane {
     bwi_vec normal;
     float offset;
-} bwi_line;
+} bwi_half_plane;
 
 typedef struct bwi_walls {
-    bwi_line lines[BWI_MOST_WALLS];
+    bwi_half_plane lines[BWI_MOST_WALLS];
 } bwi_walls;
 
 // Where a slot's agent stands. X is NaN if nobody is there.
@@ -188,9 +189,9 @@ typedef struct bwi_field {
 void bwi_seat_agents(bwi_field *field, uint32_t slot_count, const bwi_extremes *extremes, const bw_tasks *tasks);
 
 // A box in quanta. It may reach past the agents.
-typedef struct bwi_window {
+typedef struct bwi_seat_box {
     double low_x, low_z, high_x, high_z;
-} bwi_window;
+} bwi_seat_box;
 
 typedef struct bwi_seat_range {
     uint32_t begin, end;
@@ -202,7 +203,7 @@ static inline uint32_t bwi_row_at(const bwi_field *field, double z) {
 }
 
 // The seats of one row in the columns that the window touches.
-bwi_seat_range bwi_row_seats(const bwi_field *field, uint32_t row, const bwi_window *window);
+bwi_seat_range bwi_row_seats(const bwi_field *field, uint32_t row, const bwi_seat_box *window);
 
 static inline bwi_vec bwi_body_offset(const bwi_field *field, const bwi_body *from, const bwi_body *to) {
     return (bwi_vec){(float)(to->x - from->x) * field->quantum, (float)(to->z - from->z) * field->quantum};

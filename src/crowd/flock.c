@@ -1,5 +1,5 @@
 // Creates flocks, and keeps their members and goals.
-#include "crowd/crowd.h"
+#include "crowd/flock.h"
 
 static const bw_flock_def default_def = {
     .size = sizeof(bw_flock_def),
@@ -32,7 +32,7 @@ static bool names_flock(const bw_crowd *crowd, bw_flock_id id) {
 }
 
 static bw_status find_flock(bw_crowd *crowd, bw_flock_id id, bwi_flock **flock) {
-    if (!crowd) return BW_ERROR_ARGUMENT;
+    if (bwi_check_crowd(crowd)) return BW_ERROR_ARGUMENT;
     if (!names_flock(crowd, id)) {
         return BWI_FAIL(&crowd->error, BW_ERROR_STALE_ID, "flock %u of generation %u was removed, or never added",
                         id.index, id.generation);
@@ -43,7 +43,7 @@ static bw_status find_flock(bw_crowd *crowd, bw_flock_id id, bwi_flock **flock) 
 
 bw_flock_id bw_crowd_add_flock(bw_crowd *crowd, const bw_flock_def *def) {
     bw_flock_def ours = default_def;
-    if (!crowd || bwi_read_def(&ours, sizeof ours, def, "bw_flock_def", &crowd->error) ||
+    if (bwi_check_crowd(crowd) || bwi_read_def(&ours, sizeof ours, def, "bw_flock_def", &crowd->error) ||
         bwi_check_flock_def(&ours, &crowd->error)) {
         return (bw_flock_id){0};
     }
@@ -71,6 +71,7 @@ bw_status bw_crowd_remove_flock(bw_crowd *crowd, bw_flock_id flock) {
     bwi_flock *found;
     bw_status status = find_flock(crowd, flock, &found);
     if (status) return status;
+    bwi_catch_up(crowd);
     for (uint32_t i = 0; i < found->members.count; i++) {
         bwi_agent *member = bwi_member(crowd, found, i);
         member->flock = BW_NONE;
@@ -90,8 +91,9 @@ void bwi_leave_flock(bw_crowd *crowd, bwi_agent *agent) {
 }
 
 static void send_member(bw_crowd *crowd, bwi_flock *flock, bwi_agent *member) {
+    bwi_cancel_request(crowd, member);
     bwi_begin_order(crowd, member, flock->has_goal ? BWI_GO : BWI_NO_ORDER);
-    if (flock->has_goal) bwi_set_out(crowd, member, flock->goal);
+    if (flock->has_goal) bwi_set_out(member, flock->goal);
     bwi_update_note(crowd, member);
     flock->has_stopped = flock->is_laid_out = false;
 }
@@ -103,6 +105,7 @@ bw_status bw_flock_join(bw_crowd *crowd, bw_flock_id flock, bw_agent_id agent) {
     if (!status) status = bwi_find_agent(crowd, agent, &member);
     if (status || member->flock == flock.index) return status;
     if (!BWI_PUSH(&crowd->def.allocator, &found->members, agent.index)) return bwi_out_of_memory(&crowd->error);
+    bwi_catch_up(crowd);
     bwi_leave_flock(crowd, member);
     member->flock = flock.index;
     send_member(crowd, found, member);
@@ -117,11 +120,12 @@ bw_flock_id bw_crowd_agent_flock(const bw_crowd *crowd, bw_agent_id agent) {
 
 bw_status bw_flock_set_goal(bw_crowd *crowd, bw_flock_id flock, bw_vec3 goal) {
     bwi_flock *found;
-    bwi_location location;
+    bwi_pin pin;
     bw_status status = find_flock(crowd, flock, &found);
-    if (!status) status = bwi_locate(crowd, goal, "goal", &location);
+    if (!status) status = bwi_locate(crowd, goal, "goal", &pin);
     if (status) return status;
-    found->goal = location;
+    bwi_catch_up(crowd);
+    found->goal = pin;
     found->has_goal = true;
     found->routes.count = found->corners.count = 0;
     for (uint32_t i = 0; i < found->members.count; i++) send_member(crowd, found, bwi_member(crowd, found, i));
@@ -138,7 +142,9 @@ double bwi_waypoint_radius(const bwi_flock *flock, const bwi_agent *agent) {
 
 bw_flock_state bwi_member_state(const bwi_flock *flock, const bwi_agent *agent) {
     bw_agent_state state = bwi_state_of(agent);
-    if (state == BW_AGENT_PLANNING || state == BW_AGENT_WAITING) return BW_FLOCK_MOVING;
+    if (state == BW_AGENT_PLANNING || state == BW_AGENT_WAITING || state == BW_AGENT_CROSSING ||
+        state == BW_AGENT_ESCAPING)
+        return BW_FLOCK_MOVING;
     if (state != BW_AGENT_MOVING) return BW_FLOCK_IDLE;
     double from_goal = bwi_plan_distance(agent->position, flock->goal.position);
     bool is_among_spots = agent->spot != BW_NONE && from_goal <= flock->spread + bwi_waypoint_radius(flock, agent);

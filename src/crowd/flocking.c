@@ -1,6 +1,6 @@
 // A flock in motion: its first route, who gets which spot, its pace, and cohesion, separation and alignment (Reynolds,
 // "Flocks, herds and schools", 1987).
-#include "crowd/crowd.h"
+#include "crowd/flock.h"
 
 #include "base/sort.h"
 
@@ -8,6 +8,10 @@
 #define SLOWEST_PACE 0.3F
 // A member that has come no nearer for this long holds the others back no more.
 #define GIVING_UP_TIME 8
+
+static double clearance_of(const bwi_agent *agent) {
+    return agent->ground ? agent->ground->settings.agent_radius : 0;
+}
 
 const bwi_agent *bwi_leader_of(const bw_crowd *crowd, const bwi_flock *flock) {
     bw_vec3 centre = {0};
@@ -18,17 +22,20 @@ const bwi_agent *bwi_leader_of(const bw_crowd *crowd, const bwi_flock *flock) {
     bwi_agent *nearest = bwi_member(crowd, flock, 0);
     for (uint32_t i = 1; i < flock->members.count; i++) {
         bwi_agent *member = bwi_member(crowd, flock, i);
-        if (bwi_plan_distance(member->position, centre) < bwi_plan_distance(nearest->position, centre))
+        bool is_nearer = bwi_plan_distance(member->position, centre) < bwi_plan_distance(nearest->position, centre);
+        if (member->ground == nearest->ground ? is_nearer : clearance_of(member) > clearance_of(nearest))
             nearest = member;
     }
     return nearest;
 }
 
-static void head_for(bw_crowd *crowd, bwi_agent *member, bwi_location end) {
+static void head_for(bw_crowd *crowd, bwi_agent *member, bwi_pin end) {
     bwi_journey *journey = &member->journey;
+    bwi_put_on(member->ground, &end);
     journey->end = end;
-    journey->is_there = member->is_resting = false;
-    if (journey->corners.count || !bwi_can_see(crowd->mesh, member->place, end.place)) journey->need = BWI_NEEDS_PATH;
+    journey->is_there = journey->is_beside = member->is_resting = false;
+    if (journey->corners.count || !bwi_can_see(member, end.place)) journey->need = BWI_NEEDS_PATH;
+    bwi_note_for_events(member, BWI_RENEW_EVENTS);
     bwi_take_bearings(member);
     member->temper.least_remaining = journey->remaining;
     bwi_update_note(crowd, member);
@@ -36,12 +43,58 @@ static void head_for(bw_crowd *crowd, bwi_agent *member, bwi_location end) {
 
 bool bwi_lay_out_flock(bw_crowd *crowd, bwi_flock *flock, const bwi_agent *leader) {
     const bwi_corners *corners = &leader->journey.corners;
-    bw_vec3 last = corners->count ? corners->items[0].position : leader->position;
-    if (!bwi_lay_out_spots(crowd, flock, bwi_vec_unit(bwi_vec_between(last, flock->goal.position)))) return false;
+    bw_vec3 last = corners->count ? corners->items[0].pin.position : leader->position;
+    if (!bwi_lay_out_spots(crowd, flock, leader, bwi_vec_unit(bwi_vec_between(last, flock->goal.position))))
+        return false;
     for (uint32_t i = 0; i < flock->members.count; i++) bwi_member(crowd, flock, i)->spot = BW_NONE;
     flock->taken_spots = 0;
     flock->is_laid_out = true;
     return true;
+}
+
+static void replan_member(bw_crowd *crowd, bwi_agent *member) {
+    bwi_journey *journey = &member->journey;
+    member->route = BW_NONE;
+    journey->is_there = member->is_resting = false;
+    journey->need = BWI_NEEDS_PATH;
+    bwi_update_note(crowd, member);
+}
+
+static void take_back_spots(bw_crowd *crowd, bwi_flock *flock) {
+    for (uint32_t i = 0; i < flock->members.count; i++) {
+        bwi_member(crowd, flock, i)->spot = BW_NONE;
+        replan_member(crowd, bwi_member(crowd, flock, i));
+    }
+    flock->routes.count = flock->corners.count = flock->spots.count = 0;
+    flock->is_laid_out = flock->has_stopped = false;
+}
+
+void bwi_replan_flock(bw_crowd *crowd, bwi_flock *flock) {
+    bool is_settling = false;
+    for (uint32_t i = 0; i < flock->members.count; i++) {
+        const bwi_agent *member = bwi_member(crowd, flock, i);
+        is_settling |= member->spot != BW_NONE && member->journey.is_there;
+    }
+    if (!is_settling) {
+        take_back_spots(crowd, flock);
+        return;
+    }
+    flock->routes.count = flock->corners.count = 0;
+    for (uint32_t i = 0; i < flock->members.count; i++) {
+        bwi_agent *member = bwi_member(crowd, flock, i);
+        member->route = BW_NONE;
+        if (!member->journey.is_there) replan_member(crowd, member);
+    }
+}
+
+void bwi_review_spots(bw_crowd *crowd, bwi_flock *flock) {
+    if (!flock->is_laid_out) return;
+    const bw_mesh *ground = bwi_leader_of(crowd, flock)->ground;
+    bwi_pin goal = flock->goal;
+    bool are_sound = flock->spots.count || !bwi_stand_at(crowd->mesh, ground, &goal);
+    for (uint32_t i = 0; i < flock->spots.count && are_sound; i++)
+        are_sound = bwi_put_on(ground, &flock->spots.items[i]);
+    if (!are_sound) take_back_spots(crowd, flock);
 }
 
 // Members on their last stretch take the furthest spots that are left, the foremost first.
@@ -51,7 +104,8 @@ static void hand_out_spots(bw_crowd *crowd, bwi_flock *flock) {
     for (uint32_t i = 0; i < flock->members.count; i++) {
         const bwi_agent *member = bwi_member(crowd, flock, i);
         const bwi_journey *journey = &member->journey;
-        if (member->spot != BW_NONE || !journey->has_path || journey->is_partial) continue;
+        if (member->spot != BW_NONE || !journey->has_path || journey->is_partial || journey->need == BWI_NEEDS_PATH)
+            continue;
         if (journey->corners.count && journey->remaining > flock->spread + bwi_waypoint_radius(flock, member)) continue;
         keys[count++] = bwi_key(bwi_float_rank(journey->remaining), i);
     }
@@ -134,6 +188,7 @@ static double squared_distance(bw_vec3 a, bw_vec3 b) {
 // With the least sum of squared distances no two ways cross, and nobody has to get past one who has settled.
 static double gain_of_swap(const bwi_agent *a, const bwi_agent *b) {
     if (a->spot == BW_NONE || b->spot == BW_NONE || a->journey.corners.count || b->journey.corners.count) return 0;
+    if (a->journey.is_partial || b->journey.is_partial || a->journey.is_cut || b->journey.is_cut) return 0;
     if (a->is_stopped || b->is_stopped || !a->journey.has_path || !b->journey.has_path) return 0;
     if (a->def.speed == 0 || b->def.speed == 0 || a->def.host_moved || b->def.host_moved) return 0;
     bw_vec3 a_end = a->journey.end.position, b_end = b->journey.end.position;
@@ -161,7 +216,7 @@ static radar scan_radar(const bw_crowd *crowd, const bwi_agent *member, uint32_t
     const bwi_field *field = &crowd->field;
     const bwi_seat *at = &field->seats[seat];
     double reach = range / field->quantum + 1;
-    bwi_window window = {at->x - reach, at->z - reach, at->x + reach, at->z + reach};
+    bwi_seat_box window = {at->x - reach, at->z - reach, at->x + reach, at->z + reach};
     radar r = {.partner = BW_NONE, .gain = 0.1 * member->def.radius * member->def.radius};
     for (uint32_t row = bwi_row_at(field, window.low_z); row <= bwi_row_at(field, window.high_z); row++) {
         bwi_seat_range seats = bwi_row_seats(field, row, &window);
@@ -189,6 +244,7 @@ static void steer_member(bw_crowd *crowd, const bwi_agent *member, uint32_t slot
     radar r = scan_radar(crowd, member, intent->seat, bwi_radar_range(flock, member));
     crowd->partners[slot] = r.partner;
     if (bwi_member_state(flock, member) != BW_FLOCK_MOVING || member->temper.demand.weight > 0) return;
+    if (member->footing != BWI_ON_GROUND || intent->body.flags & BWI_URGENT) return;
 
     float pace = speed_in_company(flock, pace_of(flock, member), member);
     bwi_vec wish = bwi_vec_limited(intent->request.wish, pace);
@@ -219,11 +275,10 @@ void bwi_swap_spots(bw_crowd *crowd) {
     for (uint32_t slot = 0; slot < crowd->world.agents.count; slot++) {
         if (crowd->partners[slot] == BW_NONE) continue;
         bwi_agent *a = &crowd->world.agents.items[slot], *b = &crowd->world.agents.items[crowd->partners[slot]];
-        bwi_location a_end = a->journey.end, b_end = b->journey.end;
-        if (gain_of_swap(a, b) <= 0 || !bwi_can_see(crowd->mesh, a->place, b_end.place) ||
-            !bwi_can_see(crowd->mesh, b->place, a_end.place)) {
-            continue;
-        }
+        bwi_pin a_end = a->journey.end, b_end = b->journey.end;
+        if (gain_of_swap(a, b) <= 0) continue;
+        if (a->ground != b->ground && !(bwi_put_on(a->ground, &b_end) && bwi_put_on(b->ground, &a_end))) continue;
+        if (!bwi_can_see(a, b_end.place) || !bwi_can_see(b, a_end.place)) continue;
         uint32_t a_spot = a->spot;
         a->spot = b->spot;
         b->spot = a_spot;

@@ -20,7 +20,7 @@ static void advance(const bw_crowd *crowd, bwi_agent *agent) {
     agent->velocity = bwi_vec_limited(slid, bwi_vec_length(agent->velocity));
 }
 
-static void turn(bwi_agent *agent, float dt) {
+void bwi_turn_agent(bwi_agent *agent, float dt) {
     float speed = bwi_vec_length(agent->velocity);
     if (speed <= TURNING_SPEED * agent->def.speed) return;
     bwi_vec wanted = bwi_vec_times(agent->velocity, 1 / speed);
@@ -34,16 +34,12 @@ static void turn(bwi_agent *agent, float dt) {
     agent->facing = bwi_vec_unit(bwi_vec_turned(agent->facing, 1 - squared, side * half));
 }
 
-// One who has had to settle beside its goal has no spot of its own, and stays wherever it is pushed.
-static bool holds_spot(const bwi_agent *agent) {
-    if (agent->order == BWI_CHASE || agent->spot != BW_NONE) return true;
-    return agent->def.hold_goal && bwi_plan_distance(agent->journey.end.position, agent->journey.goal.position) == 0;
-}
-
 static void arrive(bwi_agent *agent, uint8_t *note) {
     bwi_journey *journey = &agent->journey;
     if (!journey->has_arrived && !journey->is_partial) *note |= BWI_NOTE_ARRIVED;
     journey->is_there = journey->has_arrived = true;
+    if (journey->need != BWI_NEEDS_OPENING) journey->need = BWI_NEEDS_NOTHING;
+    bwi_note_for_events(agent, BWI_FINISH_EVENTS);
     agent->temper = (bwi_temper){0};
     if (!agent->def.leave_on_arrival || journey->is_partial) return;
     agent->presence = BWI_GONE;
@@ -66,10 +62,8 @@ static void watch_progress(bwi_agent *agent, float dt, uint8_t *note) {
 
 // Where the goal is taken, the place beside those who have taken it will do.
 static void settle_here(bwi_agent *agent, uint8_t *note) {
-    agent->journey.end = (bwi_location){.place = agent->place, .position = agent->position};
-    agent->journey.corners.count = 0;
-    agent->journey.need = BWI_NEEDS_NOTHING;
-    bwi_take_bearings(agent);
+    agent->journey.is_beside = true;
+    bwi_end_path_here(agent);
     arrive(agent, note);
 }
 
@@ -78,24 +72,29 @@ static void take_stock(const bw_crowd *crowd, bwi_agent *agent, const bwi_outcom
     bwi_follow(crowd, agent);
     bool is_plain = crowd->field.is_plain;
     if (journey->is_there) {
-        if (!holds_spot(agent) || (is_plain ? bwi_is_at_end(crowd, agent) : agent->is_resting)) return;
+        if (!bwi_holds_spot(agent) || agent->footing == BWI_ALOFT ||
+            (is_plain ? bwi_is_at_end(crowd, agent) : agent->is_resting))
+            return;
         journey->is_there = false;
         agent->temper.least_remaining = journey->remaining;
     }
     if (!bwi_is_travelling(agent)) return;
     watch_progress(agent, crowd->field.dt, note);
-    if (!is_plain && outcome->findings & BWI_BESIDE_SHARER && agent->temper.stalled_time > SETTLING_TIME) {
+    if (!is_plain && outcome->findings & BWI_BESIDE_SHARER && agent->temper.stalled_time > SETTLING_TIME &&
+        journey->need != BWI_NEEDS_PATH) {
         settle_here(agent, note);
         return;
     }
-    bool needs_rest = !is_plain && !agent->def.host_moved && !(agent->def.leave_on_arrival && !journey->is_partial);
-    if (bwi_is_at_end(crowd, agent) && (agent->is_resting || !needs_rest)) arrive(agent, note);
+    bool needs_rest = !is_plain && agent->footing == BWI_ON_GROUND && !agent->def.host_moved &&
+                      !(agent->def.leave_on_arrival && !journey->is_partial);
+    if (journey->need != BWI_NEEDS_PATH && bwi_is_at_end(crowd, agent) && (agent->is_resting || !needs_rest))
+        arrive(agent, note);
 }
 
 // An agent that wants nothing and troubles nobody stops dead, and costs next to nothing until it is poked.
 static void rest_if_content(const bw_crowd *crowd, bwi_agent *agent, const bwi_intent *intent) {
     if (crowd->field.outcomes[intent->seat].findings & BWI_OVERLAPS) return;
-    if (agent->temper.demand.weight > 0 || agent->def.host_moved) return;
+    if (agent->temper.demand.weight > 0 || agent->def.host_moved || intent->body.flags & BWI_URGENT) return;
     float slow = BWI_MIN(RESTING_SPEED * intent->request.speed, 0.5F * intent->request.change_limit);
     if (bwi_vec_dot(agent->velocity, agent->velocity) > slow * slow) return;
     if (bwi_is_travelling(agent) ? !bwi_is_at_end(crowd, agent) : !bwi_vec_is_zero(intent->request.wish)) return;
@@ -107,6 +106,11 @@ static void move(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
     const bwi_field *field = &crowd->field;
     const bwi_intent *intent = &field->intents[slot];
     const bwi_outcome *outcome = &field->outcomes[intent->seat];
+    if (agent->footing >= BWI_CROSSING) {
+        if (agent->footing == BWI_ALOFT && agent->journey.has_path)
+            take_stock(crowd, agent, &(bwi_outcome){0}, &crowd->notes[slot]);
+        return;
+    }
     if (agent->is_resting) {
         agent->is_resting = !atomic_load_explicit(&outcome->poked, memory_order_relaxed);
     } else {
@@ -114,9 +118,10 @@ static void move(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
         bwi_vec chosen = field->velocities[intent->seat];
         agent->velocity = isfinite(chosen.x + chosen.z) ? chosen : (bwi_vec){0, 0};
         if (crowd->def.move_agents && !agent->def.host_moved) advance(crowd, agent);
-        turn(agent, field->dt);
+        bwi_turn_agent(agent, field->dt);
     }
     if (!field->is_plain) bwi_update_temper(agent, intent, outcome, field->dt);
+    if (agent->footing == BWI_ESCAPING) return;
     if (agent->journey.has_path) take_stock(crowd, agent, outcome, &crowd->notes[slot]);
     if (!field->is_plain && !(intent->body.flags & BWI_FIXED && agent->def.speed > 0))
         rest_if_content(crowd, agent, intent);

@@ -3,10 +3,11 @@
 
 const char *bw_agent_state_name(bw_agent_state state) {
     static const char *const names[] = {
-        [BW_AGENT_NONE] = "none",         [BW_AGENT_IDLE] = "idle",       [BW_AGENT_WAITING] = "waiting",
-        [BW_AGENT_PLANNING] = "planning", [BW_AGENT_MOVING] = "moving",   [BW_AGENT_STEERED] = "steered",
-        [BW_AGENT_STOPPED] = "stopped",   [BW_AGENT_ARRIVED] = "arrived", [BW_AGENT_BLOCKED] = "blocked",
-        [BW_AGENT_LEFT] = "left",
+        [BW_AGENT_NONE] = "none",         [BW_AGENT_IDLE] = "idle",         [BW_AGENT_WAITING] = "waiting",
+        [BW_AGENT_PLANNING] = "planning", [BW_AGENT_MOVING] = "moving",     [BW_AGENT_STEERED] = "steered",
+        [BW_AGENT_STOPPED] = "stopped",   [BW_AGENT_ARRIVED] = "arrived",   [BW_AGENT_BLOCKED] = "blocked",
+        [BW_AGENT_LEFT] = "left",         [BW_AGENT_CROSSING] = "crossing", [BW_AGENT_ESCAPING] = "escaping",
+        [BW_AGENT_STRANDED] = "stranded",
     };
     return (size_t)state < BWI_COUNT_OF(names) ? names[state] : "unknown";
 }
@@ -43,7 +44,7 @@ uint32_t bw_crowd_agent_path(const bw_crowd *crowd, bw_agent_id agent, bw_vec3 *
         if (i == 0 || i == count - 1) {
             points[i] = i ? journey->end.position : found->position;
         } else {
-            points[i] = journey->corners.items[count - 2 - i].position;
+            points[i] = journey->corners.items[count - 2 - i].pin.position;
         }
     }
     return count;
@@ -57,6 +58,12 @@ uint32_t bw_crowd_active_count(const bw_crowd *crowd) {
     if (!crowd) return 0;
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < crowd->world.agents.count; slot++) count += !!(crowd->notes[slot] & BWI_NOTE_ACTIVE);
+    if (!bwi_is_behind(crowd)) return count;
+    for (uint32_t slot = 0; slot < crowd->world.agents.count; slot++) {
+        const bwi_agent *agent = &crowd->world.agents.items[slot];
+        count +=
+            !(crowd->notes[slot] & BWI_NOTE_ACTIVE) && agent->presence == BWI_PRESENT && bwi_is_touched(crowd, agent);
+    }
     return count;
 }
 

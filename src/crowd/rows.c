@@ -100,7 +100,7 @@ void bwi_seat_agents(bwi_field *field, uint32_t slot_count, const bwi_extremes *
     bwi_parallel_for(tasks, count, 4 * BWI_BLOCK, copy_bodies, field);
 }
 
-bwi_seat_range bwi_row_seats(const bwi_field *field, uint32_t row, const bwi_window *window) {
+bwi_seat_range bwi_row_seats(const bwi_field *field, uint32_t row, const bwi_seat_box *window) {
     uint32_t begin = field->row_starts[row], end = begin, size = field->row_starts[row + 1] - begin;
     if (size == 0) return (bwi_seat_range){begin, end};
     int32_t within_column = (int32_t)((1U << field->column_shift) - 1);

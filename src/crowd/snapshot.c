@@ -2,12 +2,12 @@
 //
 // One description of the world serves all three: each field is *carried* between memory and a stream of little-endian
 // words. A stream that reads checks every number, count and index, so that no later step has to.
-#include "crowd/crowd.h"
+#include "crowd/flock.h"
 
 #include <string.h>
 
 #define MAGIC 0x44574342U // "BCWD"
-#define VERSION 1
+#define VERSION 2
 
 // No number in a sound world is larger than this.
 #define LARGEST_NUMBER 1e16
@@ -19,6 +19,8 @@ typedef struct stream {
     size_t at, size;
     uint64_t hash;
     bw_status status;
+    const bw_mesh *ground;         // that the pins of the present agent are on; NULL if their zones are out of date
+    bool is_behind, has_new_tiles; // the world has commits to catch up with
 } stream;
 
 static void require(stream *s, bool condition) {
@@ -89,29 +91,31 @@ static void carry_position(stream *s, bw_vec3 *position) {
     require(s, !bwi_check_point(*position, 2 * BWI_FURTHEST, "position", NULL));
 }
 
-static bool is_in_zone(const bw_mesh *mesh, bwi_place place) {
+// The numbers of zones depend on the history of edits, so it carries which piece of its base zone a pin is on. That is
+// left out with a NULL `ground`, and the base zone too when the tiles have changed: the crowd finds those anew.
+static void carry_pin(stream *s, const bw_mesh *ground, bwi_pin *pin) {
+    const bw_mesh *mesh = s->crowd->mesh;
     const int32_t reach = BWI_LATTICE_REACH;
-    if (place.zone >= mesh->zone_count) return false;
-    if (!bwi_boxes_meet((bwi_box){{-reach, -reach}, {reach, reach}}, (bwi_box){place.at, place.at})) return false;
-    const bwi_zone *zone = &mesh->zones[place.zone];
-    for (uint32_t edge = zone->first_edge; edge < zone->first_edge + zone->edge_count; edge++) {
-        if (bwi_side(mesh->edges[edge].from, bwi_edge_end(mesh, edge), place.at) < 0) return false;
-    }
-    return true;
+    carry_position(s, &pin->position);
+    if (!mesh) return;
+    bwi_point *at = &pin->place.at;
+    at->x = (int32_t)carry_word(s, (uint32_t)at->x);
+    at->z = (int32_t)carry_word(s, (uint32_t)at->z);
+    require(s, bwi_boxes_meet((bwi_box){{-reach, -reach}, {reach, reach}}, (bwi_box){*at, *at}));
+    pin->base_zone = s->has_new_tiles ? BW_NONE : carry_word(s, pin->base_zone);
+    require(s, pin->base_zone == BW_NONE || pin->base_zone < mesh->base->zone_count);
+    uint32_t zone = pin->place.zone;
+    pin->place.zone = BW_NONE;
+    if (!ground || pin->base_zone == BW_NONE || s->status) return;
+    bwi_zone_range pieces = bwi_pieces_of(ground, pin->base_zone);
+    uint32_t piece = carry_word(s, zone == BW_NONE ? BW_NONE : zone - pieces.first);
+    if (piece == BW_NONE) return;
+    if (s->from) require(s, piece < pieces.end - pieces.first && bwi_zone_holds(ground, pieces.first + piece, *at));
+    if (!s->status) pin->place.zone = pieces.first + piece;
 }
 
-static void carry_place(stream *s, bwi_place *place) {
-    if (!s->crowd->mesh) return;
-    place->at.x = (int32_t)carry_word(s, (uint32_t)place->at.x);
-    place->at.z = (int32_t)carry_word(s, (uint32_t)place->at.z);
-    place->zone = carry_word(s, place->zone);
-    if (s->from) require(s, is_in_zone(s->crowd->mesh, *place));
-}
-
-static void carry_location(stream *s, bwi_location *location) {
-    carry_place(s, &location->place);
-    carry_position(s, &location->position);
-    location->may_be_on_edge = true;
+static void carry_loose_pin(stream *s, bwi_pin *pin) {
+    carry_pin(s, NULL, pin);
 }
 
 // Carries an array's count. When reading, it gives zeroed items, which the rest of the stream must be able to fill.
@@ -142,27 +146,42 @@ static void carry_index(stream *s, uint32_t *index) {
     *index = carry_word(s, *index);
 }
 
+static void carry_id(stream *s, uint32_t *index, uint32_t *generation) {
+    carry_index(s, index);
+    carry_index(s, generation);
+}
+
+static void carry_flags(stream *s, bool *const *flags, size_t count) {
+    uint32_t bits = 0;
+    for (size_t i = 0; i < count; i++) bits |= (uint32_t)*flags[i] << i;
+    bits = carry_below(s, bits, 1U << count);
+    for (size_t i = 0; i < count; i++) *flags[i] = bits >> i & 1;
+}
+
+#define CARRY_FLAGS(s, ...) carry_flags(s, (bool *const[]){__VA_ARGS__}, BWI_COUNT_OF(((bool *const[]){__VA_ARGS__})))
+
+// On `s->ground`.
 static void carry_corner(stream *s, bwi_corner *corner) {
     require(s, s->crowd->mesh);
-    carry_place(s, &corner->place);
-    carry_position(s, &corner->position);
-    corner->kind = (uint8_t)carry_below(s, corner->kind, BWI_IN_THE_OPEN + 1);
-    if (s->from && !s->status && corner->kind == BWI_AT_WALL) require(s, bwi_vertex_at(s->crowd->mesh, corner->place));
+    carry_pin(s, s->ground, &corner->pin);
+    corner->kind = (uint8_t)carry_below(s, corner->kind, BWI_AT_VERTEX + 1);
+    carry_id(s, &corner->link.index, &corner->link.generation);
+    CARRY_FLAGS(s, &corner->is_reversed, &corner->turns_left, &corner->is_check_point, &corner->is_aloft);
 }
 
 static void carry_agent_def(stream *s, bw_agent_def *def) {
     double *numbers[] = {&def->radius,       &def->speed,        &def->acceleration_time,  &def->turn_rate,
-                         &def->time_horizon, &def->wall_horizon, &def->neighbour_distance, &def->entry_time};
+                         &def->time_horizon, &def->wall_horizon, &def->neighbour_distance, &def->entry_time,
+                         &def->clearance,    &def->escape_time};
     for (size_t i = 0; i < BWI_COUNT_OF(numbers); i++) *numbers[i] = carry_setting(s, *numbers[i]);
     def->size = sizeof *def;
     def->max_neighbours = carry_word(s, def->max_neighbours);
     def->priority = (int32_t)carry_word(s, (uint32_t)def->priority);
     def->layers = carry_word(s, def->layers);
     def->mask = carry_word(s, def->mask);
-    def->host_moved = carry_flag(s, def->host_moved);
-    def->hold_goal = carry_flag(s, def->hold_goal);
-    def->leave_on_arrival = carry_flag(s, def->leave_on_arrival);
-    require(s, !bwi_check_agent_def(def, NULL));
+    def->profile = carry_word(s, def->profile);
+    CARRY_FLAGS(s, &def->host_moved, &def->hold_goal, &def->leave_on_arrival, &def->host_crosses);
+    require(s, !bwi_check_agent_def(s->crowd, def, NULL));
 }
 
 static void carry_temper(stream *s, bwi_temper *temper) {
@@ -177,33 +196,97 @@ static void carry_temper(stream *s, bwi_temper *temper) {
 
 static void carry_journey(stream *s, bwi_journey *journey) {
     bwi_bend *bend = &journey->bend;
-    float *numbers[] = {&bend->side,         &bend->next_side, &bend->berth,     &bend->beyond,
-                        &journey->remaining, &journey->slack,  &journey->look_in};
+    float *numbers[] = {&bend->side,       &bend->next_side,    &bend->berth,        &bend->beyond,
+                        &bend->dearest,    &bend->next_dearest, &journey->remaining, &journey->slack,
+                        &journey->look_in, &journey->dearest};
     for (size_t i = 0; i < BWI_COUNT_OF(numbers); i++) *numbers[i] = carry_float(s, *numbers[i]);
-    bool *flags[] = {&journey->has_path, &journey->is_partial, &journey->is_there, &journey->has_arrived};
-    for (size_t i = 0; i < BWI_COUNT_OF(flags); i++) *flags[i] = carry_flag(s, *flags[i]);
+    CARRY_FLAGS(s, &journey->has_path, &journey->is_partial, &journey->is_there, &journey->has_arrived,
+                &journey->is_beside, &journey->is_cut, &journey->has_links, &journey->is_given, &journey->is_handed,
+                &journey->is_asked_for, &journey->takes_nearest);
     carry_position(s, &bend->at);
     carry_vec(s, &bend->onward);
     journey->need = carry_below(s, journey->need, BWI_NEEDS_PATH + 1);
-    carry_location(s, &journey->end);
-    carry_location(s, &journey->goal);
+    carry_pin(s, s->ground, &journey->end);
+    carry_pin(s, s->ground, &journey->goal);
     carry_position(s, &journey->planned_goal);
-    carry_index(s, &journey->quarry.index);
-    carry_index(s, &journey->quarry.generation);
+    carry_position(s, &journey->nearest);
+    carry_id(s, &journey->quarry.index, &journey->quarry.generation);
     CARRY_ARRAY(s, &journey->corners, bwi_corner, carry_corner)
-    CARRY_ARRAY(s, &journey->waypoints, bwi_location, carry_location)
+    CARRY_ARRAY(s, &journey->stops, bw_vec3, carry_position)
+    if (s->from && !s->status) bwi_bound_path(journey);
+}
+
+static void carry_transit(stream *s, bwi_transit *transit) {
+    carry_loose_pin(s, &transit->to);
+    carry_id(s, &transit->link.index, &transit->link.generation);
+    carry_id(s, &transit->vertex.index, &transit->vertex.generation);
+    carry_index(s, &transit->tag);
+    transit->way_left = carry_setting(s, transit->way_left);
+    transit->time_left = carry_float(s, transit->time_left);
+    transit->is_finished = carry_flag(s, transit->is_finished);
+    require(s, transit->way_left >= 0);
+}
+
+static void carry_path_event(stream *s, bw_path_event *event) {
+    event->kind = carry_below(s, event->kind, BW_PATH_EVENT_CUT + 1);
+    carry_index(s, &event->tag);
+    carry_position(s, &event->position);
+    event->way_left = carry_double(s, event->way_left);
+    carry_id(s, &event->vertex.index, &event->vertex.generation);
+    carry_id(s, &event->link.index, &event->link.generation);
+    event->is_check_point = carry_flag(s, event->is_check_point);
+}
+
+static void carry_milestone(stream *s, bwi_milestone *milestone) {
+    carry_index(s, &milestone->corner_count);
+    milestone->is_at_corner = carry_flag(s, milestone->is_at_corner);
+}
+
+static void carry_path_events(stream *s, bwi_extras *extras) {
+    CARRY_ARRAY(s, &extras->events, bw_path_event, carry_path_event)
+    CARRY_ARRAY(s, &extras->milestones, bwi_milestone, carry_milestone)
+    extras->passed_events = carry_below(s, extras->passed_events, extras->events.count + 1);
+    extras->events_profile = carry_below(s, extras->events_profile, s->crowd->profiles.count);
+    require(s, s->crowd->mesh && extras->milestones.count == extras->events.count);
+}
+
+// Reading gives the agent its ground and its rules.
+static void carry_settings(stream *s, bwi_agent *agent) {
+    carry_agent_def(s, &agent->def);
+    agent->profile = carry_below(s, agent->profile, s->crowd->profiles.count);
+    if (!s->from || s->status) return;
+    s->status = bwi_take_ground(s->crowd->self, &agent->def, &agent->extras.size_class, NULL);
+    if (s->status) return;
+    agent->ground = bwi_ground_of(s->crowd, agent)->mesh;
+    agent->rules = bwi_profile_of(s->crowd, agent)->rules;
+}
+
+static void carry_footing(stream *s, bwi_agent *agent) {
+    bool is_touched = !s->from && s->is_behind && bwi_is_touched(s->crowd, agent);
+    is_touched = agent->extras.is_touched = carry_flag(s, is_touched);
+    require(s, is_touched ? s->is_behind : !s->has_new_tiles);
+    agent->footing = (uint8_t)carry_below(s, agent->footing, s->crowd->mesh ? BWI_STRANDED + 1 : 1);
+    s->ground = is_touched || s->status ? NULL : agent->ground;
+    bwi_pin pin = {agent->position, agent->place, agent->base_zone};
+    carry_pin(s, s->ground && agent->footing <= BWI_ESCAPING ? bwi_mesh_under(agent) : NULL, &pin);
+    if (agent->footing != BWI_ON_GROUND) carry_transit(s, &agent->extras.transit);
+    agent->position = pin.position;
+    agent->place = pin.place;
+    agent->base_zone = pin.base_zone;
+    if (!s->ground) return;
+    require(s, agent->footing > BWI_ESCAPING || pin.place.zone != BW_NONE);
+    require(s, agent->footing != BWI_ALOFT || bwi_graph_node_of(s->ground->graph, agent->extras.transit.vertex));
 }
 
 static void carry_agent(stream *s, bwi_agent *agent) {
     carry_index(s, &agent->generation);
     agent->presence = carry_below(s, agent->presence, BWI_GONE + 1);
     if (agent->presence == BWI_VACANT) return;
-    carry_position(s, &agent->position);
-    agent->ground = s->crowd->mesh;
-    carry_place(s, &agent->place);
+    carry_settings(s, agent);
+    carry_footing(s, agent);
     agent->order = carry_below(s, agent->order, BWI_KEEP_VELOCITY + 1);
-    agent->is_stopped = carry_flag(s, agent->is_stopped);
-    agent->is_resting = carry_flag(s, agent->is_resting);
+    agent->chores = (uint8_t)carry_below(s, agent->chores, s->crowd->mesh ? BWI_ALL_CHORES + 1 : 1);
+    CARRY_FLAGS(s, &agent->is_stopped, &agent->is_resting, &agent->has_events);
     carry_vec(s, &agent->velocity);
     carry_vec(s, &agent->facing);
     carry_vec(s, &agent->preferred);
@@ -212,9 +295,11 @@ static void carry_agent(stream *s, bwi_agent *agent) {
     carry_index(s, &agent->flock);
     carry_index(s, &agent->spot);
     carry_index(s, &agent->route);
-    carry_agent_def(s, &agent->def);
     carry_temper(s, &agent->temper);
     if (bwi_has_destination(agent)) carry_journey(s, &agent->journey);
+    if (agent->has_events) carry_path_events(s, &agent->extras);
+    require(s, s->crowd->mesh || !agent->journey.need);
+    require(s, !agent->journey.takes_nearest || agent->journey.stops.count);
 }
 
 static void carry_route(stream *s, bwi_shared_route *route) {
@@ -235,10 +320,11 @@ static void carry_flock(stream *s, bwi_flock *flock) {
     flock->has_goal = carry_flag(s, flock->has_goal);
     flock->is_laid_out = carry_flag(s, flock->is_laid_out);
     flock->has_stopped = carry_flag(s, flock->has_stopped);
-    if (flock->has_goal) carry_location(s, &flock->goal);
+    if (flock->has_goal) carry_loose_pin(s, &flock->goal);
     carry_index(s, &flock->taken_spots);
     CARRY_ARRAY(s, &flock->members, uint32_t, carry_index)
-    CARRY_ARRAY(s, &flock->spots, bwi_location, carry_location)
+    CARRY_ARRAY(s, &flock->spots, bwi_pin, carry_loose_pin)
+    s->ground = NULL;
     CARRY_ARRAY(s, &flock->routes, bwi_shared_route, carry_route)
     CARRY_ARRAY(s, &flock->corners, bwi_corner, carry_corner)
 }
@@ -249,18 +335,48 @@ static void carry_fence(stream *s, bwi_fence *fence) {
     require(s, !s->crowd->mesh && bwi_length(fence->to.x - fence->from.x, fence->to.z - fence->from.z) > 0);
 }
 
+// Threads that save one crowd at once all store the same.
+static uint64_t hash_of_mesh(const bw_crowd *crowd) {
+    bw_crowd *keeper = crowd->self;
+    uint64_t mark = bw_mesh_revision(crowd->mesh) + 1;
+    if (atomic_load(&keeper->hashed_revision) != mark) {
+        atomic_store(&keeper->mesh_hash, bwi_hash_ground(crowd->mesh));
+        atomic_store(&keeper->hashed_revision, mark);
+    }
+    return atomic_load(&keeper->mesh_hash);
+}
+
 // What must be equal in the crowd that saved and the one that restores.
 static void carry_setting_marks(stream *s) {
     const bw_crowd_def *def = &s->crowd->def;
-    const double marks[] = {MAGIC, VERSION, def->avoidance, def->longest_step, def->planning_work, def->move_agents};
+    const double marks[] = {MAGIC,
+                            VERSION,
+                            def->avoidance,
+                            def->longest_step,
+                            def->planning_work,
+                            def->move_agents,
+                            s->crowd->profiles.count};
     for (size_t i = 0; i < BWI_COUNT_OF(marks); i++) require(s, carry_double(s, marks[i]) == marks[i]);
-    require(s, carry_long(s, s->crowd->mesh_hash) == s->crowd->mesh_hash);
+    uint64_t mesh_hash = hash_of_mesh(s->crowd);
+    require(s, carry_long(s, mesh_hash) == mesh_hash);
+}
+
+static void carry_asking(stream *s, bwi_asking *asking) {
+    carry_index(s, &asking->slot);
+    carry_index(s, &asking->slice_count);
+    carry_index(s, &asking->first_work);
+    carry_position(s, &asking->start);
+    carry_position(s, &asking->goal);
 }
 
 // Returns the hash of all before the checksum.
 static uint64_t carry_world(stream *s, bwi_world *world) {
     world->time = carry_double(s, world->time);
     carry_index(s, &world->next_to_plan);
+    carry_asking(s, &world->asking);
+    s->is_behind = world->is_behind = carry_flag(s, bwi_is_behind(s->crowd));
+    s->has_new_tiles = world->has_new_tiles = carry_flag(s, bwi_has_new_tiles(s->crowd));
+    require(s, s->is_behind ? s->crowd->mesh != NULL : !s->has_new_tiles);
     CARRY_ARRAY(s, &world->agents, bwi_agent, carry_agent)
     CARRY_ARRAY(s, &world->vacant, uint32_t, carry_index)
     CARRY_ARRAY(s, &world->flocks, bwi_flock, carry_flock)
@@ -340,22 +456,24 @@ static bw_status prepare_for(bw_crowd *crowd, bwi_world *world) {
 }
 
 bw_status bw_crowd_restore(bw_crowd *crowd, const void *bytes, size_t size) {
-    if (!crowd) return BW_ERROR_ARGUMENT;
+    if (bwi_check_crowd(crowd)) return BW_ERROR_ARGUMENT;
     if (!bytes) return BWI_FAIL(&crowd->error, BW_ERROR_ARGUMENT, "the saved state is NULL");
     stream s = {.crowd = crowd, .from = bytes, .size = size};
     carry_setting_marks(&s);
     if (s.status) {
         return BWI_FAIL(&crowd->error, BW_ERROR_DATA,
-                        "this is not the saved state of a crowd with this mesh, def and version");
+                        "this is not the saved state of a crowd with this mesh, def, version and count of profiles");
     }
     bwi_world world = {0};
     carry_world(&s, &world);
     bw_status status = s.status ? s.status : prepare_for(crowd, &world);
-    bwi_release_world(&crowd->def.allocator, status ? &world : &crowd->world);
+    if (!status) bwi_stop_running(crowd);
+    bwi_release_world(crowd, status ? &world : &crowd->world);
     if (status == BW_ERROR_MEMORY) return bwi_out_of_memory(&crowd->error);
     if (status) return BWI_FAIL(&crowd->error, status, "the saved state is damaged or cut short");
 
     crowd->world = world;
+    bwi_note_revisions(crowd);
     crowd->indexed_fences = crowd->events.count = 0;
     for (uint32_t slot = 0; slot < world.agents.count; slot++) bwi_update_note(crowd, &world.agents.items[slot]);
     return BW_OK;

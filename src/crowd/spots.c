@@ -3,7 +3,7 @@
 // The spots spread from the goal in order of walking distance. Each new one is a step in one of six directions from an
 // earlier one, sliding along walls. In the open that gives a hexagonal pattern; in a corner or a passage it fits itself
 // to the ground, and no spot is ever behind a wall.
-#include "crowd/crowd.h"
+#include "crowd/flock.h"
 
 #include "base/sort.h"
 
@@ -13,8 +13,9 @@ enum {
 
 typedef struct layout {
     const bw_mesh *mesh;
+    const bw_traversal *rules;
     const bw_allocator *allocator;
-    bwi_location goal;
+    bwi_pin goal;
     double spacing, floor_height;
     bwi_spot_scratch *scratch;
 } layout;
@@ -29,7 +30,7 @@ static bool is_free(const layout *l, bw_vec3 position) {
     for (int square = 0; square < 9; square++) {
         uint32_t index = *bucket_near(l, position, square % 3 - 1, square / 3 - 1);
         for (; index != BW_NONE; index = l->scratch->candidates.items[index].next) {
-            bw_vec3 taken = l->scratch->candidates.items[index].location.position;
+            bw_vec3 taken = l->scratch->candidates.items[index].pin.position;
             if (bwi_plan_distance(taken, position) < 0.95 * l->spacing &&
                 fabs(taken.y - position.y) <= l->floor_height) {
                 return false;
@@ -39,15 +40,16 @@ static bool is_free(const layout *l, bw_vec3 position) {
     return true;
 }
 
-static bwi_location step_from(const layout *l, const bwi_location *from, bwi_vec offset) {
+static bwi_pin step_from(const layout *l, const bwi_pin *from, bwi_vec offset) {
     bw_vec3 at = from->position;
-    if (!l->mesh) return (bwi_location){.position = {at.x + offset.x, at.y, at.z + offset.z}};
-    return bwi_location_at(l->mesh, bwi_slide(l->mesh, from->place, bwi_point_near(l->mesh, at, offset)));
+    if (!l->mesh) return (bwi_pin){.position = {at.x + offset.x, at.y, at.z + offset.z}};
+    return bwi_pin_on_surface(
+        l->mesh, bwi_slide_under(l->mesh, from->place, bwi_point_near(l->mesh, at, offset), l->rules, BWI_ANY_COST));
 }
 
-static bool add_candidate(layout *l, bwi_location location, double way) {
+static bool add_candidate(layout *l, bwi_pin pin, double way) {
     uint64_t key = bwi_key(bwi_float_rank((float)way), l->scratch->candidates.count);
-    return BWI_PUSH(l->allocator, &l->scratch->candidates, (bwi_candidate){location, way, BW_NONE}) &&
+    return BWI_PUSH(l->allocator, &l->scratch->candidates, (bwi_candidate){pin, way, BW_NONE}) &&
            bwi_heap_push(l->allocator, &l->scratch->queue, key);
 }
 
@@ -55,14 +57,14 @@ static bool add_neighbours(layout *l, bwi_candidate from) {
     static const bwi_vec directions[DIRECTIONS] = {{1, 0},  {0.5F, 0.8660254F},   {-0.5F, 0.8660254F},
                                                    {-1, 0}, {-0.5F, -0.8660254F}, {0.5F, -0.8660254F}};
     for (int i = 0; i < DIRECTIONS; i++) {
-        bwi_location to = step_from(l, &from.location, bwi_vec_times(directions[i], (float)l->spacing));
-        double length = bwi_plan_distance(from.location.position, to.position);
+        bwi_pin to = step_from(l, &from.pin, bwi_vec_times(directions[i], (float)l->spacing));
+        double length = bwi_plan_distance(from.pin.position, to.position);
         if (length < 0.95 * l->spacing && length > 0.1 * l->spacing) { // a wall has turned it: go on that way
-            bwi_vec onward = bwi_vec_between(from.location.position, to.position);
+            bwi_vec onward = bwi_vec_between(from.pin.position, to.position);
             to = step_from(l, &to, bwi_vec_times(onward, (float)(1.05 * l->spacing / length - 1)));
         }
         if (!is_free(l, to.position)) continue;
-        bool is_in_sight = bwi_can_see(l->mesh, l->goal.place, to.place);
+        bool is_in_sight = bwi_can_walk(l->mesh, l->rules, BWI_ANY_COST, l->goal.place, to.place);
         double way = is_in_sight ? bwi_plan_distance(l->goal.position, to.position) : from.way + l->spacing;
         if (!add_candidate(l, to, way)) return false;
     }
@@ -75,11 +77,11 @@ static bool spread(layout *l, bwi_flock *flock, bwi_vec way_in, uint64_t *keys, 
     while (l->scratch->queue.count && *count < flock->members.count) {
         uint32_t index = (uint32_t)bwi_heap_pop(&l->scratch->queue);
         bwi_candidate *next = &l->scratch->candidates.items[index];
-        if (!is_free(l, next->location.position)) continue;
-        uint32_t *bucket = bucket_near(l, next->location.position, 0, 0);
+        if (!is_free(l, next->pin.position)) continue;
+        uint32_t *bucket = bucket_near(l, next->pin.position, 0, 0);
         next->next = *bucket;
         *bucket = index;
-        float along = bwi_vec_dot(bwi_vec_between(l->goal.position, next->location.position), way_in);
+        float along = bwi_vec_dot(bwi_vec_between(l->goal.position, next->pin.position), way_in);
         keys[(*count)++] = bwi_key(bwi_float_rank(-along), index);
         flock->spread = next->way;
         if (!add_neighbours(l, *next)) return false;
@@ -87,9 +89,10 @@ static bool spread(layout *l, bwi_flock *flock, bwi_vec way_in, uint64_t *keys, 
     return true;
 }
 
-bool bwi_lay_out_spots(bw_crowd *crowd, bwi_flock *flock, bwi_vec way_in) {
+bool bwi_lay_out_spots(bw_crowd *crowd, bwi_flock *flock, const bwi_agent *leader, bwi_vec way_in) {
     uint32_t wanted = flock->members.count, count = 0;
-    layout l = {crowd->mesh, &crowd->def.allocator, flock->goal, .spacing = 1e-6, .scratch = &crowd->spot_scratch};
+    layout l = {leader->ground, leader->rules,   &crowd->def.allocator,
+                flock->goal,    .spacing = 1e-6, .scratch = &crowd->spot_scratch};
     for (uint32_t i = 0; i < wanted; i++) {
         const bwi_agent *member = bwi_member(crowd, flock, i);
         l.spacing = BWI_MAX(l.spacing, 2 * bwi_size_of(member) * flock->def.spacing);
@@ -101,10 +104,11 @@ bool bwi_lay_out_spots(bw_crowd *crowd, bwi_flock *flock, bwi_vec way_in) {
     }
     for (buckets->count = 0; buckets->count < 2 * wanted;) buckets->items[buckets->count++] = BW_NONE;
     l.scratch->candidates.count = l.scratch->queue.count = 0;
-    if (!spread(&l, flock, way_in, crowd->keys, &count)) return false;
+    bool has_ground = bwi_stand_at(crowd->mesh, l.mesh, &l.goal);
+    if (has_ground && !spread(&l, flock, way_in, crowd->keys, &count)) return false;
     bwi_sort(crowd->keys, crowd->keys + count, count);
     for (uint32_t i = 0; i < count; i++) {
-        flock->spots.items[i] = l.scratch->candidates.items[(uint32_t)crowd->keys[i]].location;
+        flock->spots.items[i] = l.scratch->candidates.items[(uint32_t)crowd->keys[i]].pin;
     }
     flock->spots.count = count;
     return true;

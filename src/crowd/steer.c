@@ -59,10 +59,10 @@ static void add_to_extremes(bwi_extremes *all, bwi_stand stand, const bwi_intent
 
 // Right of way goes by priority; then to travellers, before those who walk back to their spot, before the idle; then by
 // fewer setbacks; then to the traveller nearest its end, who only gains by winning, or the one longest off its spot.
-static uint64_t rank_of(const bwi_agent *agent, uint32_t slot) {
+static uint64_t rank_of(const bwi_agent *agent, uint32_t slot, bool is_urgent) {
     const bwi_journey *journey = &agent->journey;
     uint64_t standing = 0, urgency = 0;
-    if (agent->def.host_moved) {
+    if (agent->def.host_moved || is_urgent) {
         standing = 3;
     } else if (agent->order == BWI_KEEP_VELOCITY && !agent->is_stopped && !bwi_vec_is_zero(agent->preferred)) {
         standing = 2;
@@ -96,7 +96,8 @@ static bool is_frozen(const bwi_agent *agent) {
 static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_intent *intent) {
     const bwi_temper *temper = &agent->temper;
     bwi_request *request = &intent->request;
-    uint64_t rank = rank_of(agent, slot);
+    bool is_urgent = intent->body.flags & BWI_URGENT;
+    uint64_t rank = rank_of(agent, slot, is_urgent);
     intent->stance = (bwi_stance){rank, BWI_MAX(rank, temper->inherited)};
     intent->own_wish = request->wish;
 
@@ -112,16 +113,17 @@ static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_int
     if (is_giving_way) request->wish = giving_way(request->wish, &temper->demand);
     request->wish = bwi_vec_limited(request->wish, request->speed);
     if (is_giving_way) intent->body.flags |= BWI_YIELDING;
-    if (temper->is_asking || is_giving_way || agent->def.host_moved) intent->body.flags |= BWI_ASKING;
+    if (temper->is_asking || is_giving_way || agent->def.host_moved || is_urgent) intent->body.flags |= BWI_ASKING;
     if (rank > temper->inherited && is_frozen(agent)) intent->body.flags |= BWI_INSISTING;
 
-    float impatience = BWI_MAX(temper->impatience, temper->demand.weight);
+    float impatience = is_urgent ? 1 : BWI_MAX(temper->impatience, temper->demand.weight);
     request->margin = MARGIN * intent->body.radius * eagerness * (1 - impatience);
     request->inverse_horizon /= 1 - (1 - IMPATIENT_HORIZON) * impatience;
-    request->veer = is_giving_way ? 0 : VEER * (CALM + (1 - CALM) * temper->impatience) * bwi_elbow_room(agent);
+    request->veer =
+        is_giving_way || is_urgent ? 0 : VEER * (CALM + (1 - CALM) * temper->impatience) * bwi_elbow_room(agent);
     intent->body.flags |= bwi_pack_wariness(temper->wariness) | (is_settled ? BWI_SETTLED : 0);
 
-    float time = (float)agent->def.acceleration_time;
+    float time = agent->footing == BWI_ESCAPING ? 0 : (float)agent->def.acceleration_time;
     request->blend = dt / (dt + LAG * time);
     if (time > 0) request->change_limit = BWI_MAX(request->speed, bwi_vec_length(agent->velocity)) * dt / time;
 }
@@ -144,8 +146,9 @@ static void keep_after_quarry(bw_crowd *crowd, bwi_agent *agent) {
         return;
     }
     agent->journey.slack = (float)(1.5 * (agent->def.radius + quarry->def.radius));
-    if (bwi_plan_distance(agent->journey.goal.position, quarry->position) < 0.1 * bwi_size_of(agent)) return;
-    bwi_move_goal(crowd, agent, (bwi_location){.place = quarry->place, .position = quarry->position});
+    bwi_pin goal = bwi_pin_of(quarry);
+    if (bwi_plan_distance(agent->journey.goal.position, goal.position) >= 0.1 * bwi_size_of(agent))
+        bwi_move_goal(crowd, agent, goal);
 }
 
 // Then it has probably missed an opening, and turning aside would only take it further from that.
@@ -158,20 +161,29 @@ static void steer(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
     bwi_field *field = &crowd->field;
     bwi_intent *intent = &field->intents[slot];
     if (agent->order == BWI_CHASE) keep_after_quarry(crowd, agent);
-    bool is_hosted = agent->def.host_moved;
+    bool is_hosted = agent->def.host_moved || agent->footing >= BWI_CROSSING;
+    float speed = agent->footing == BWI_ESCAPING ? bwi_escape_speed(agent) : (float)agent->def.speed;
     bwi_vec wish = is_hosted ? agent->velocity : bwi_wish_of(crowd, agent);
     if (agent->is_resting && !bwi_vec_is_zero(wish) && bwi_is_at_end(crowd, agent)) wish = (bwi_vec){0, 0};
+    bool has_traffic = crowd->traffic.movers.count && !is_hosted;
+    bool is_urgent =
+        agent->footing ? agent->footing <= BWI_CROSSING : has_traffic && bwi_dodge_traffic(crowd, agent, &wish);
     agent->is_resting &= bwi_vec_is_zero(wish);
-    bool is_fixed = is_hosted || agent->is_resting || (agent->def.speed == 0 && !field->is_plain);
+    bool is_fixed = is_hosted || agent->is_resting || (speed == 0 && !field->is_plain);
 
     write_outlook(crowd, agent, &intent->outlook);
     intent->wall_time = BWI_MAX((float)agent->def.wall_horizon, field->dt);
     intent->outlook.wall_count = is_fixed ? 0 : bwi_find_walls(crowd, agent, intent->wall_time, &field->walls[slot]);
-    uint32_t flags = (is_fixed ? BWI_FIXED : 0) | (intent->outlook.wall_count ? BWI_WALLED : 0);
+    if (has_traffic && !is_fixed) {
+        intent->outlook.wall_count =
+            bwi_add_traffic_lines(crowd, agent, intent->wall_time, &field->walls[slot], intent->outlook.wall_count);
+    }
+    uint32_t flags =
+        (is_fixed ? BWI_FIXED : 0) | (is_urgent ? BWI_URGENT : 0) | (intent->outlook.wall_count ? BWI_WALLED : 0);
     intent->body = (bwi_body){.velocity = agent->velocity, .radius = (float)agent->def.radius, .flags = flags};
     intent->request = (bwi_request){
         .wish = wish,
-        .speed = (float)agent->def.speed,
+        .speed = speed,
         .inverse_horizon = 1 / (float)agent->def.time_horizon,
         .blend = 1,
         .change_limit = (float)BWI_FURTHEST,

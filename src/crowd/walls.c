@@ -58,7 +58,10 @@ static bool is_listed(const uint32_t *zones, uint32_t count, uint32_t zone) {
     return false;
 }
 
-static void survey_mesh(const bw_mesh *mesh, bwi_agent *agent, survey *s) {
+static void survey_mesh(bwi_agent *agent, survey *s) {
+    const bw_mesh *mesh = bwi_mesh_under(agent);
+    const bw_traversal *rules = bwi_rules_under(agent);
+    double dearest = rules ? bwi_dearest_for(agent) : BWI_ANY_COST;
     double step = mesh->settings.lattice.step, zone_room = INFINITY, room = INFINITY;
     bwi_point at = agent->place.at;
     uint32_t zones[MOST_ZONES], zone_count = 1;
@@ -72,9 +75,12 @@ static void survey_mesh(const bw_mesh *mesh, bwi_agent *agent, survey *s) {
             double squared = nearest.x * nearest.x + nearest.z * nearest.z;
             if (i == 0) zone_room = BWI_MIN(zone_room, squared);
             bool is_in_range = squared < s->range * s->range;
-            if (!is_in_range || edge->twin == BW_NONE) room = BWI_MIN(room, squared);
+            // What it keeps off changes from leg to leg, so any border may become a wall.
+            bool is_border =
+                edge->twin == BW_NONE || (rules && mesh->zones[mesh->edges[edge->twin].zone].tag != zone->tag);
+            if (!is_in_range || is_border) room = BWI_MIN(room, squared);
             if (!is_in_range || bwi_side(edge->from, to, at) < 0) continue;
-            if (edge->twin == BW_NONE) {
+            if (is_border && bwi_is_wall(mesh, rules, (uint32_t)(edge - mesh->edges), dearest)) {
                 add_segment(s, a, b, sqrt(squared));
             } else if (zone_count < MOST_ZONES && !is_listed(zones, zone_count, mesh->edges[edge->twin].zone)) {
                 zones[zone_count++] = mesh->edges[edge->twin].zone;
@@ -111,14 +117,15 @@ static void survey_fences(const bw_crowd *crowd, bw_vec3 at, survey *s) {
 }
 
 // The line with this normal that keeps an agent of this radius off the segment for `time`.
-static bwi_line line_clear_of(const segment *wall, bwi_vec normal, float radius, float time) {
+static bwi_half_plane line_clear_of(const segment *wall, bwi_vec normal, float radius, float time) {
     float furthest = BWI_MAX(bwi_vec_dot(wall->a, normal), bwi_vec_dot(wall->b, normal));
-    return (bwi_line){normal, (furthest + radius) / time};
+    return (bwi_half_plane){normal, (furthest + radius) / time};
 }
 
 // ORCA's line: of those that allow standing still, the one that leaves most room for the present velocity. Its normal
 // points from an end or from the side, or is that of a tangent from the agent.
-static bwi_line roomiest_line(const segment *wall, bwi_line best, bwi_vec velocity, float radius, float time) {
+static bwi_half_plane roomiest_line(const segment *wall, bwi_half_plane best, bwi_vec velocity, float radius,
+                                    float time) {
     bwi_vec normals[7] = {bwi_vec_unit(bwi_vec_left(bwi_vec_minus(wall->b, wall->a)))};
     for (int i = 0; i < 2; i++) {
         bwi_vec end = i ? wall->b : wall->a, back = bwi_vec_times(bwi_vec_unit(end), -1);
@@ -128,7 +135,7 @@ static bwi_line roomiest_line(const segment *wall, bwi_line best, bwi_vec veloci
         normals[3 * i + 3] = bwi_vec_turned(back, cosine, -sine);
     }
     for (size_t i = 0; i < BWI_COUNT_OF(normals); i++) {
-        bwi_line line = line_clear_of(wall, normals[i], radius, time);
+        bwi_half_plane line = line_clear_of(wall, normals[i], radius, time);
         if (bwi_vec_is_zero(line.normal) || line.offset * time > 1e-4F * wall->distance) continue;
         line.offset = BWI_MIN(line.offset, 0.0F);
         if (bwi_vec_dot(line.normal, velocity) - line.offset > bwi_vec_dot(best.normal, velocity) - best.offset)
@@ -139,7 +146,7 @@ static bwi_line roomiest_line(const segment *wall, bwi_line best, bwi_vec veloci
 
 // Whether a line that the agent already has keeps it off the segment too.
 static bool is_covered(const segment *wall, const bwi_walls *walls, uint32_t count, float radius, float time) {
-    for (const bwi_line *line = walls->lines; line < walls->lines + count; line++) {
+    for (const bwi_half_plane *line = walls->lines; line < walls->lines + count; line++) {
         float needed = line_clear_of(wall, line->normal, radius, time).offset;
         if (needed <= line->offset + 1e-4F * wall->distance / time) return true;
     }
@@ -154,7 +161,7 @@ uint32_t bwi_find_walls(const bw_crowd *crowd, bwi_agent *agent, float time, bwi
     s.count = 0;
     if (agent->wall_room >= s.range) return 0;
     if (crowd->mesh) {
-        survey_mesh(agent->ground, agent, &s);
+        survey_mesh(agent, &s);
     } else {
         survey_fences(crowd, agent->position, &s);
     }
@@ -164,7 +171,7 @@ uint32_t bwi_find_walls(const bw_crowd *crowd, bwi_agent *agent, float time, bwi
     for (const segment *wall = s.segments; wall < s.segments + s.count && count < BWI_MOST_WALLS; wall++) {
         if (is_covered(wall, walls, count, radius, time)) continue;
         float gap = BWI_MAX(wall->distance - radius, 0.0F);
-        bwi_line line = {wall->away, -gap / time};
+        bwi_half_plane line = {wall->away, -gap / time};
         if (crowd->field.is_plain && gap > 0) line = roomiest_line(wall, line, agent->velocity, radius, time);
         walls->lines[count++] = line;
     }

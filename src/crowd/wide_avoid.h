@@ -180,15 +180,15 @@ static void clear_lines(wide_line *lines, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end; i++) lines[i] = (wide_line){{wide_zero(), wide_zero()}, wide_all(NO_LIMIT)};
 }
 
-BWI_INLINE void set_line(wide_line *lines, uint32_t lane, bwi_line line) {
+BWI_INLINE void set_line(wide_line *lines, uint32_t lane, bwi_half_plane line) {
     wide_set_lane(&lines->normal.x, lane, line.normal.x);
     wide_set_lane(&lines->normal.z, lane, line.normal.z);
     wide_set_lane(&lines->offset, lane, line.offset);
 }
 
-BWI_INLINE bwi_line get_line(const wide_line *lines, uint32_t lane) {
-    return (bwi_line){{wide_lane(&lines->normal.x, lane), wide_lane(&lines->normal.z, lane)},
-                      wide_lane(&lines->offset, lane)};
+BWI_INLINE bwi_half_plane get_line(const wide_line *lines, uint32_t lane) {
+    return (bwi_half_plane){{wide_lane(&lines->normal.x, lane), wide_lane(&lines->normal.z, lane)},
+                            wide_lane(&lines->offset, lane)};
 }
 
 static void add_wall_lines(kernel *k, uint32_t count) {

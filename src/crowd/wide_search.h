@@ -119,7 +119,7 @@ static void renumber_tickets(search *s, uint32_t first_lane, uint32_t end_lane) 
     s->ticket_count = s->count + 1;
 }
 
-static void search_window(search *s, const bwi_window *window, uint32_t first_lane, uint32_t end_lane) {
+static void search_window(search *s, const bwi_seat_box *window, uint32_t first_lane, uint32_t end_lane) {
     for (uint32_t rank = 0; rank < s->count; rank++) s->keys[rank] = s->worst_key;
     s->has_earlier = false;
     s->ticket_count = s->count + 1;
@@ -139,8 +139,8 @@ static void search_window(search *s, const bwi_window *window, uint32_t first_la
 }
 
 // The window that holds each lane's `last_reach`. It is inside out if no lane looks for anybody.
-static bwi_window window_round(const search *s, uint32_t first_lane, uint32_t end_lane) {
-    bwi_window window = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+static bwi_seat_box window_round(const search *s, uint32_t first_lane, uint32_t end_lane) {
+    bwi_seat_box window = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     double quanta = 1 / (double)s->field->quantum;
     for (uint32_t lane = first_lane; lane < end_lane; lane++) {
         const bwi_outlook *outlook = &s->agents->intents[lane]->outlook;
@@ -156,7 +156,7 @@ static bwi_window window_round(const search *s, uint32_t first_lane, uint32_t en
 }
 
 // Whether nobody outside the window can be nearer than what was found. Notes the reach for the next try or step.
-static bool is_window_enough(const search *s, const bwi_window *window, uint32_t first_lane, uint32_t end_lane) {
+static bool is_window_enough(const search *s, const bwi_seat_box *window, uint32_t first_lane, uint32_t end_lane) {
     bool is_enough = true;
     for (uint32_t lane = first_lane; lane < end_lane; lane++) {
         bwi_outlook *outlook = &s->agents->intents[lane]->outlook;
@@ -203,7 +203,7 @@ static wide_int find_neighbours(search *s, uint32_t max_neighbours) {
     for (uint32_t rank = 0; rank < s->count; rank++) wide_int_store(s->found[rank], wide_int_load(s->agents->seats));
     for (uint32_t first = 0, end; first < s->agents->count; first = end) {
         end = end_of_run(s, first);
-        bwi_window window = window_round(s, first, end);
+        bwi_seat_box window = window_round(s, first, end);
         if (window.low_x > window.high_x) continue;
         search_window(s, &window, first, end);
         while (!is_window_enough(s, &window, first, end)) {

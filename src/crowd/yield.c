@@ -17,6 +17,9 @@
 #define LEAST_RETREAT 0.1F
 #define HOLDING_OFF 1.2F
 
+// In summed radii: how far apart the ends of two partial paths may be, and still count as one.
+#define WAITING_ROOM 16
+
 // An agent is held up while it makes less than this share of its wish.
 #define HELD_UP 0.4F
 // Above this share it goes freely. Between the two, it is held up if it has come no nearer for this many seconds.
@@ -61,13 +64,21 @@ static void poke(const bwi_field *field, uint32_t seat) {
         atomic_store_explicit(&field->outcomes[seat].poked, true, memory_order_relaxed);
 }
 
+// Those who wait at the end of a partial path share the ground before what stops them.
+static bool have_one_aim(const bwi_agent *agent, const bwi_agent *other) {
+    const bwi_journey *ours = &agent->journey, *theirs = &other->journey;
+    double touch = agent->def.radius + other->def.radius;
+    if (!ours->is_partial) return bwi_plan_distance(ours->goal.position, theirs->goal.position) < touch;
+    return theirs->is_partial && bwi_plan_distance(ours->nearest, theirs->nearest) < WAITING_ROOM * touch;
+}
+
 // Whether `other`, who has settled, did so for the goal that `agent` has, and has the better right to it.
 static bool shares_goal(const bwi_agent *agent, const bwi_agent *other) {
-    bw_vec3 goal = agent->journey.goal.position;
-    if (!bwi_is_travelling(agent) || agent->spot != BW_NONE || agent->journey.waypoints.count) return false;
-    if (bwi_plan_distance(goal, other->journey.goal.position) >= agent->def.radius + other->def.radius) return false;
-    return agent->journey.has_arrived ||
-           bwi_plan_distance(other->position, goal) < bwi_plan_distance(agent->position, goal);
+    const bwi_journey *journey = &agent->journey;
+    if (!bwi_is_travelling(agent) || agent->spot != BW_NONE || bwi_goes_on(journey) || !have_one_aim(agent, other))
+        return false;
+    bw_vec3 aim = journey->is_partial ? journey->nearest : journey->goal.position;
+    return journey->has_arrived || bwi_plan_distance(other->position, aim) < bwi_plan_distance(agent->position, aim);
 }
 
 static void ask(hearing *h, uint32_t other_seat) {

@@ -18,7 +18,7 @@ typedef struct stroll {
     double overlap;      // the worst so far, as a share of the summed radii
     double acceleration; // summed over `moving_samples`
     uint64_t moving_samples;
-    uint32_t events[BW_EVENT_FLOCK_STOPPED + 1]; // how many of each kind
+    uint32_t events[BW_EVENT_PASSED + 1]; // how many of each kind
 } stroll;
 
 // A level mesh inside one outline, given as x, z pairs.
