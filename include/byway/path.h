@@ -18,6 +18,9 @@ typedef struct bw_query_def {
     // Without an index, guide the search by distances to landmarks, which is several times faster on large meshes. The
     // first query that wants them has the mesh compute them, unless bw_mesh_prepare has. Default: true.
     bool use_landmarks;
+    // Of the agents that it answers for. If that is more than the mesh was made for, the query sees the ground shrunk
+    // by the difference; the first query of a size derives that ground. Default: 0, which means the mesh's own.
+    double radius;
 } bw_query_def;
 
 BW_API void bw_init_query_def(bw_query_def *def, size_t size);

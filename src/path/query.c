@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/tasks.h"
+#include "mesh/live.h"
 #include "path/landmarks.h"
 
 static const bw_query_def default_def = {.size = sizeof default_def, .use_index = true, .use_landmarks = true};
@@ -33,11 +34,15 @@ static bool equip(bw_query *query) {
 bw_query *bw_query_create(const bw_mesh *mesh, const bw_query_def *given, bw_error *error) {
     bw_query_def def;
     if (bwi_read_query_def(mesh, given, &def, error)) return NULL;
+    const bw_mesh *layer = bwi_mesh_for_radius(mesh, def.radius, error);
+    if (!layer) return NULL;
     bw_query *query = BWI_NEW_ZEROED(&def.allocator, bw_query, 1);
     if (query) {
-        query->mesh = mesh;
+        query->mesh = layer;
         query->def = def;
         if (equip(query)) return query;
+    } else {
+        bwi_let_go(layer);
     }
     bw_query_destroy(query);
     bwi_out_of_memory(error);
@@ -56,6 +61,7 @@ static void release(bw_query *query) {
     bwi_hops_release(&probing->hops, &allocator);
     if (query->extension) query->release_extension(query->extension);
     bwi_arena_release(&probing->scratch);
+    bwi_let_go(query->mesh);
     void *blocks[] = {query->batching.helpers,     probing->heap.items,     probing->zones.items,
                       probing->edges.items,        probing->is_listed,      probing->areas.zones.items,
                       probing->areas.totals.items, probing->polygons.items, probing->loop_words,

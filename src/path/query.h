@@ -48,7 +48,7 @@ typedef struct bwi_probing {
 } bwi_probing;
 
 struct bw_query {
-    const bw_mesh *mesh;
+    const bw_mesh *mesh; // for agents of its radius
     bw_query_def def;
     bwi_routing routing;
     bwi_tripping tripping;

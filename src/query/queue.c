@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "mesh/live.h"
 #include "path/answer.h"
 #include "path/query.h"
 #include "query/meter.h"
@@ -14,7 +15,7 @@ enum {
 };
 
 struct bw_queue {
-    const bw_mesh *mesh;
+    const bw_mesh *mesh; // for agents of its radius; held also while there is no query
     bw_queue_def def;
     bw_query_def query_def; // with the meter as its allocator
     bwi_meter meter;
@@ -57,7 +58,7 @@ bw_queue *bw_queue_create(const bw_mesh *mesh, const bw_queue_def *given, bw_err
         bwi_out_of_memory(error);
         return NULL;
     }
-    queue->mesh = mesh;
+    queue->mesh = bwi_mesh_for_radius(mesh, query_def.radius, error);
     queue->def = def;
     if (!def.clock) queue->def.clock = system_clock;
     queue->meter.source = query_def.allocator;
@@ -67,7 +68,7 @@ bw_queue *bw_queue_create(const bw_mesh *mesh, const bw_queue_def *given, bw_err
     bwi_ring_clear(&queue->waiting);
     bwi_ring_clear(&queue->pushed);
     bwi_ring_clear(&queue->ending);
-    if (renew_query(queue, error)) return queue;
+    if (queue->mesh && renew_query(queue, error)) return queue;
     if (queue->meter.has_refused) {
         bwi_set_error(error, BW_ERROR_LIMIT, "a memory_limit of %zu bytes is too small for any query on this mesh",
                       def.memory_limit);
@@ -89,6 +90,7 @@ void bw_queue_destroy(bw_queue *queue) {
         bwi_request_end(request, BW_PATH_CANCELLED);
     }
     bw_query_destroy(queue->query);
+    bwi_let_go(queue->mesh);
     bw_allocator allocator = queue->meter.source;
     bwi_release(&allocator, queue);
 }
