@@ -131,6 +131,23 @@ static void cancelling_takes_effect_at_the_next_update(void) {
     }
 }
 
+static void an_edit_ends_only_the_request_that_is_running(void) {
+    office *o = open_office(12, NULL, note_end);
+    uint32_t overtaken = 0;
+    for (uint64_t edit = 0; o->ended_count < COUNT; edit++) {
+        test_context("edit %d", (int)edit);
+        uint32_t first = o->ended_count;
+        bool was_running = bw_request_inspect(o->requests[first])->work > 0;
+        disturb(o->mesh, edit);
+        bw_queue_update(o->queue, 300, 0);
+        CHECK((status_of(o, first) == BW_PATH_MESH_CHANGED) == was_running);
+        for (uint32_t i = first + was_running; i < o->ended_count; i++) check_answer(o, i);
+        overtaken += was_running;
+    }
+    CHECK(overtaken > 5);
+    close_office(o);
+}
+
 // Request 0 destroys itself and 1, cancels 2, and 3 pushes itself once more.
 static void meddle(void *user, bw_request *request, const bw_path *path) {
     office *o = user;
@@ -236,5 +253,6 @@ static void misuse_is_refused_with_its_cause(void) {
 
 TEST_MAIN(TEST(any_budget_of_work_gives_the_blocking_answers_in_order),
           TEST(a_budget_of_time_ends_at_the_first_reading_past_it), TEST(cancelling_takes_effect_at_the_next_update),
-          TEST(callbacks_may_push_cancel_and_destroy), TEST(only_requests_that_need_more_meet_the_memory_limit),
-          TEST(each_allocation_may_fail), TEST(misuse_is_refused_with_its_cause))
+          TEST(an_edit_ends_only_the_request_that_is_running), TEST(callbacks_may_push_cancel_and_destroy),
+          TEST(only_requests_that_need_more_meet_the_memory_limit), TEST(each_allocation_may_fail),
+          TEST(misuse_is_refused_with_its_cause))

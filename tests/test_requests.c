@@ -20,6 +20,7 @@ static void every_slice_size_gives_the_blocking_answer(void) {
     for (uint64_t seed = 0; seed < 12; seed++) {
         bw_mesh *mesh = patchy_maze(seed, 12, NULL);
         CHECK(seed % 3 || bw_mesh_build_index(mesh, NULL, NULL) == BW_OK);
+        for (uint64_t i = 0; seed % 2 && i < 6; i++) disturb(mesh, seed * 6 + i);
         bw_query *whole = bw_query_create(mesh, NULL, NULL), *sliced = bw_query_create(mesh, NULL, NULL);
         const bw_request_def *errands = random_errands(mesh, seed, 24);
         for (uint32_t i = 0; i < 24; i++) {
@@ -74,6 +75,86 @@ static void cancelling_after_any_slice_leaks_nothing(void) {
     bw_query_destroy(whole);
     bw_mesh_destroy(mesh);
     CHECK(heap.live_blocks == 0);
+}
+
+static void move_crate(bw_mesh *mesh, bw_obstacle_id crate, bw_vec3 to) {
+    CHECK(bw_mesh_move_obstacle(mesh, crate, to, to.x * 10, (bw_vec3){0}, NULL) == BW_OK);
+    CHECK(bw_mesh_commit(mesh, NULL) == BW_OK);
+}
+
+static void editing_after_any_slice_leaks_nothing(void) {
+    test_heap heap = {0};
+    bw_allocator allocator = test_allocator(&heap);
+    bw_mesh *mesh = patchy_maze(6, 10, &allocator);
+    bw_query *whole = bw_query_create(mesh, NULL, NULL), *query = bw_query_create(mesh, NULL, NULL);
+    bw_request_def *errands = random_errands(mesh, 6, 32);
+    const bw_vec3 *spots = random_points(mesh, 6, 64);
+    bw_shape box = bw_box(spots[0], (bw_vec3){1.5, 9, 0.5}, 0);
+    bw_obstacle_id crate = bw_mesh_add_obstacle(mesh, &box, NULL);
+    for (uint32_t i = 0, edits = 0; i < 32; i++) {
+        if (i >= 16 && i % 2) disturb(mesh, i);
+        errands[i].allocator = allocator;
+        for (uint32_t slices = 1, is_running = true; is_running; slices += 1 + slices / 64) {
+            test_context("request %u, after %u slices", i, slices);
+            errands[i].restarts = slices % 2;
+            bw_request *request = bw_request_create(&errands[i], NULL);
+            is_running = run_slices(request, query, slices);
+            move_crate(mesh, crate, spots[++edits % 64]);
+            const bw_path *path = bw_request_run(request, query);
+            CHECK((path->status == BW_PATH_MESH_CHANGED) == (is_running && !errands[i].restarts));
+            if (!is_running || !errands[i].restarts) CHECK(bw_request_reset(request, NULL) == BW_OK);
+            check_same_path(bw_request_run(request, query), answer_errand(whole, &errands[i]));
+            bw_request_destroy(request);
+        }
+    }
+    bw_begin_path(query, spots[0], spots[1], NULL);
+    move_crate(mesh, crate, (bw_vec3){3, 0, 3});
+    CHECK(bw_advance_path(query, WORK(1000))->status == BW_PATH_MESH_CHANGED);
+    bw_query_destroy(query);
+    bw_query_destroy(whole);
+    bw_mesh_destroy(mesh);
+    CHECK(heap.live_blocks == 0);
+}
+
+static bw_verdict prefer_high_data(void *user, const bw_candidate *candidate) {
+    (void)user;
+    if (!candidate->path) return BW_VERDICT_SHOW_PATH;
+    return !candidate->best || candidate->vertex->data > candidate->best->data ? BW_VERDICT_TAKE : BW_VERDICT_IGNORE;
+}
+
+static void the_best_vertex_can_be_a_request(void) {
+    bw_mesh *mesh = patchy_maze(7, 12, NULL);
+    const bw_vec3 *spots = random_points(mesh, 7, 40);
+    bw_vertex_def vertex = bw_default_vertex_def();
+    for (uint64_t i = 0, seed = 7; i < 20; i++) {
+        vertex.data = random_bits(&seed);
+        CHECK(bw_mesh_add_vertex(mesh, spots[i], &vertex, NULL).generation);
+    }
+    for (uint64_t i = 0; i < 6; i++) disturb(mesh, i);
+    bw_query *whole = bw_query_create(mesh, NULL, NULL), *query = bw_query_create(mesh, NULL, NULL);
+    bw_best_vertex_def wish = bw_default_best_vertex_def();
+    wish.visited = wish.path_computed = prefer_high_data;
+    wish.radius = 5;
+    bw_request_def *errands = random_errands(mesh, 8, 40);
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < 40; i++) {
+        test_context("request %u", i);
+        errands[i].table = bw_best_vertex_table();
+        errands[i].user = i % 4 ? &wish : NULL;
+        bw_request *request = bw_request_create(&errands[i], NULL);
+        const bw_path *expected = bw_find_best_vertex(whole, errands[i].start, errands[i].user, errands[i].path);
+        check_same_path(run_in_slices(request, query, 1 + i), expected);
+        CHECK(bw_request_path(request)->vertex.index == expected->vertex.index);
+        const bw_request_info *info = bw_request_inspect(request);
+        CHECK(info->type == BW_REQUEST_BEST_VERTEX && info->has_bounds == (i % 4 > 0));
+        CHECK(!info->has_bounds || info->bounds.radius == 5);
+        found += expected->status == BW_PATH_COMPLETE;
+        bw_request_destroy(request);
+    }
+    CHECK(found > 20);
+    bw_query_destroy(query);
+    bw_query_destroy(whole);
+    bw_mesh_destroy(mesh);
 }
 
 static void a_run_starts_again_if_its_memory_was_used(void) {
@@ -285,6 +366,7 @@ static void bad_requests_are_refused_with_their_cause(void) {
 
 static void each_allocation_may_fail(void) {
     bw_mesh *mesh = patchy_maze(3, 10, NULL);
+    for (uint64_t i = 0; i < 6; i++) disturb(mesh, i);
     bw_query *whole = bw_query_create(mesh, NULL, NULL);
     bw_request_def *errands = random_errands(mesh, 3, 40);
     for (uint32_t i = 0; i < 40; i++) {
@@ -311,6 +393,7 @@ static void each_allocation_may_fail(void) {
 }
 
 TEST_MAIN(TEST(every_slice_size_gives_the_blocking_answer), TEST(cancelling_after_any_slice_leaks_nothing),
+          TEST(editing_after_any_slice_leaks_nothing), TEST(the_best_vertex_can_be_a_request),
           TEST(a_run_starts_again_if_its_memory_was_used), TEST(a_custom_query_is_run_shown_and_released),
           TEST(built_in_queries_show_their_aims), TEST(a_kept_path_outlives_its_makers),
           TEST(bad_requests_are_refused_with_their_cause), TEST(each_allocation_may_fail))

@@ -90,3 +90,19 @@ const bw_path *answer_errand(bw_query *query, const bw_request_def *e) {
     if (e->table == bw_polyline_table()) return bw_path_from_polyline(query, e->points, e->point_count, e->path);
     return bw_find_path_to_nearest(query, e->start, e->points, e->point_count, e->path);
 }
+
+void disturb(bw_mesh *mesh, uint64_t seed) {
+    const bw_vec3 *at = random_points(mesh, seed, 2);
+    bw_shape shape = bw_box(at[0], (bw_vec3){1, 9, 0.5}, random_between(&seed, 0, 90));
+    switch (random_below(&seed, 3)) {
+    case 0:
+        CHECK(bw_mesh_add_obstacle(mesh, &shape, NULL).generation);
+        break;
+    case 1:
+        CHECK(bw_mesh_add_volume(mesh, &shape, 1 + random_below(&seed, 4), 0, NULL).generation);
+        break;
+    default:
+        CHECK(bw_mesh_add_link(mesh, at[0], at[1], NULL, NULL).generation);
+    }
+    CHECK(bw_mesh_commit(mesh, NULL) == BW_OK);
+}

@@ -14,4 +14,7 @@ bw_request_def *random_errands(const bw_mesh *mesh, uint64_t seed, uint32_t coun
 // The answer of the plain call that does the same.
 const bw_path *answer_errand(bw_query *query, const bw_request_def *errand);
 
+// Changes the mesh in a way that depends on the seed, and commits that.
+void disturb(bw_mesh *mesh, uint64_t seed);
+
 #endif
