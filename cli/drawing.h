@@ -13,7 +13,8 @@ typedef struct stroke {
 } stroke;
 
 typedef struct drawing {
-    const bw_mesh *mesh; // may be NULL
+    const bw_mesh *mesh;       // may be NULL
+    const bw_polygons *ground; // to draw in place of its own polygons; may be NULL
     const stroke *trails, *paths;
     size_t trail_count, path_count;
     const char *title, *caption;

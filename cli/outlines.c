@@ -7,7 +7,7 @@
 // Prints one line for a ring of the mesh's vertices.
 static outcome report_ring(const probe *p, const char *kind, uint32_t number, uint32_t island, const uint32_t *ring,
                            uint32_t count) {
-    const bw_vec3 *vertices = bw_mesh_get_polygons(p->mesh)->vertices;
+    const bw_vec3 *vertices = bw_mesh_get_polygons(p->ground.mesh)->vertices;
     if (p->json) {
         json_t *points = json_array();
         for (uint32_t i = 0; i < count; i++) points = json_and(points, json_point(vertices[ring[i]]));
@@ -22,7 +22,7 @@ static outcome report_ring(const probe *p, const char *kind, uint32_t number, ui
 
 static outcome report_polygons(const probe *p, const bw_polygon_list *list) {
     if (list->error) return refuse_error(list->error);
-    const bw_polygons *all = bw_mesh_get_polygons(p->mesh);
+    const bw_polygons *all = bw_mesh_get_polygons(p->ground.mesh);
     outcome result = list->count ? DONE : ANSWER_IS_NO;
     for (uint32_t i = 0; i < list->count && !result; i++) {
         uint32_t polygon = list->polygons[i], first = all->starts[polygon];
@@ -44,7 +44,7 @@ static outcome run_polygons(command_line *line) {
         {"--height", "DISTANCE", OPTION_DISTANCE, &height, "How far it reaches up and down", false},
         {0},
     };
-    begin_probe(&p, line, options);
+    begin_uncut_probe(&p, line, options);
     int box_parts = !isnan(low.x) + !isnan(high.x), circle_parts = !isnan(centre.x) + !isnan(radius);
     if (box_parts + circle_parts != 2 || box_parts == 1) {
         return end_probe(&p, refuse_usage(line, "polygons needs either --low and --high, or --at and --within"));
@@ -55,7 +55,7 @@ static outcome run_polygons(command_line *line) {
 
 static outcome run_border(command_line *line) {
     probe p;
-    begin_probe(&p, line, (option[]){{0}});
+    begin_uncut_probe(&p, line, (option[]){{0}});
     const bw_loops *loops = bw_border_loops(p.query);
     outcome result = loops->error ? refuse_error(loops->error) : DONE;
     for (uint32_t i = 0; i < loops->count && !result; i++) {

@@ -33,7 +33,7 @@ layout lay_out(const drawing *d, bw_output *output) {
     const bw_mesh_info *info = bw_mesh_get_info(d->mesh);
     layout l = {.page = {.output = output, .right = {1, 0, 0}, .down = {0, 0, 1}, .scale = 1},
                 .drawing = d,
-                .polygons = bw_mesh_get_polygons(d->mesh),
+                .polygons = d->ground ? d->ground : bw_mesh_get_polygons(d->mesh),
                 .low_y = info->low.y,
                 .height_range = info->high.y - info->low.y};
     if (d->is_oblique) {

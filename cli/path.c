@@ -1,9 +1,11 @@
 #include "commands.h"
-#include "mesh_file.h"
+#include "ground.h"
+#include "path_report.h"
 #include "picture.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 // Queries are answered this many at a time, so that memory does not grow with the file.
@@ -14,54 +16,27 @@ typedef struct path_job {
     bw_vec3 from;
     point_list goals;
     bw_path_def def;
-    bool json, time, all, surface;
+    bool json, time, all, surface, is_polyline;
     index_settings index;
     uint32_t threads;
     picture_settings svg;
 
     const bw_query_file *queries;
-    bw_mesh *mesh;
+    ground ground;
     bw_pool *pool;
     bw_query *query;
     picture *picture;
 } path_job;
 
-static const char *const status_names[] = {
-    [BW_PATH_COMPLETE] = "complete", [BW_PATH_PARTIAL] = "partial", [BW_PATH_OFF_MESH] = "off_mesh"};
-
-static bool names_goal(const path_job *job, const bw_path *path) {
-    return job->goals.count > 1 && (job->all || path->status != BW_PATH_OFF_MESH);
-}
-
-static json_t *path_as_json(const path_job *job, const bw_path *path) {
-    json_t *answer = json_pack("{ss sf}", "status", status_names[path->status], "length", path->length);
-    if (names_goal(job, path)) answer = json_with(answer, "goal", json_integer(path->goal));
-    if (!job->def.want_points) return answer;
-    answer = json_with(answer, "length_3d", json_real(path->length_3d));
-    answer = json_with(answer, "points", json_points(path->points, path->point_count));
-    if (job->surface)
-        answer = json_with(answer, "surface", json_points(path->surface_points, path->surface_point_count));
-    if (job->def.want_corridor)
-        answer = json_with(answer, "corridor", json_counts(path->corridor, path->corridor_count));
-    return answer;
-}
-
-static void print_path(const path_job *job, const bw_path *path) {
-    if (names_goal(job, path)) printf("goal %u, ", path->goal);
-    printf("%s", status_names[path->status]);
-    if (path->status != BW_PATH_OFF_MESH) printf(": length %.7g", path->length);
-    if (path->point_count) printf(" (%.7g on the surface), %u points", path->length_3d, path->point_count);
-    const bw_vec3 *points = job->surface ? path->surface_points : path->points;
-    uint32_t count = job->surface ? path->surface_point_count : path->point_count;
-    for (uint32_t i = 0; i < count; i++) print_point(job->queries || job->all ? " " : "\n  ", points[i]);
-    for (uint32_t i = 0; i < path->corridor_count; i++) printf("%s %u", i ? "" : "; corridor", path->corridor[i]);
-    putchar('\n');
-}
-
-static outcome report_path(const path_job *job, const bw_path *path) {
-    if (job->json) return print_json(path_as_json(job, path));
-    print_path(job, path);
-    return DONE;
+static outcome report(const path_job *job, const bw_path *path) {
+    bool has_choice = job->goals.count > 1 && !job->is_polyline;
+    path_style style = {.def = &job->def,
+                        .is_json = job->json,
+                        .is_one_line = job->queries || job->all,
+                        .shows_surface = job->surface,
+                        .names_goal = has_choice && (job->all || has_way(path)),
+                        .has_costs = job->def.traversal || bw_mesh_get_graph(job->ground.mesh)->link_count};
+    return report_path(style, path);
 }
 
 static void explain_off_mesh(const path_job *job) {
@@ -77,21 +52,26 @@ static void explain_off_mesh(const path_job *job) {
     }
 }
 
+static const bw_path *find_one(const path_job *job) {
+    const bw_vec3 *goals = job->goals.items;
+    uint32_t count = (uint32_t)job->goals.count;
+    if (job->is_polyline) return bw_path_from_polyline(job->query, goals, count, &job->def);
+    if (count == 1) return bw_find_path(job->query, job->from, goals[0], &job->def);
+    return bw_find_path_to_nearest(job->query, job->from, goals, count, &job->def);
+}
+
 static outcome answer_one(const path_job *job) {
-    const point_list *goals = &job->goals;
     double began = now();
-    const bw_path *path = goals->count == 1 ? bw_find_path(job->query, job->from, goals->items[0], &job->def)
-                                            : bw_find_path_to_nearest(job->query, job->from, goals->items,
-                                                                      (uint32_t)goals->count, &job->def);
+    const bw_path *path = find_one(job);
     double seconds = now() - began;
     if (path->error) return refuse_error(path->error);
     picture_add_path(job->picture, path);
-    outcome result =
-        picture_save(job->picture, job->mesh_path, "%s path, length %.4g", status_names[path->status], path->length);
-    if (!result) result = report_path(job, path);
-    if (!result && !job->json && path->status != BW_PATH_OFF_MESH) printf("Found in %.2g ms\n", seconds * 1e3);
+    outcome result = picture_save(job->picture, job->mesh_path, "%s path, length %.4g",
+                                  bw_path_status_name(path->status), path->length);
+    if (!result) result = report(job, path);
+    if (!result && !job->json && has_way(path)) printf("Found in %.2g ms\n", seconds * 1e3);
     if (result || path->status == BW_PATH_COMPLETE) return result;
-    if (path->status == BW_PATH_OFF_MESH && !job->json) explain_off_mesh(job);
+    if (path->status == BW_PATH_OFF_MESH && !job->json && !job->is_polyline) explain_off_mesh(job);
     return ANSWER_IS_NO;
 }
 
@@ -102,7 +82,7 @@ static outcome report_list(const path_job *job, const bw_path_list *list, size_t
         const bw_path *path = list->paths[i];
         if (path->error) return REFUSE("query %zu: %s", first + i + 1, path->error->message);
         picture_add_path(job->picture, path);
-        if (report_path(job, path)) return REFUSED;
+        if (report(job, path)) return REFUSED;
     }
     return DONE;
 }
@@ -146,23 +126,34 @@ static outcome time_queries(const path_job *job) {
     return print_json(json_pack("{sI sf}", "queries", (json_int_t)queries->count, "seconds", seconds));
 }
 
-static outcome set_up(path_job *job, const bw_load_def *load) {
+static outcome put_start_first(point_list *points, bw_vec3 start) {
+    bw_vec3 *grown = realloc(points->items, (points->count + 1) * sizeof *grown);
+    if (!grown) return REFUSE("out of memory");
+    memmove(grown + 1, grown, points->count++ * sizeof *grown);
+    grown[0] = start;
+    points->items = grown;
+    return DONE;
+}
+
+static outcome set_up(path_job *job) {
+    ground *g = &job->ground;
+    if (job->is_polyline && put_start_first(&job->goals, job->from)) return REFUSED;
     bw_error error;
     if (job->queries_path) {
         job->queries = bw_query_file_load(job->queries_path, NULL, &error);
         if (!job->queries) return refuse_error(&error);
         if (!job->queries->count) remark("warning: %s holds no queries", job->queries_path);
     }
-    job->mesh = load_mesh(job->mesh_path, load);
-    if (!job->mesh || add_index(job->mesh, &job->index, job->threads)) return REFUSED;
+    if (load_ground(g, job->mesh_path) || add_index(g->mesh, &job->index, job->threads)) return REFUSED;
     job->pool = bw_pool_create(job->threads, NULL, &error);
     if (!job->pool) return refuse_error(&error);
-    bw_query_def def = bw_default_query_def();
-    def.tasks = bw_pool_tasks(job->pool);
+    job->def.traversal = traversal_of(&g->rules);
+    g->query_def.tasks = bw_pool_tasks(job->pool);
     // Landmarks repay their cost only over many queries.
-    def.use_landmarks = job->queries;
-    job->query = bw_query_create(job->mesh, &def, &error);
-    return job->query ? picture_create(&job->svg, job->mesh, &job->picture) : refuse_error(&error);
+    g->query_def.use_landmarks = job->queries;
+    if (open_ground(g, &job->query) || picture_create(&job->svg, g->mesh, &job->picture)) return REFUSED;
+    if (g->world_path || g->query_def.radius > 0) picture_show_ground(job->picture, g->query_def.radius);
+    return DONE;
 }
 
 static const char *usage_fault(const path_job *job) {
@@ -170,21 +161,26 @@ static const char *usage_fault(const path_job *job) {
     if (end_count != (job->queries_path ? 0 : 2)) return "path needs either --from and --to, or --queries";
     if (job->time && !job->queries_path) return "--time needs --queries";
     if (job->time && job->svg.path) return "--time draws no picture";
-    if (!job->def.want_points && (job->svg.path || job->surface || job->def.want_corridor)) {
-        return "--length-only does not go with --svg, --surface or --corridor";
+    if (job->is_polyline && (job->queries_path || job->all)) return "--polyline does not go with --queries or --all";
+    if (!job->def.want_points && (job->svg.path || job->surface || job->def.want_corridor || job->def.want_tags)) {
+        return "--length-only does not go with --svg, --surface, --corridor or --tags";
     }
     return NULL;
 }
 
 static outcome run_path(command_line *line) {
-    path_job job = {.from = NO_POINT, .def = bw_default_path_def(), .index = NO_INDEX};
-    bw_load_def load = bw_default_load_def();
+    path_job job = {.from = NO_POINT, .def = bw_default_path_def(), .index = NO_INDEX, .ground = NEW_GROUND};
     const option options[] = {
         {"--from", "X,Y,Z", OPTION_POINT, &job.from, "The start", false},
-        {"--to", "X,Y,Z", OPTION_POINTS, &job.goals, "The goal; of several, the one with the shortest path", false},
+        {"--to", "X,Y,Z", OPTION_POINTS, &job.goals, "The goal; of several, the one with the cheapest path", false},
         {"--all", NULL, OPTION_FLAG, &job.all, "Give the path to each --to", false},
+        {"--polyline", NULL, OPTION_FLAG, &job.is_polyline, "Go straight to each --to in turn, with no search", false},
         {"--queries", "FILE", OPTION_INPUT, &job.queries_path, "Six numbers a line, or a benchmark .scen file", false},
         SNAP_OPTION(&job.def),
+        {"--margin", "DISTANCE", OPTION_DISTANCE, &job.def.search_margin, "Stay this near the straight line", false},
+        {"--no-partial", NULL, OPTION_UNFLAG, &job.def.want_partial, "Give no_path in place of a partial path", false},
+        RULE_OPTIONS(&job.ground),
+        {"--tags", NULL, OPTION_FLAG, &job.def.want_tags, "Also give where the tag changes", false},
         {"--surface", NULL, OPTION_FLAG, &job.surface, "Also give a point wherever the slope changes", false},
         {"--corridor", NULL, OPTION_FLAG, &job.def.want_corridor, "Also give the polygons that are crossed", false},
         {"--length-only", NULL, OPTION_UNFLAG, &job.def.want_points, "Give no points, which is quicker", false},
@@ -194,19 +190,19 @@ static outcome run_path(command_line *line) {
         THREADS_OPTION(&job.threads),
         JSON_OPTION(&job.json),
         PICTURE_OPTIONS(&job.svg),
-        WELD_OPTIONS(&load),
+        GROUND_OPTIONS(&job.ground),
         {0},
     };
     read_options(line, options);
     job.mesh_path = line->words[0];
     job.def.want_surface = job.surface || (job.def.want_points && !job.time);
 
-    outcome result = usage_fault(&job) ? refuse_usage(line, usage_fault(&job)) : set_up(&job, &load);
+    outcome result = usage_fault(&job) ? refuse_usage(line, usage_fault(&job)) : set_up(&job);
     if (!result) result = job.time ? time_queries(&job) : job.queries || job.all ? answer_many(&job) : answer_one(&job);
     picture_destroy(job.picture);
     bw_query_destroy(job.query);
     bw_pool_destroy(job.pool);
-    bw_mesh_destroy(job.mesh);
+    release_ground(&job.ground);
     bw_query_file_destroy(job.queries);
     free(job.goals.items);
     return result;
@@ -217,9 +213,11 @@ const command path_command = {
     .usage = "MESH (--from X,Y,Z --to X,Y,Z | --queries FILE) [OPTION...]",
     .summary = "Find exactly shortest paths",
     .details = "Length is measured in plan view. A path is complete; or partial, and ends as near as it can to a\n"
-               "goal that cannot be reached; or off_mesh. A single path that is not complete exits with 1.",
+               "goal that cannot be reached; or off_mesh, forbidden or no_path. A single path that is not\n"
+               "complete exits with 1. --to, --cost, --forbid and --one-way may be repeated.",
     .examples = "  byway path level.byway --from 42,0,24 --to 3,4.5,2 --svg path.svg\n"
                 "  byway path level.byway --from 22,0,10 --to 2,0,24 --to 42,0,24 --all --length-only\n"
+                "  byway path level.byway --from 42,0,24 --to 2,0,24 --world crates.json --cost 3=2.5 --radius 0.8\n"
                 "  byway path arena.mesh --queries arena.scen --json\n"
                 "  byway path arena.mesh --queries arena.scen --index --time\n",
     .run = run_path,

@@ -21,6 +21,7 @@ typedef struct stroke_list {
 
 struct picture {
     const bw_mesh *mesh;
+    bw_polygons *ground;
     picture_view view;
     bw_output *output;
     stroke_list trails, paths;
@@ -51,8 +52,16 @@ void picture_destroy(picture *p) {
     if (!p) return;
     release_strokes(&p->trails);
     release_strokes(&p->paths);
+    bw_polygons_destroy(p->ground);
     bw_output_destroy(p->output);
     free(p);
+}
+
+void picture_show_ground(picture *p, double radius) {
+    if (!p) return;
+    bw_polygons_destroy(p->ground);
+    p->ground = bw_mesh_copy_ground(p->mesh, radius, NULL);
+    p->out_of_memory |= !p->ground;
 }
 
 // Gives the old block, and notes the failure, if it cannot grow.
@@ -120,6 +129,7 @@ outcome picture_save(picture *p, const char *source, const char *caption_format,
 
     const char *slash = strrchr(source, '/');
     drawing d = {.mesh = p->mesh,
+                 .ground = p->ground,
                  .trails = p->trails.items,
                  .trail_count = p->trails.count,
                  .paths = p->paths.items,

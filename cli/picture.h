@@ -27,6 +27,8 @@ typedef struct picture picture;
 outcome picture_create(const picture_settings *settings, const bw_mesh *mesh, picture **made);
 void picture_destroy(picture *p);
 
+// Shows the ground as it is now, with its cuts, for agents of `radius`.
+void picture_show_ground(picture *p, double radius);
 // Adds a path that was found with `want_surface`.
 void picture_add_path(picture *p, const bw_path *path);
 // Extends the trail of an agent. Agents are numbered from 0, and need not appear in order.

@@ -1,33 +1,31 @@
 #include "probe.h"
 
-#include "mesh_file.h"
-
 #include <stdlib.h>
 
-#define MOST_PROBE_OPTIONS 16
+#define MOST_PROBE_OPTIONS 24
 
-void begin_probe(probe *p, command_line *line, const option *own) {
-    *p = (probe){.def = bw_default_probe_def()};
-    bw_load_def load = bw_default_load_def();
+static void begin(probe *p, command_line *line, const option *own, const option *common) {
+    *p = (probe){.def = bw_default_probe_def(), .ground = NEW_GROUND};
     option options[MOST_PROBE_OPTIONS] = {0}, *next = options;
     while (own->name) *next++ = *own++;
-    *next++ = (option)JSON_OPTION(&p->json);
-    *next++ = (option)NO_WELD_OPTION(&load);
-    *next = (option)WELD_DISTANCE_OPTION(&load);
+    while (common->name) *next++ = *common++;
     read_options(line, options);
 
-    p->mesh = load_mesh(line->words[0], &load);
-    if (!p->mesh) exit(REFUSED);
-    bw_query_def def = bw_default_query_def();
-    def.use_landmarks = false;
-    bw_error error;
-    p->query = bw_query_create(p->mesh, &def, &error);
-    if (!p->query) exit((int)end_probe(p, refuse_error(&error)));
+    p->ground.query_def.use_landmarks = false;
+    if (load_ground(&p->ground, line->words[0]) || open_ground(&p->ground, &p->query)) exit((int)end_probe(p, REFUSED));
+}
+
+void begin_probe(probe *p, command_line *line, const option *own) {
+    begin(p, line, own, (option[]){JSON_OPTION(&p->json), GROUND_OPTIONS(&p->ground), {0}});
+}
+
+void begin_uncut_probe(probe *p, command_line *line, const option *own) {
+    begin(p, line, own, (option[]){JSON_OPTION(&p->json), WELD_OPTIONS(&p->ground.load), {0}});
 }
 
 outcome end_probe(probe *p, outcome result) {
     bw_query_destroy(p->query);
-    bw_mesh_destroy(p->mesh);
+    release_ground(&p->ground);
     return result;
 }
 

@@ -2,12 +2,12 @@
 #ifndef PROBE_H
 #define PROBE_H
 
-#include "options.h"
+#include "ground.h"
 
 typedef struct probe {
     bw_probe_def def;
     bool json;
-    bw_mesh *mesh;
+    ground ground;
     bw_query *query;
 } probe;
 
@@ -16,6 +16,8 @@ typedef struct probe {
 
 // Reads the command's `own` options and the common ones, and loads the mesh. After a refusal it ends the process.
 void begin_probe(probe *p, command_line *line, const option *own);
+// The same for a question about the mesh's own polygons, which no world or radius changes.
+void begin_uncut_probe(probe *p, command_line *line, const option *own);
 // Gives `result`.
 outcome end_probe(probe *p, outcome result);
 

@@ -19,6 +19,7 @@ static void read_shape(object_reader *r, world_stamp *stamp) {
     take_signed_number(r, "angle", &shape->angle);
     if (kind == BW_SHAPE_BOX) {
         if (!take_point(r, "size", &shape->size)) refuse_field(r, "size", "is missing");
+        if (!(shape->size.x > 0 && shape->size.y > 0 && shape->size.z > 0)) refuse_field(r, "size", "must be above 0");
         return;
     }
     require_size(r, "height", &shape->size.y);
