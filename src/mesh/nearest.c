@@ -134,12 +134,24 @@ static bool try_polygon(void *context, const bwi_placed_tile *tile, uint32_t pol
     return true;
 }
 
+static bool may_hold_nearer(const bwi_nearing *n, uint32_t base_zone) {
+    const bw_mesh *base = n->mesh->base;
+    const bwi_zone *zone = &base->zones[base_zone];
+    bwi_box box = bwi_empty_box();
+    for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count; e++)
+        bwi_box_add(&box, base->edges[e].from);
+    // Stitching may have moved its edges a little from those of its polygons.
+    bw_vec3 low = bwi_to_world(&base->settings.lattice, box.low.x - 4, zone->low_y, box.low.z - 4);
+    bw_vec3 high = bwi_to_world(&base->settings.lattice, box.high.x + 4, zone->high_y, box.high.z + 4);
+    return squared_distance_to_box(n, low, high) < n->squared_distance;
+}
+
 // Returns the work that it took.
 static uint32_t try_zone(bwi_nearing *n, uint32_t zone) {
     trial t = {n, zone, bwi_pieces_of(n->mesh, zone), 1};
     uint32_t piece = t.pieces.first;
     while (piece < t.pieces.end && !counts(n, piece)) piece++;
-    if (piece < t.pieces.end) bwi_scan_zone(n->mesh, zone, try_polygon, &t);
+    if (piece < t.pieces.end && may_hold_nearer(n, zone)) bwi_scan_zone(n->mesh, zone, try_polygon, &t);
     return t.work;
 }
 

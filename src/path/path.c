@@ -280,9 +280,3 @@ const bw_path *bw_advance_path(bw_query *query, uint32_t *work) {
     while (advance_stage(query, work)) continue;
     return &p->path;
 }
-
-const bw_path *bw_find_path(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_path_def *def) {
-    const bw_path *path = bw_begin_path(query, start, goal, def);
-    while (path->status == BW_PATH_IN_PROGRESS) path = bw_advance_path(query, &(uint32_t){UINT32_MAX});
-    return path;
-}

@@ -4,7 +4,7 @@
 #include "geom/space.h"
 
 // A pole counts: seen from above, a path may go straight past one that it really winds right round.
-static bool bends_at(const bw_mesh *mesh, bwi_point before, const bwi_waypoint *w, bwi_point after) {
+static inline bool bends_at(const bw_mesh *mesh, bwi_point before, const bwi_waypoint *w, bwi_point after) {
     if (bwi_side(before, w->at, after) != 0) return true;
     bool is_pole = w->vertex != BW_NONE && mesh->vertices[w->vertex].kind == BWI_POLE;
     int64_t onward = bwi_dot(bwi_minus(w->at, before), bwi_minus(after, w->at));
@@ -98,6 +98,36 @@ const bw_path *bwi_write_trip(bw_query *query, const bwi_trip *trip, bw_path_sta
     p->path.was_bounded = trip->was_bounded;
     p->is_costed_by_laying = false;
     return publish(p, status, is_to_be_laid);
+}
+
+const bw_path *bwi_write_route(bw_query *query, const bwi_location ends[2], const bwi_route *route) {
+    const bw_mesh *mesh = query->mesh;
+    bwi_pathing *p = &query->pathing;
+    bw_path *path = &p->path;
+    path->status = BW_PATH_COMPLETE;
+    path->is_exact = true;
+    path->cost = path->length = route->length * mesh->settings.lattice.step;
+    if (!p->def.want_points) return path;
+
+    p->points.count = 0;
+    if (!BWI_RESERVE(&query->def.allocator, &p->points, (size_t)route->waypoint_count + 2))
+        return bwi_path_out_of_memory(query);
+    bw_vec3 *point = p->points.items;
+    *point = ends[0].position;
+    bwi_point before = ends[0].place.at;
+    double length = 0;
+    for (uint32_t i = 0, count = route->waypoint_count; i < count; i++) {
+        const bwi_waypoint *w = &route->waypoints[i];
+        if (!bends_at(mesh, before, w, i + 1 < count ? w[1].at : ends[1].place.at)) continue;
+        before = w->at;
+        *++point = bwi_vertex_position(mesh, w->vertex);
+        length += bwi_plan_distance(point[-1], *point);
+    }
+    *++point = ends[1].position;
+    path->cost = path->length = length + bwi_plan_distance(point[-1], *point);
+    path->points = p->points.items;
+    path->point_count = (uint32_t)(point + 1 - p->points.items);
+    return path;
 }
 
 const bw_path *bwi_write_marks(bw_query *query) {

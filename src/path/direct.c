@@ -1,0 +1,37 @@
+// The blocking call. Most paths want nothing special and have both ends well inside one island; those go straight to
+// the route, since the stages would add a tenth to the time that the index takes.
+#include "path/query.h"
+
+static bool is_snapped(const bw_path_end *end) {
+    return end->hook_distance == BW_SNAP && !end->vertex.generation && !end->link.generation;
+}
+
+static bool is_ordinary(const bw_mesh *mesh, const bw_path_def *def) {
+    return !def->traversal && def->search_margin == INFINITY && !bwi_wants_laying(def) && is_snapped(&def->start) &&
+           is_snapped(&def->goal) && !bwi_has_links(mesh);
+}
+
+// Leaves the path in progress if it is not one of those.
+static void find_directly(bw_query *query, bw_vec3 start, bw_vec3 goal) {
+    const bw_mesh *mesh = query->mesh;
+    bwi_route_options *options = &query->pathing.options;
+    double reach = BWI_MIN(query->pathing.def.snap_distance, mesh->settings.agent_max_climb);
+    bwi_location ends[2];
+    if (!bwi_ground_at(mesh, start, reach, &ends[0]) || ends[0].may_be_on_edge) return;
+    if (!bwi_ground_at(mesh, goal, reach, &ends[1]) || ends[1].may_be_on_edge) return;
+    if (mesh->zones[ends[0].place.zone].island != mesh->zones[ends[1].place.zone].island) return;
+    options->are_inside = true;
+    bwi_route_begin(query, ends[0].place, ends[1].place, options);
+    bwi_route route;
+    bwi_route_status status = bwi_route_advance(query, &(uint32_t){UINT32_MAX}, &route);
+    if (status == BWI_ROUTE_FOUND) bwi_write_route(query, ends, &route);
+    if (status == BWI_ROUTE_NO_MEMORY) bwi_path_out_of_memory(query);
+}
+
+const bw_path *bw_find_path(bw_query *query, bw_vec3 start, bw_vec3 goal, const bw_path_def *def) {
+    const bw_path *path = bw_begin_path(query, start, goal, def);
+    if (path->status == BW_PATH_IN_PROGRESS && is_ordinary(query->mesh, &query->pathing.def))
+        find_directly(query, start, goal);
+    while (path->status == BW_PATH_IN_PROGRESS) path = bw_advance_path(query, &(uint32_t){UINT32_MAX});
+    return path;
+}
