@@ -48,8 +48,11 @@ static bool set_out(bw_query *query, uint32_t *work) {
     const bw_best_vertex_def *def = &query->judging.def;
     if (!bwi_place_end(query, &p->start, work)) return false;
     if (!query->mesh->graph) return conclude(query, false);
-    double step = query->mesh->settings.lattice.step;
-    bwi_area circle = bwi_area_round_point(p->start.stop.place.at, def->radius / step);
+    const bwi_lattice *lattice = &query->mesh->settings.lattice;
+    double step = lattice->step;
+    bwi_area circle = bwi_area_round_point((bwi_point){0, 0}, def->radius / step);
+    circle.x = (p->start.stop.position.x - lattice->origin_x) / step; // a free start may lie beyond the lattice
+    circle.z = (p->start.stop.position.z - lattice->origin_z) / step;
     bwi_route_options options = p->options;
     options.area = def->radius <= BWI_LARGEST_COORDINATE ? &circle : NULL;
     options.has_limit = true;

@@ -2,6 +2,7 @@
 #ifndef BWI_ERRAND_H
 #define BWI_ERRAND_H
 
+#include "geom/space.h"
 #include "path/routing.h"
 #include "path/trip/passage.h"
 #include "path/trip/shortcuts.h"
@@ -22,11 +23,12 @@ static inline bwi_leg bwi_leg_on_ground(bwi_stop from, bwi_stop to, bwi_route ro
     return (bwi_leg){from, to, BW_NONE, false, route};
 }
 
-static inline bwi_leg bwi_leg_along(const bwi_graph *graph, uint32_t link, bwi_stop from, bwi_stop to, double cost) {
-    uint32_t first = graph->links[link].from->id.index, second = graph->links[link].to->id.index;
+static inline bwi_leg bwi_leg_along(const bw_mesh *mesh, uint32_t link, bwi_stop from, bwi_stop to, double cost) {
+    uint32_t first = mesh->graph->links[link].from->id.index, second = mesh->graph->links[link].to->id.index;
     bool is_within = from.link != BW_NONE && to.link != BW_NONE;
     bool is_reversed = is_within ? to.fraction < from.fraction : from.vertex == second || to.vertex == first;
-    bwi_route route = {.length = bwi_distance(from.place.at, to.place.at), .cost = cost, .is_exact = true};
+    double length = bwi_plan_distance(from.position, to.position); // a free end may lie beyond the lattice
+    bwi_route route = {.length = length / mesh->settings.lattice.step, .cost = cost, .is_exact = true};
     return (bwi_leg){from, to, link, is_reversed, route};
 }
 

@@ -123,7 +123,7 @@ static bool list_legs(const planner *p, bwi_legs *legs) {
         bwi_stop to = bwi_stop_at_vertex(errand->mesh, p->shortcuts->vertices[arc.to]);
         if (!add_walk(errand, legs, to, next) || (area && !bwi_area_holds(area, to.place.at))) return false;
         double cost = bwi_shortcut_cost(errand->mesh, errand->terms.options.rules, p->shortcuts, a);
-        legs->items[legs->count++] = bwi_leg_along(errand->mesh->graph, arc.link, from, to, cost);
+        legs->items[legs->count++] = bwi_leg_along(errand->mesh, arc.link, from, to, cost);
         next = from;
     }
     if (!add_walk(errand, legs, errand->start, next)) return false;

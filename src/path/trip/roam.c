@@ -33,12 +33,21 @@ static bool improves(bwi_roaming *r, uint32_t vertex, double cost) {
     return vertex == GOAL || cost * CLEARLY < cost_of(r, call_at(r, vertex)->way);
 }
 
+static bool lies_in_area(const bw_mesh *mesh, bwi_area area, bwi_stop stop) {
+    if (stop.place.zone != BW_NONE || !area.is_round) return bwi_area_holds(&area, stop.place.at);
+    const bwi_lattice *lattice = &mesh->settings.lattice; // which a free vertex may lie beyond
+    area.x -= (stop.position.x - lattice->origin_x) / lattice->step;
+    area.z -= (stop.position.z - lattice->origin_z) / lattice->step;
+    return bwi_area_holds(&area, (bwi_point){0, 0});
+}
+
 static bool is_within_bounds(bwi_roaming *r, uint32_t vertex, double estimate) {
     const bwi_errand *errand = r->errand;
     const bwi_route_options *options = &errand->terms.options;
     if (estimate == INFINITY) return false;
-    bwi_point at = vertex == GOAL ? errand->goal.place.at : errand->mesh->graph->nodes[vertex].place.at;
-    bool is_outside = options->area && !bwi_area_holds(options->area, at);
+    bool is_outside =
+        options->area && !lies_in_area(errand->mesh, *options->area,
+                                       vertex == GOAL ? errand->goal : bwi_stop_at_vertex(errand->mesh, vertex));
     if (is_outside) r->least_beyond = BWI_MIN(r->least_beyond, estimate);
     r->has_met_bounds |= is_outside || estimate > options->limit;
     return !is_outside && estimate <= options->limit;
@@ -237,7 +246,7 @@ static bwi_leg last_leg_of(const bwi_roaming *r, const bwi_way *way) {
     const bwi_way *before = way->before == BW_NONE ? way : &r->ways.items[way->before];
     bwi_stop from = end_of(r, before), to = end_of(r, way);
     double cost = way->cost - before->cost;
-    if (way->link != BW_NONE) return bwi_leg_along(r->errand->mesh->graph, way->link, from, to, cost);
+    if (way->link != BW_NONE) return bwi_leg_along(r->errand->mesh, way->link, from, to, cost);
     const bwi_waypoint *waypoints = way->waypoint_count ? r->waypoints.items + way->first_waypoint : NULL;
     return bwi_leg_on_ground(from, to,
                              (bwi_route){waypoints, way->waypoint_count, way->length, cost, r->is_even, false});
