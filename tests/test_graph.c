@@ -319,7 +319,28 @@ static void running_out_of_memory_loses_nothing(void) {
     }
 }
 
-TEST_MAIN(TEST(a_link_counts_from_one_commit_to_another), TEST(ids_go_stale_and_indices_are_used_again),
-          TEST(vertices_are_pulled_in_again_when_the_ground_changes), TEST(rules_bar_steps_onto_links),
-          TEST(a_file_keeps_the_graph_and_its_ids), TEST(a_damaged_graph_is_refused_or_sound),
-          TEST(bad_input_is_named_and_stages_nothing), TEST(extreme_links), TEST(running_out_of_memory_loses_nothing))
+static void preparing_makes_the_tables_for_links(void) {
+    test_heap heap = {0}, scratch = {0};
+    bw_allocator allocator = test_allocator(&heap);
+    bw_mesh *mesh =
+        mesh_of(maze_create(&(uint64_t){1}, (maze_style){.size = 6, .turns = 1, .holes = 0.2}), &allocator, NULL);
+    const bw_vec3 *ends = random_points(mesh, 1, 2);
+    bw_link_def teleport = bw_default_link_def();
+    teleport.cost = 0;
+    bw_mesh_add_link(mesh, ends[0], ends[1], &teleport, NULL);
+    commit(mesh);
+    CHECK(bw_mesh_build_index(mesh, NULL, NULL) == BW_OK && bw_mesh_prepare(mesh, NULL, NULL) == BW_OK);
+    long before = heap.allocations;
+    bw_query_def def = bw_default_query_def();
+    def.allocator = test_allocator(&scratch);
+    bw_query *query = bw_query_create(mesh, &def, NULL);
+    CHECK(bw_find_path(query, ends[0], ends[1], NULL)->link_count == 1 && heap.allocations == before);
+    bw_query_destroy(query);
+    bw_mesh_destroy(mesh);
+}
+
+TEST_MAIN(TEST(preparing_makes_the_tables_for_links), TEST(a_link_counts_from_one_commit_to_another),
+          TEST(ids_go_stale_and_indices_are_used_again), TEST(vertices_are_pulled_in_again_when_the_ground_changes),
+          TEST(rules_bar_steps_onto_links), TEST(a_file_keeps_the_graph_and_its_ids),
+          TEST(a_damaged_graph_is_refused_or_sound), TEST(bad_input_is_named_and_stages_nothing), TEST(extreme_links),
+          TEST(running_out_of_memory_loses_nothing))

@@ -207,5 +207,41 @@ static void uneven_ground(void) {
     }
 }
 
+// The workers race to make the tables for the links.
+static void batches_agree_with_single_paths(void) {
+    enum {
+        COUNT = 40
+    };
+    bw_pool *pool = bw_pool_create(3, NULL, NULL);
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        test_context("seed %d", (int)seed);
+        uint64_t random = seed;
+        network n = network_create(&random, (maze_style){.size = 9, .turns = 1, .holes = 0.3}, 10, 8, false);
+        if (seed % 2) CHECK(bw_mesh_build_index(n.mesh, NULL, NULL) == BW_OK);
+        bw_query_def def = bw_default_query_def();
+        def.tasks = bw_pool_tasks(pool);
+        bw_query *query = bw_query_create(n.mesh, &def, NULL);
+        spot start = spot_on_ground(&n, &random);
+        bw_vec3 goals[COUNT];
+        double costs[COUNT], least = INFINITY;
+        for (int i = 0; i < COUNT; i++) {
+            spot goal = spot_on_ground(&n, &random);
+            goals[i] = goal.position;
+            least = fmin(least, costs[i] = network_cost(&n, start, goal));
+        }
+        const bw_path_list *list = bw_find_paths_from(query, start.position, goals, COUNT, NULL);
+        for (int i = 0; i < COUNT; i++) {
+            CHECK((list->paths[i]->status == BW_PATH_COMPLETE) == !isinf(costs[i]));
+            if (!isinf(costs[i])) CHECK_NEAR(list->paths[i]->cost, costs[i], 1e-5);
+        }
+        if (!isinf(least))
+            CHECK_NEAR(bw_find_path_to_nearest(query, start.position, goals, COUNT, NULL)->cost, least, 1e-5);
+        bw_query_destroy(query);
+        bw_mesh_destroy(n.mesh);
+    }
+    bw_pool_destroy(pool);
+}
+
 TEST_MAIN(TEST(small_meshes), TEST(meshes_large_enough_for_landmarks), TEST(crowded_graphs),
-          TEST(slices_give_the_blocking_answer), TEST(a_search_box_holds_links_too), TEST(uneven_ground))
+          TEST(slices_give_the_blocking_answer), TEST(a_search_box_holds_links_too), TEST(uneven_ground),
+          TEST(batches_agree_with_single_paths))

@@ -34,7 +34,8 @@ static inline bw_query_def bw_default_query_def(void) {
 BW_API bw_query *bw_query_create(const bw_mesh *mesh, const bw_query_def *def, bw_error *error);
 BW_API void bw_query_destroy(bw_query *query);
 
-// Computes the mesh's landmarks now, on the given tasks, so that no bw_query_create has to. `tasks` may be NULL.
+// Computes the mesh's landmarks now, on the given tasks, so that no bw_query_create has to; and the tables for its
+// links, so that no search has to. `tasks` may be NULL.
 BW_API bw_status bw_mesh_prepare(const bw_mesh *mesh, const bw_tasks *tasks, bw_error *error);
 
 // As a `hook_distance`: the end is snapped by `snap_distance` instead.

@@ -93,5 +93,7 @@ bw_status bw_mesh_prepare(const bw_mesh *mesh, const bw_tasks *tasks, bw_error *
     if (!mesh) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the mesh is NULL");
     bw_status status = bwi_check_tasks(tasks, error);
     if (status) return status;
-    return bwi_landmarks_of(mesh, tasks) ? BW_OK : bwi_out_of_memory(error);
+    const bwi_landmarks *landmarks = bwi_landmarks_of(mesh, tasks);
+    bool is_ready = landmarks && (!bwi_has_links(mesh) || bwi_shortcuts_of(mesh, landmarks));
+    return is_ready ? BW_OK : bwi_out_of_memory(error);
 }

@@ -14,16 +14,15 @@ typedef struct planner {
     const bwi_shortcuts *shortcuts;
     bwi_itinerary *itinerary;
     double *from_start, *to_goal, *costs; // for each station
-    double *arc_costs;
-    double margin; // a link must save this much, which is more than the index's rounding
+    double margin;                        // a link must save this much, which is more than the index's rounding
     double best;
     bwi_meeting meeting; // on the way over the ground, unless that is straight
     uint32_t last;       // landing of the best trip; BW_NONE if it keeps to the ground
 } planner;
 
 void bwi_itinerary_release(bwi_itinerary *it, const bw_allocator *allocator) {
-    void *blocks[] = {it->labels[0].items, it->labels[1].items, it->scratch.items, it->landings.items,
-                      it->waypoints.items};
+    void *blocks[] = {it->labels[0].items, it->labels[1].items, it->scratch.items,
+                      it->chances.items,   it->landings.items,  it->waypoints.items};
     for (size_t i = 0; i < BWI_COUNT_OF(blocks); i++) bwi_release(allocator, blocks[i]);
 }
 
@@ -51,13 +50,32 @@ static bwi_route_status measure_ends(bw_query *query, planner *p, const bwi_plac
     return BWI_ROUTE_FOUND;
 }
 
+// Lists the arcs that could be on a better trip, going by straight lines.
+static void list_chances(const planner *p) {
+    const bwi_errand *errand = p->errand;
+    const bwi_shortcuts *shortcuts = p->shortcuts;
+    double air_rate = errand->lowest * shortcuts->least_rate;
+    bwi_chance *chances = p->itinerary->chances.items;
+    uint32_t count = 0;
+    for (uint32_t a = 0; a < shortcuts->arc_count; a++) {
+        bwi_shortcut arc = shortcuts->arcs[a];
+        double cost = bwi_shortcut_cost(errand->mesh, errand->terms.options.rules, shortcuts, a) + p->margin;
+        double rest = air_rate * bwi_distance(shortcuts->beacons[arc.to].at, errand->goal.place.at);
+        double before = air_rate * bwi_distance(errand->start.place.at, shortcuts->beacons[arc.from].at);
+        chances[count] = (bwi_chance){a, arc.from, arc.to, cost, rest};
+        count += before + cost + rest < p->best;
+    }
+    p->itinerary->chances.count = count;
+}
+
 // The cheapest arc that lowers the cost of a station. Its `arc` is BW_NONE if there is none.
 static bwi_landing next_landing(const planner *p) {
-    const bwi_shortcut *arcs = p->shortcuts->arcs;
+    const bwi_chance *chance = p->itinerary->chances.items, *end = chance + p->itinerary->chances.count;
     bwi_landing next = {BW_NONE, p->best};
-    for (uint32_t a = 0; a < p->shortcuts->arc_count; a++) {
-        double cost = p->costs[arcs[a].from] + p->arc_costs[a];
-        if ((cost < next.cost) & (cost < p->costs[arcs[a].to])) next = (bwi_landing){a, cost};
+    for (; chance < end; chance++) {
+        double cost = p->costs[chance->from] + chance->cost;
+        bool may_help = (cost < p->costs[chance->to]) & (cost + chance->rest < p->best);
+        if (may_help & (cost < next.cost)) next = (bwi_landing){chance->arc, cost};
     }
     return next;
 }
@@ -73,9 +91,7 @@ static void find_landings(planner *p) {
     double lowest = errand->lowest, *costs = p->costs;
     uint32_t count = shortcuts->station_count;
     for (uint32_t i = 0; i < count; i++) costs[i] = lowest * p->from_start[i];
-    for (uint32_t a = 0; a < shortcuts->arc_count; a++) {
-        p->arc_costs[a] = bwi_shortcut_cost(errand->mesh, errand->terms.options.rules, shortcuts, a) + p->margin;
-    }
+    list_chances(p);
     for (bwi_landing next; (next = next_landing(p)).arc != BW_NONE;) {
         uint32_t station = shortcuts->arcs[next.arc].to;
         costs[station] = next.cost;
@@ -161,7 +177,7 @@ static bwi_route_status choose_landings(bw_query *query, planner *p, uint32_t *w
     bwi_route_status status = measure_ends(query, p, ends);
     if (status != BWI_ROUTE_FOUND) return status;
     find_landings(p);
-    uint32_t sums = p->itinerary->landings.count * (shortcuts->station_count + shortcuts->arc_count);
+    uint32_t sums = p->itinerary->landings.count * (shortcuts->station_count + p->itinerary->chances.count);
     bwi_spend(work, sums / SUMS_A_UNIT);
     return p->best < INFINITY ? BWI_ROUTE_FOUND : BWI_ROUTE_NONE;
 }
@@ -173,7 +189,8 @@ bwi_route_status bwi_plan_itinerary(bw_query *query, uint32_t *work) {
     bwi_itinerary *it = &t->itinerary;
     size_t stations = shortcuts->station_count;
     it->landings.count = it->waypoints.count = it->done = t->legs.count = 0;
-    if (!BWI_RESERVE(allocator, &it->scratch, 3 * stations + shortcuts->arc_count + 1) ||
+    if (!BWI_RESERVE(allocator, &it->scratch, 3 * stations + 1) ||
+        !BWI_RESERVE(allocator, &it->chances, shortcuts->arc_count + 1) ||
         !BWI_RESERVE(allocator, &it->landings, stations) || !BWI_RESERVE(allocator, &t->legs, 2 * stations + 1)) {
         return BWI_ROUTE_NO_MEMORY;
     }
@@ -183,7 +200,6 @@ bwi_route_status bwi_plan_itinerary(bw_query *query, uint32_t *work) {
     p.from_start = it->scratch.items;
     p.to_goal = p.from_start + stations;
     p.costs = p.to_goal + stations;
-    p.arc_costs = p.costs + stations;
     bwi_spend(work, WORK_OF_LABELS);
     bwi_route_status status = choose_landings(query, &p, work);
     if (status != BWI_ROUTE_FOUND) return status;

@@ -5,6 +5,13 @@
 
 #include "path/trip/errand.h"
 
+// An arc of the shortcuts that may be of use.
+typedef struct bwi_chance {
+    uint32_t arc, from, to;
+    double cost;
+    double rest; // no way on to the goal costs less
+} bwi_chance;
+
 // A station as a link reaches it.
 typedef struct bwi_landing {
     uint32_t arc;
@@ -15,6 +22,7 @@ typedef struct bwi_landing {
 typedef struct bwi_itinerary {
     bwi_label labels[2];
     BWI_ARRAY(double) scratch;
+    BWI_ARRAY(bwi_chance) chances;
     BWI_ARRAY(bwi_landing) landings;
     bwi_waypoints waypoints; // of the legs that are done
     uint32_t done;
