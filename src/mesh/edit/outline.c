@@ -64,7 +64,9 @@ bwi_convex bwi_clip_convex(bwi_convex outline, bwi_plan_point a, bwi_plan_point 
         double q_side = (b.x - a.x) * (q.z - a.z) - (b.z - a.z) * (q.x - a.x);
         if ((p_side < 0) != (q_side < 0)) {
             double share = p_side / (p_side - q_side);
-            kept[count++] = (bwi_plan_point){p.x + (q.x - p.x) * share, p.z + (q.z - p.z) * share};
+            // Along an axis the result is exact, however vast the outline.
+            kept[count++] = (bwi_plan_point){a.x == b.x ? a.x : p.x + (q.x - p.x) * share,
+                                             a.z == b.z ? a.z : p.z + (q.z - p.z) * share};
         }
         if (q_side >= 0) kept[count++] = q;
     }
