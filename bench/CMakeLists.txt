@@ -2,7 +2,7 @@ enable_language(CXX)
 set(CMAKE_CXX_STANDARD 20)
 
 find_path(RECAST_INCLUDE Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
-foreach(peer Recast Detour DetourCrowd)
+foreach(peer Recast Detour DetourCrowd DetourTileCache)
     find_library(${peer}_LIBRARY ${peer} REQUIRED)
     list(APPEND peers ${${peer}_LIBRARY})
 endforeach()

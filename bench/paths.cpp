@@ -2,6 +2,7 @@
 //
 //     bench_paths NAME scenario MESH SCEN [BUDGET_MB]
 //     bench_paths NAME links MESH SCEN COUNT SPAN
+//     bench_paths NAME crates MESH SCEN COUNT
 //     bench_paths NAME level LEVEL SCALE PAIRS
 #include "support/detour_mesh.h"
 #include "support/harness.h"
@@ -163,6 +164,9 @@ PathWorkload workload_of(const std::vector<std::string> &args) {
     if (args.size() == 6 && args[1] == "links") {
         return bench::with_links(bench::scenario_workload(args[2], args[3]), std::stoul(args[4]), std::stod(args[5]));
     }
+    if (args.size() == 5 && args[1] == "crates") {
+        return bench::with_crates(bench::scenario_workload(args[2], args[3]), std::stoul(args[4]));
+    }
     if (args.size() != 5 || args[1] != "level") bench::fail("see the top of bench/paths.cpp for usage");
     return bench::level_workload(args[2], std::stod(args[3]), std::stoul(args[4]));
 }
@@ -179,7 +183,8 @@ int main(int argc, char **argv) {
                       }};
     };
     std::vector<Engine> engines = {
-        {"Detour", false, [&](const bw_allocator &) { return detour_finder(workload.open().get()); }},
+        {"Detour", false,
+         [&](const bw_allocator &) { return detour_finder(bench::without_cuts(workload.open()).get()); }},
         byway("Byway", 0),
         byway("Byway, index", bw_default_index_def().memory_budget),
     };

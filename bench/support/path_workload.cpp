@@ -1,5 +1,8 @@
 #include "path_workload.h"
 
+extern "C" {
+#include "../../tests/support/maze.h"
+}
 #include "../../tests/support/plan.h"
 #include "harness.h"
 #include "level.h"
@@ -20,11 +23,7 @@ std::shared_ptr<bw_mesh> bake(const std::string &level, double scale) {
     bw_error error;
     const char *path = level.c_str();
     const auto geometry = own(level_load(&path, 1, {1, false}, nullptr, &error), level_destroy, error);
-    bw_bake_def def = bw_default_bake_def();
-    for (double *length : {&def.cell_size, &def.cell_height, &def.agent_height, &def.agent_radius, &def.agent_max_climb,
-                           &def.edge_max_len}) {
-        *length *= scale;
-    }
+    const bw_bake_def def = scaled_bake_def(scale);
     return own(bw_bake(geometry.get(), &def, &error), bw_mesh_destroy, error);
 }
 
@@ -32,10 +31,6 @@ struct Link {
     bw_vec3 from, to;
     bool is_one_way;
 };
-
-double gap(bw_vec3 a, bw_vec3 b) {
-    return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z);
-}
 
 std::vector<Link> random_links(bw_query *query, size_t count, double span) {
     std::vector<Link> links;
@@ -94,6 +89,22 @@ class LinkOracle {
 };
 
 } // namespace
+
+bw_bake_def scaled_bake_def(double scale) {
+    bw_bake_def def = bw_default_bake_def();
+    for (double *length : {&def.cell_size, &def.cell_height, &def.agent_height, &def.agent_radius, &def.agent_max_climb,
+                           &def.edge_max_len}) {
+        *length *= scale;
+    }
+    return def;
+}
+
+std::shared_ptr<bw_mesh> without_cuts(const std::shared_ptr<bw_mesh> &mesh) {
+    if (bw_mesh_stamp_count(mesh.get()) == 0) return mesh;
+    bw_error error;
+    const auto ground = own(bw_mesh_copy_ground(mesh.get(), 0, &error), bw_polygons_destroy, error);
+    return own(mesh_of(ground.get(), nullptr, &error), bw_mesh_destroy, error);
+}
 
 std::shared_ptr<bw_mesh> PathWorkload::open(const bw_allocator &allocator) const {
     bw_error error;
@@ -162,6 +173,31 @@ PathWorkload with_links(const PathWorkload &plain, size_t count, double span) {
         linked.lengths.push_back(oracle.shortest(plain.starts[i], plain.goals[i], plain.lengths[i]));
     }
     return linked;
+}
+
+PathWorkload with_crates(const PathWorkload &plain, size_t count) {
+    bw_error error;
+    const auto mesh = plain.open();
+    const auto placer = own(bw_query_create(mesh.get(), nullptr, &error), bw_query_destroy, error);
+    for (uint64_t seed = 1, i = 0; i < count; i++) {
+        const bw_vec3 spot = bw_random_point(placer.get(), &seed)->position;
+        const bw_shape crate = bw_box({spot.x, spot.y + 0.5, spot.z}, {1, 1, 1}, 0);
+        if (bw_mesh_add_obstacle(mesh.get(), &crate, &error).generation == 0) fail(error.message);
+    }
+    if (bw_mesh_commit(mesh.get(), &error) != BW_OK) fail(error.message);
+    const auto ground = without_cuts(mesh);
+    const auto query = own(bw_query_create(ground.get(), nullptr, &error), bw_query_destroy, error);
+    bw_path_def def = bw_default_path_def();
+    def.snap_distance = 1e-4;
+    PathWorkload cut = {bytes_of(mesh.get()), {}, {}, {}};
+    for (size_t i = 0; i < plain.lengths.size(); i++) {
+        const bw_path *path = bw_find_path(query.get(), plain.starts[i], plain.goals[i], &def);
+        if (path->status != BW_PATH_COMPLETE) continue;
+        cut.starts.push_back(plain.starts[i]);
+        cut.goals.push_back(plain.goals[i]);
+        cut.lengths.push_back(path->length);
+    }
+    return cut;
 }
 
 PathWorkload short_paths_of(const PathWorkload &all) {

@@ -28,6 +28,16 @@ PathWorkload level_workload(const std::string &level, double scale, size_t count
 // lengths come from the paths without links between all ends, by brute force.
 PathWorkload with_links(const PathWorkload &plain, size_t count, double span);
 
+// The same with `count` unit cubes at seeded random points, less the queries that those block. The lengths come from a
+// mesh made afresh of the ground that is left.
+PathWorkload with_crates(const PathWorkload &plain, size_t count);
+
+// Such a mesh, whose own polygons have the holes.
+std::shared_ptr<bw_mesh> without_cuts(const std::shared_ptr<bw_mesh> &mesh);
+
+// The default settings, for a level with so many units to a metre.
+bw_bake_def scaled_bake_def(double scale);
+
 // The queries whose paths are the shortest tenth.
 PathWorkload short_paths_of(const PathWorkload &all);
 

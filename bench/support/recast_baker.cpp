@@ -88,6 +88,24 @@ std::vector<std::vector<int>> sort_into_tiles(const Triangles &level, const rcCo
     return bins;
 }
 
+template <class Visit> void for_each_tile(const Triangles &level, rcConfig whole, int tile_cells, const Visit &visit) {
+    whole.tileSize = tile_cells;
+    whole.borderSize = whole.walkableRadius + 3;
+    const int columns = (whole.width + tile_cells - 1) / tile_cells,
+              rows = (whole.height + tile_cells - 1) / tile_cells;
+    const auto bins = sort_into_tiles(level, whole, columns, rows);
+    for (int i = 0; i < columns * rows; i++) {
+        if (bins[size_t(i)].empty()) continue;
+        rcConfig tile = whole;
+        tile.width = tile.height = tile_cells + 2 * whole.borderSize;
+        for (const auto &[axis, place] : {std::pair{0, i % columns}, std::pair{2, i / columns}}) {
+            tile.bmin[axis] += float(place * tile_cells - whole.borderSize) * whole.cs;
+            tile.bmax[axis] = tile.bmin[axis] + float(tile.width) * whole.cs;
+        }
+        visit(tile, i % columns, i / columns, bins[size_t(i)]);
+    }
+}
+
 } // namespace
 
 Triangles triangles_of(const bw_geometry &level) {
@@ -107,26 +125,30 @@ Triangles triangles_of(const bw_geometry &level) {
 
 std::vector<RecastTile> recast_bake(const Triangles &level, const bw_bake_def &def, int tile_cells) {
     std::vector<RecastTile> tiles;
-    rcConfig whole = config_of(level, def);
+    const rcConfig whole = config_of(level, def);
     if (tile_cells == 0) {
         add_tile(whole, level.vertices, level.indices, tiles);
         return tiles;
     }
-    whole.tileSize = tile_cells;
-    whole.borderSize = whole.walkableRadius + 3;
-    const int columns = (whole.width + tile_cells - 1) / tile_cells,
-              rows = (whole.height + tile_cells - 1) / tile_cells;
-    const auto bins = sort_into_tiles(level, whole, columns, rows);
-    for (int i = 0; i < columns * rows; i++) {
-        if (bins[size_t(i)].empty()) continue;
-        rcConfig tile = whole;
-        tile.width = tile.height = tile_cells + 2 * whole.borderSize;
-        for (const auto &[axis, place] : {std::pair{0, i % columns}, std::pair{2, i / columns}}) {
-            tile.bmin[axis] += float(place * tile_cells - whole.borderSize) * whole.cs;
-            tile.bmax[axis] = tile.bmin[axis] + float(tile.width) * whole.cs;
+    for_each_tile(level, whole, tile_cells, [&](const rcConfig &tile, int, int, const std::vector<int> &indices) {
+        add_tile(tile, level.vertices, indices, tiles);
+    });
+    return tiles;
+}
+
+std::vector<RecastLayers> recast_layers(const Triangles &level, const bw_bake_def &def, int tile_cells) {
+    std::vector<RecastLayers> tiles;
+    const auto add = [&](const rcConfig &c, int column, int row, const std::vector<int> &indices) {
+        rcContext context(false);
+        Owned<rcCompactHeightfield> open(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
+        const RecastLayers tile{column, row, {rcAllocHeightfieldLayerSet(), rcFreeHeightfieldLayerSet}};
+        if (voxelise(context, c, level.vertices, indices, *open) &&
+            rcErodeWalkableArea(&context, c.walkableRadius, *open) &&
+            rcBuildHeightfieldLayers(&context, *open, c.borderSize, c.walkableHeight, *tile.layers)) {
+            tiles.push_back(tile);
         }
-        add_tile(tile, level.vertices, bins[size_t(i)], tiles);
-    }
+    };
+    for_each_tile(level, config_of(level, def), tile_cells, add);
     return tiles;
 }
 

@@ -27,4 +27,12 @@ struct RecastTile {
 // `tile_cells` is 0 for a solo mesh. A tile that Recast fails to build is left out.
 std::vector<RecastTile> recast_bake(const Triangles &level, const bw_bake_def &def, int tile_cells);
 
+struct RecastLayers {
+    int column, row;
+    std::shared_ptr<rcHeightfieldLayerSet> layers;
+};
+
+// The same as far as eroding, and then split into the layers that DetourTileCache takes.
+std::vector<RecastLayers> recast_layers(const Triangles &level, const bw_bake_def &def, int tile_cells);
+
 } // namespace bench
