@@ -144,23 +144,6 @@ static void a_mesh_remembers_how_it_was_baked(void) {
     bw_mesh_destroy(mesh);
 }
 
-static test_file supplied_squares(void) {
-    enum {
-        SIDE = 130
-    };
-    bw_vec3 *vertices = test_alloc((SIDE + 1) * (SIDE + 1), sizeof *vertices);
-    uint32_t *indices = test_alloc(6 * SIDE * SIDE, sizeof *indices), count = 0;
-    for (uint32_t i = 0; i < (SIDE + 1) * (SIDE + 1); i++) {
-        uint32_t x = i % (SIDE + 1), z = i / (SIDE + 1);
-        vertices[i] = (bw_vec3){x, 0, z};
-        const uint32_t corners[] = {i, i + SIDE + 1, i + 1, i + 1, i + SIDE + 1, i + SIDE + 2};
-        for (uint32_t k = 0; k < 6 && x < SIDE && z < SIDE; k++) indices[count++] = corners[k];
-    }
-    bw_geometry squares = {
-        .vertices = vertices, .vertex_count = (SIDE + 1) * (SIDE + 1), .indices = indices, .index_count = count};
-    return file_of_last_use(bw_mesh_create(&squares, NULL, NULL));
-}
-
 static void part_of_a_file_holds_the_tiles_in_a_box(void) {
     scenery town = town_create(7);
     test_file files[] = {file_of_last_use(scenery_bake(&town, NULL)), supplied_squares()};
@@ -207,6 +190,31 @@ static void damage_matters_only_where_it_is_read(void) {
     CHECK(!bw_tiles_load(".", first, far, NULL, &error) && error.status == BW_ERROR_SYSTEM);
     CHECK(!bw_tiles_load(file.name, far, first, NULL, &error));
     CHECK_MENTIONS(error.message, "`low` not above `high`");
+}
+
+// Small changes often leave the tiles sound, so that assembly gets seams and leeways that no bake would give.
+static void any_tiles_that_load_make_a_usable_mesh(void) {
+    scenery town = town_create(8);
+    test_file file = file_of_last_use(scenery_bake(&town, NULL));
+    size_t table_end = BYWAY_TABLE_AT + (size_t)word_at(file, BYWAY_COUNT_AT) * BYWAY_ENTRY_SIZE;
+    uint64_t seed = 1;
+    uint32_t loaded = 0;
+    for (uint32_t round = 0; round < 600; round++) {
+        test_context("round %u", round);
+        size_t at = table_end + 4 * (size_t)random_below(&seed, (uint32_t)(file.size - table_end) / 4);
+        uint32_t old = word_at(file, at);
+        set_word(file, at, round % 4 ? old + random_below(&seed, 65) - 32 : UINT32_MAX - random_below(&seed, 2));
+        reseal(file);
+        bw_mesh *mesh = load_file(file, NULL);
+        if (!mesh) {
+            set_word(file, at, old);
+            continue;
+        }
+        CHECK(path_length(mesh, (bw_vec3){2, 0, 2}, (bw_vec3){128, 0, 128}) > 170);
+        bw_mesh_destroy(mesh);
+        loaded++;
+    }
+    CHECK(loaded > 100 && loaded < 550);
 }
 
 static void misfits_are_refused_by_their_cause(void) {
@@ -280,4 +288,5 @@ TEST_MAIN(TEST(blocks_in_any_order_make_the_whole_mesh), TEST(a_tile_depends_onl
           TEST(a_piece_knows_the_solid_that_it_cannot_see), TEST(a_change_stays_within_the_tiles_near_it),
           TEST(a_grid_leaves_out_what_is_beyond_it), TEST(a_mesh_remembers_how_it_was_baked),
           TEST(part_of_a_file_holds_the_tiles_in_a_box), TEST(damage_matters_only_where_it_is_read),
-          TEST(misfits_are_refused_by_their_cause), TEST(running_out_of_memory_leaks_nothing))
+          TEST(any_tiles_that_load_make_a_usable_mesh), TEST(misfits_are_refused_by_their_cause),
+          TEST(running_out_of_memory_leaks_nothing))

@@ -1,6 +1,7 @@
-// Tiles as bytes: baking them, and making a mesh of them.
+// Tiles as bytes: baking them, making a mesh of them, and adding them to one.
 #include "bake/job.h"
 #include "bake/reachable.h"
+#include "bake/stream.h"
 #include "base/error.h"
 #include "io/piece.h"
 #include "mesh/settings.h"
@@ -60,4 +61,17 @@ bw_mesh *bw_mesh_from_tiles(const bw_buffer *pieces, size_t count, const bw_bake
     bw_mesh *mesh = bwi_mesh_assemble(allocator, &all.settings, all.tiles.items, all.tiles.count, error);
     bwi_release(allocator, all.tiles.items);
     return mesh ? bwi_keep_reachable(mesh, &rules.def, error) : NULL;
+}
+
+bw_status bw_mesh_set_tiles(bw_mesh *mesh, const void *bytes, size_t size, bw_error *error) {
+    if (!mesh || (!bytes && size))
+        return BWI_FAIL(error, BW_ERROR_ARGUMENT, "%s is NULL", mesh ? "`bytes`" : "the mesh");
+    bwi_input input = {.name = "the piece", .bytes = bytes, .size = size, .allocator = mesh->allocator, .error = error};
+    bwi_piece piece;
+    bw_status status = bwi_read_piece(&input, &piece);
+    if (status) return status;
+    const char *setting = bwi_differing_setting(&mesh->settings, &piece.settings);
+    if (!setting) return bwi_replace_block(mesh, piece.block, &piece.tiles, error);
+    bwi_release_tiles(&mesh->allocator, &piece.tiles);
+    return BWI_REFUSE(&input, 0, "it differs from the mesh in its %s", setting);
 }

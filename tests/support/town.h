@@ -14,6 +14,9 @@ void add_to_town(scenery *s, uint64_t *seed, bw_vec3 *low, bw_vec3 *high);
 // Settings that bake it quickly, on a grid with room round it.
 bw_bake_def town_def(void);
 
+// A supplied mesh of several tiles, as wide as the town.
+test_file supplied_squares(void);
+
 // These fail the test for NULL, and destroy what they are given.
 test_file file_of_buffer(const bw_buffer *buffer);
 test_file file_of_last_use(bw_mesh *mesh);
