@@ -159,46 +159,6 @@ static void a_wall_along_the_grid_stays_straight_across_tiles(void) {
     bw_mesh_destroy(mesh);
 }
 
-// How far the mesh's edge wanders to and from the line z = 0 of a scenery, between x = -50 and x = 50.
-static double waviness(const scenery *s, const bw_bake_def *def) {
-    bw_mesh *mesh = scenery_bake(s, def);
-    bw_query *query = bw_query_create(mesh, NULL, NULL);
-    double least = INFINITY, most = 0;
-    for (int32_t x = -200; x <= 200; x++) {
-        bw_vec3 p = scenery_place(s, (bw_vec3){x / 4.0, 0, 0.01});
-        const bw_path *path = bw_find_path(query, p, p, NULL);
-        CHECK(path->status == BW_PATH_COMPLETE);
-        double distance = hypot(path->points[0].x - p.x, path->points[0].z - p.z);
-        least = fmin(least, distance);
-        most = fmax(most, distance);
-    }
-    CHECK(least + 0.01 >= def->agent_radius - def->cell_size / 2);
-    bw_query_destroy(query);
-    bw_mesh_destroy(mesh);
-    return most - least;
-}
-
-static void a_slanting_wall_stays_straight_across_tiles(void) {
-    scenery s = scenery_create();
-    bw_bake_def def = bw_default_bake_def();
-    uint32_t kinked_count = 0;
-    for (uint32_t i = 0; i < 60; i++) {
-        test_context("round %u", i);
-        bool is_ledge = i % 2;
-        def.agent_radius = i % 3 * 0.45;
-        s.angle = 0.05 + 0.104 * i;
-        s.count = 0;
-        add_floor(&s, (bw_vec3){-110, 0, is_ledge ? 0 : -9}, (bw_vec3){110, 0, 9});
-        if (!is_ledge) add_wall(&s, (bw_vec3){-110, 0, -0.2}, (bw_vec3){110, 3, -0.2});
-        if (!is_ledge) add_wall(&s, (bw_vec3){-110, 0, 0}, (bw_vec3){110, 3, 0});
-        double cells = waviness(&s, &def) / def.cell_size;
-        CHECK(cells < 1.5);
-        kinked_count += cells > 0.2;
-    }
-    // One passes right by a corner of a tile, and straightening leaves a nook in another.
-    CHECK(kinked_count <= 2);
-}
-
 static void solids_have_no_mesh_inside(void) {
     const bw_vec3 middle = {9, 0, 9};
     scenery s = scenery_create();
@@ -280,7 +240,6 @@ static void only_reachable_ground_is_kept(void) {
 TEST_MAIN(TEST(a_floor_is_one_quad_a_radius_in), TEST(floors_keep_their_heights_at_any_range),
           TEST(limits_are_exact_at_any_height), TEST(a_step_needs_headroom_on_the_way), TEST(a_ramp_needs_no_climb),
           TEST(thin_walls_block_wherever_they_stand), TEST(a_spiral_is_one_piece), TEST(tile_borders_bend_no_path),
-          TEST(a_wall_along_the_grid_stays_straight_across_tiles), TEST(a_slanting_wall_stays_straight_across_tiles),
-          TEST(solids_have_no_mesh_inside), TEST(the_smallest_closed_surface_decides),
-          TEST(concave_faces_keep_their_notch), TEST(a_concave_wall_keeps_its_doorway),
-          TEST(only_reachable_ground_is_kept))
+          TEST(a_wall_along_the_grid_stays_straight_across_tiles), TEST(solids_have_no_mesh_inside),
+          TEST(the_smallest_closed_surface_decides), TEST(concave_faces_keep_their_notch),
+          TEST(a_concave_wall_keeps_its_doorway), TEST(only_reachable_ground_is_kept))

@@ -156,7 +156,8 @@ static void polygons_have_the_tags_of_the_faces_under_them(void) {
 
         memset(s.tags, 0, s.count * sizeof *s.tags);
         bw_mesh *plain = scenery_bake(&s, &def);
-        CHECK_NEAR(bw_mesh_get_info(mesh)->area, bw_mesh_get_info(plain)->area, 1);
+        // Walls are straightened across the borders of tags, as they are across those of tiles.
+        CHECK_NEAR(bw_mesh_get_info(mesh)->area, bw_mesh_get_info(plain)->area, 4);
         CHECK(bw_mesh_get_info(mesh)->island_count == bw_mesh_get_info(plain)->island_count);
         bw_mesh_destroy(plain);
         bw_mesh_destroy(mesh);

@@ -11,7 +11,7 @@
 
 // Of one segment. A detour may cross further fences, and nothing else bounds that.
 #define MOST_DETOURS 16
-// Of a crossing along a fence, to be exactly in line with it.
+// Of a crossing along a fence, to an end of it or to be exactly in line with it.
 #define MOST_SHIFT (BWI_CELL_STEPS / 4.0)
 
 typedef struct fencer {
@@ -49,9 +49,10 @@ static uint32_t split_near_crossing(bwi_cdt *cdt, uint32_t fence, bwi_point a, b
     double before = (double)bwi_side(a, b, from), share = before / (before - (double)bwi_side(a, b, to));
     bwi_point in_line = bwi_point_along(from, along, share, bwi_common_divisor(along));
     bwi_point beside = point_beside(from, along, share);
+    uint32_t nearer_end = cdt->edges[share < 0.5 ? fence : fence ^ 1].from;
+    if (bwi_distance(cdt->points[nearer_end], beside) <= MOST_SHIFT) return nearer_end;
     bool is_split = bwi_distance(in_line, beside) > MOST_SHIFT && bwi_cdt_split(cdt, fence, beside);
-    if (is_split || bwi_cdt_split(cdt, fence, in_line)) return cdt->point_count - 1;
-    return cdt->edges[share < 0.5 ? fence : fence ^ 1].from;
+    return is_split || bwi_cdt_split(cdt, fence, in_line) ? cdt->point_count - 1 : nearer_end;
 }
 
 // Fences the edges that are there, on the right of the way to `target`, up to the first point on that way.

@@ -30,10 +30,15 @@ static double closing_reach(const bwi_bake_rules *rules, double x, double z) {
     return furthest;
 }
 
-// Returns false unless the edge is long, slants by a cell or more, and runs past the seam's end.
+// By a cell, in its own length or, as one of many parts of a wall, in that of a tile.
+static bool slants(double x, double z) {
+    return BWI_MIN(x, z) >= BWI_MIN(BWI_MAX(x, z) / BWI_TILE_CELLS, 1);
+}
+
+// Returns false unless the edge is long, slants, and runs past the seam's end.
 static bool find_side(const seam_end *end, bw_vec3 from, bw_vec3 to, wall_side *side) {
     double x = to.x - from.x, z = to.z - from.z, length_squared = x * x + z * z;
-    if (fabs(x) < 1 || fabs(z) < 1 || length_squared < BWI_LONG_EDGE_CELLS * BWI_LONG_EDGE_CELLS) return false;
+    if (!slants(fabs(x), fabs(z)) || length_squared < BWI_LONG_EDGE_CELLS * BWI_LONG_EDGE_CELLS) return false;
     double offset_x = end->cell.x + 0.5 - from.x, offset_z = end->cell.z + 0.5 - from.z;
     double ahead = offset_x * x + offset_z * z, aside = offset_z * x - offset_x * z;
     if (ahead < 0 || ahead > length_squared) return false;

@@ -10,7 +10,8 @@
      (array)->count = 0)
 
 bool bwi_draft_reserve(const bw_allocator *allocator, bwi_draft *draft, bwi_tile_sizes more) {
-    return RESERVE_MORE(&draft->vertices, more.vertex_count) && RESERVE_MORE(&draft->corner_ends, more.polygon_count) &&
+    return RESERVE_MORE(&draft->vertices, more.vertex_count) && RESERVE_MORE(&draft->leeways, more.vertex_count) &&
+           RESERVE_MORE(&draft->corner_ends, more.polygon_count) &&
            RESERVE_MORE(&draft->triangle_ends, more.polygon_count) && RESERVE_MORE(&draft->tags, more.polygon_count) &&
            RESERVE_MORE(&draft->corners, more.corner_count) && RESERVE_MORE(&draft->across, more.corner_count) &&
            RESERVE_MORE(&draft->triangles, more.triangle_count);
@@ -24,6 +25,7 @@ bwi_tile *bwi_draft_finish(const bw_allocator *allocator, bwi_draft *draft, int3
     tile->z = z;
     tile->corner_starts[0] = tile->triangle_starts[0] = 0;
     MOVE(tile->vertices, &draft->vertices);
+    MOVE(tile->leeways, &draft->leeways);
     MOVE(tile->corner_starts + 1, &draft->corner_ends);
     MOVE(tile->triangle_starts + 1, &draft->triangle_ends);
     MOVE(tile->tags, &draft->tags);
@@ -35,6 +37,7 @@ bwi_tile *bwi_draft_finish(const bw_allocator *allocator, bwi_draft *draft, int3
 
 void bwi_draft_release(const bw_allocator *allocator, bwi_draft *draft) {
     bwi_release(allocator, draft->vertices.items);
+    bwi_release(allocator, draft->leeways.items);
     bwi_release(allocator, draft->corner_ends.items);
     bwi_release(allocator, draft->triangle_ends.items);
     bwi_release(allocator, draft->tags.items);

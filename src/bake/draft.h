@@ -7,6 +7,7 @@
 
 typedef struct bwi_draft {
     BWI_ARRAY(bwi_spot) vertices;
+    bwi_indices leeways;
     bwi_indices corner_ends, triangle_ends, tags; // of each polygon
     bwi_indices corners, across;
     BWI_ARRAY(bwi_triangle) triangles;
@@ -19,6 +20,13 @@ bool bwi_draft_reserve(const bw_allocator *allocator, bwi_draft *draft, bwi_tile
 bwi_tile *bwi_draft_finish(const bw_allocator *allocator, bwi_draft *draft, int32_t x, int32_t z);
 
 void bwi_draft_release(const bw_allocator *allocator, bwi_draft *draft);
+
+// Returns its number.
+static inline uint32_t bwi_draft_add_vertex(bwi_draft *draft, bwi_spot spot, uint32_t leeway) {
+    draft->leeways.items[draft->leeways.count++] = leeway;
+    draft->vertices.items[draft->vertices.count] = spot;
+    return draft->vertices.count++;
+}
 
 static inline void bwi_draft_add_corner(bwi_draft *draft, uint32_t vertex, uint32_t across) {
     draft->corners.items[draft->corners.count++] = vertex;

@@ -53,7 +53,7 @@ typedef struct bwi_field {
     uint32_t *floors, *obstacles; // the faces near it, in the level's order
     uint32_t floor_count, obstacle_count;
     bool has_several_tags; // among its floors
-    // Those that are near a border of the tile, and may have a long edge which slants in plan view. Their boxes
+    // Those that are near a border of the tile, and may have a long edge. Their boxes
     // hold the cells that they can affect.
     bwi_boxed_face *long_faces;
     uint32_t long_face_count;
@@ -85,7 +85,7 @@ static inline void bwi_note_if_long(bwi_field *field, uint32_t face, bwi_box cel
     bwi_point size = bwi_minus(cells.high, cells.low);
     int32_t margin = (int32_t)field->rules->padding + 1;
     bwi_box near = {{cells.low.x - margin, cells.low.z - margin}, {cells.high.x + margin, cells.high.z + margin}};
-    bool is_long = (size.x > 0) & (size.z > 0) & (size.x >= BWI_LONG_EDGE_CELLS - 1 - size.z);
+    bool is_long = size.x >= BWI_LONG_EDGE_CELLS - 1 - size.z;
     // Two cells are in one tile if only their low bits differ.
     bool is_near_border =
         (uint32_t)(((near.low.x - 1) ^ near.high.x) | ((near.low.z - 1) ^ near.high.z)) >= BWI_TILE_CELLS;

@@ -1,5 +1,6 @@
 #include "bake/polygons.h"
 
+#include "bake/leeway.h"
 #include "geom/cdt_rings.h"
 
 typedef struct maker {
@@ -10,6 +11,7 @@ typedef struct maker {
     bwi_cdt_rings ground;
     uint32_t *tags; // of its triangles; NULL if the layer has only one
     bwi_merged merged;
+    uint32_t *leeways; // for each point
 } maker;
 
 // How far the surface would move if an edge were flipped, which says how sharp a crease it is.
@@ -104,8 +106,8 @@ static void adopt_point(const maker *m, uint32_t *vertex_of, uint32_t *point) {
         bwi_point at = m->surface->cdt.points[*point], middle = field->level->middle;
         at.x += (field->first_cell.x - middle.x * BWI_TILE_CELLS) * BWI_CELL_STEPS;
         at.z += (field->first_cell.z - middle.z * BWI_TILE_CELLS) * BWI_CELL_STEPS;
-        vertex_of[*point] = draft->vertices.count;
-        draft->vertices.items[draft->vertices.count++] = (bwi_spot){at, m->surface->heights[*point]};
+        vertex_of[*point] =
+            bwi_draft_add_vertex(draft, (bwi_spot){at, m->surface->heights[*point]}, m->leeways[*point]);
     }
     *point = vertex_of[*point];
 }
@@ -138,6 +140,7 @@ bool bwi_add_polygons(bwi_arena *arena, bwi_surface *surface, bwi_draft *draft) 
 
     if (m.rules->detail_spacing && !bwi_detail_surface(surface)) return false;
     bwi_tile_sizes detail = {.vertex_count = surface->cdt.point_count, .triangle_count = surface->cdt.triangle_count};
-    return bwi_draft_reserve(&arena->allocator, draft, detail) && add_detail(&m) &&
+    m.leeways = bwi_find_leeways(arena, surface);
+    return m.leeways && bwi_draft_reserve(&arena->allocator, draft, detail) && add_detail(&m) &&
            adopt_points(&m, first_corner, first_triangle);
 }

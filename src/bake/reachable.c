@@ -30,8 +30,7 @@ static bw_status mark_islands(filter *f, const bw_bake_def *def, bw_error *error
 
 static uint32_t copy_vertex(bwi_draft *draft, const bwi_tile *tile, uint32_t *copies, uint32_t vertex) {
     if (copies[vertex] == BW_NONE) {
-        copies[vertex] = draft->vertices.count;
-        draft->vertices.items[draft->vertices.count++] = tile->vertices[vertex];
+        copies[vertex] = bwi_draft_add_vertex(draft, tile->vertices[vertex], tile->leeways[vertex]);
     }
     return copies[vertex];
 }

@@ -38,7 +38,7 @@ static bool add_bare_floor(bwi_tile_baker *baker, const bwi_field *field) {
     for (uint32_t i = 0; i < BWI_COUNT_OF(square_corners); i++) {
         bwi_point corner = square_corners[i];
         bwi_point at = {(tile.x + corner.x) * BWI_TILE_STEPS, (tile.z + corner.z) * BWI_TILE_STEPS};
-        draft->vertices.items[draft->vertices.count++] = (bwi_spot){at, pierce_at_corner(field, corner, 0).y};
+        bwi_draft_add_vertex(draft, (bwi_spot){at, pierce_at_corner(field, corner, 0).y}, 0);
     }
     static const uint32_t whole[][2] = {{0, BWI_SEAM}, {1, BWI_SEAM}, {2, BWI_SEAM}, {3, BWI_SEAM}};
     static const uint32_t halves[][2] = {{0, BWI_SEAM}, {1, BWI_SEAM}, {2, 3}, {0, 2}, {2, BWI_SEAM}, {3, BWI_SEAM}};

@@ -42,7 +42,7 @@ static bwi_tile_sizes move_tile_sizes(bwi_transfer *file, bwi_tile_sizes sizes) 
 static uint64_t tile_bytes(bwi_tile_sizes sizes) {
     uint64_t vertices = sizes.vertex_count, polygons = sizes.polygon_count;
     uint64_t words = 4 * vertices + 3 * polygons + 2 + 2ULL * sizes.corner_count + 3ULL * sizes.triangle_count;
-    return 4 * (words + (sizes.has_sources ? 5 * vertices + polygons : 0));
+    return 4 * (words + (sizes.has_sources ? 5 * vertices + polygons : vertices));
 }
 
 static void move_tile_arrays(bwi_transfer *file, bwi_tile *tile) {
@@ -58,7 +58,10 @@ static void move_tile_arrays(bwi_transfer *file, bwi_tile *tile) {
     move_indices(file, tile->tags, sizes.polygon_count);
     move_indices(file, tile->triangle_starts, (size_t)sizes.polygon_count + 1);
     for (uint32_t i = 0; i < sizes.triangle_count; i++) move_indices(file, tile->triangles[i].vertices, 3);
-    if (!sizes.has_sources) return;
+    if (!sizes.has_sources) {
+        move_indices(file, tile->leeways, sizes.vertex_count);
+        return;
+    }
     for (uint32_t i = 0; i < sizes.vertex_count; i++) {
         BWI_MOVE(file, tile->source_vertices[i].x);
         BWI_MOVE(file, tile->source_vertices[i].z);

@@ -37,7 +37,7 @@ static void pour_tile(bwi_assembly *assembly, uint32_t t, bwi_spot *spots) {
 
 static bool pour_tiles(bwi_assembly *assembly, bwi_tile_sizes totals) {
     bwi_arena *scratch = assembly->scratch;
-    bwi_spot *spots = BWI_TAKE(scratch, bwi_spot, totals.vertex_count);
+    bwi_spot *spots = assembly->spots = BWI_TAKE(scratch, bwi_spot, totals.vertex_count);
     assembly->first_spots = BWI_TAKE_ZEROED(scratch, uint32_t, (size_t)assembly->mesh->tile_count + 1);
     assembly->origins = BWI_TAKE(scratch, bwi_origin, totals.polygon_count);
     if (!bwi_soup_init(&assembly->soup, scratch, spots, totals.polygon_count, totals.corner_count)) return false;
@@ -169,10 +169,10 @@ static bool list_tags(bw_mesh *mesh, bwi_arena *scratch) {
 static bool link_tiles(bw_mesh *mesh, bwi_tile_sizes totals) {
     bwi_arena scratch = {.allocator = mesh->allocator};
     bwi_assembly assembly = {.mesh = mesh, .scratch = &scratch};
-    bool done = make_links(mesh) && pour_tiles(&assembly, totals) && join_seams(&assembly) &&
-                drop_small_islands(&assembly) && list_points(&assembly) && bwi_export_vertices(&assembly) &&
-                bwi_make_zones(&assembly) && bwi_find_islands(mesh, &scratch) && bwi_export_polygons(&assembly) &&
-                bwi_make_locators(mesh, &scratch) && list_tags(mesh, &scratch);
+    bool done = pour_tiles(&assembly, totals) && join_seams(&assembly) && bwi_straighten_walls(&assembly) &&
+                make_links(mesh) && drop_small_islands(&assembly) && list_points(&assembly) &&
+                bwi_export_vertices(&assembly) && bwi_make_zones(&assembly) && bwi_find_islands(mesh, &scratch) &&
+                bwi_export_polygons(&assembly) && bwi_make_locators(mesh, &scratch) && list_tags(mesh, &scratch);
     bwi_arena_release(&scratch);
     if (done) describe(mesh);
     return done;

@@ -13,6 +13,7 @@ typedef struct bwi_assembly {
     bw_mesh *mesh;
     bwi_arena *scratch;
     bwi_soup soup;         // the polygons of all tiles, stitched, without the islands that are too small
+    bwi_spot *spots;       // of the soup
     uint32_t *first_spots; // for each tile, where its vertices begin among the soup's spots
     bwi_origin *origins;   // for each polygon
     bwi_point *points;     // for each corner
@@ -22,6 +23,9 @@ typedef struct bwi_assembly {
 static inline bwi_polygon_link *bwi_link_of(const bw_mesh *mesh, bwi_origin origin) {
     return &mesh->tiles[origin.tile].links[origin.polygon];
 }
+
+// Moves the vertices of baked walls that cross seams, by up to their leeway, so that none juts out.
+bool bwi_straighten_walls(bwi_assembly *assembly);
 
 // Finds `fans`, and fills in the vertices of the mesh's bw_polygons.
 bool bwi_export_vertices(bwi_assembly *assembly);

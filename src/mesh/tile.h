@@ -39,7 +39,10 @@ typedef struct bwi_tile {
     uint32_t *triangle_starts; // as corner_starts
     bwi_triangle *triangles;
 
-    // Only with `has_sources`.
+    // Only without `has_sources`: for each vertex, the steps by which assembly may move it into the ground.
+    uint32_t *leeways;
+
+    // Only with it.
     bwi_source_vertex *source_vertices;
     uint32_t *source_polygons;
 } bwi_tile;
