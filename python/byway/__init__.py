@@ -8,26 +8,61 @@ from ._c import lib as _lib
 from ._native import Progress
 from ._native import text_of as _text_of
 from .agents import Agent, AgentSettings, AgentState, Flock, FlockSettings, FlockState
-from .baking import BakeSettings, bake, bake_height_map
+from .bake_settings import BakeSettings, TileGrid
+from .baking import bake, bake_height_map
+from .best_vertex import Candidate, Judge, Verdict
 from .crowd import Crowd, CrowdSettings, Event, EventKind
-from .errors import ArgumentError, BakeWarning, DataError, Error, FileError, LimitError, OffMeshError, StaleIdError
-from .geometry import Geometry
-from .mesh import Mesh, MeshInfo, MeshSettings, Polygons, Query, QuerySettings
-from .paths import Path, Paths, PathSettings, PathStatus
+from .edits import HOLE, Box, Cylinder, Obstacle, Prism, Shape, Volume
+from .errors import (
+    ArgumentError,
+    BakeWarning,
+    ClosedError,
+    DataError,
+    Error,
+    FileError,
+    LimitError,
+    OffMeshError,
+    StaleIdError,
+)
+from .files import QueryFile, load_grid, load_queries
+from .geometry import Geometry, Parts
+from .graph import Link, LinkSettings, OnLink, Vertex, VertexSettings
+from .mang import Diagram, Mang, MangSettings, Mover, SiteKind
+from .mesh import Mesh, MeshInfo, MeshSettings, Query, QuerySettings
+from .path_events import DropReason, PathEvent, PathEventKind
+from .path_settings import End, Hook, PathSettings
+from .paths import Path, PathFault, Paths, PathStatus
+from .planners import Job, Planner
 from .plotting import PlotSettings, plot
+from .polygons import Polygons
 from .probes import Hit, Hits
+from .profiles import ProfileSettings
+from .queues import Queue, QueueReport
+from .requests import Request
+from .tickets import RequestInfo, Ticket
+from .tiles import Level, Tile, TileBlock, bake_tiles, load_tiles, tile_grid, tiles_near
+from .traversal import FORBIDDEN, Traversal
 
 __version__ = _text_of(_lib.bw_version())
 __all__ = [
+    "FORBIDDEN",
+    "HOLE",
     "Agent",
     "AgentSettings",
     "AgentState",
     "ArgumentError",
     "BakeSettings",
     "BakeWarning",
+    "Box",
+    "Candidate",
+    "ClosedError",
     "Crowd",
     "CrowdSettings",
+    "Cylinder",
     "DataError",
+    "Diagram",
+    "DropReason",
+    "End",
     "Error",
     "Event",
     "EventKind",
@@ -38,22 +73,62 @@ __all__ = [
     "Geometry",
     "Hit",
     "Hits",
+    "Hook",
+    "Job",
+    "Judge",
+    "Level",
     "LimitError",
+    "Link",
+    "LinkSettings",
+    "Mang",
+    "MangSettings",
     "Mesh",
     "MeshInfo",
     "MeshSettings",
+    "Mover",
+    "Obstacle",
     "OffMeshError",
+    "OnLink",
+    "Parts",
     "Path",
+    "PathEvent",
+    "PathEventKind",
+    "PathFault",
     "PathSettings",
     "PathStatus",
     "Paths",
+    "Planner",
     "PlotSettings",
     "Polygons",
+    "Prism",
+    "ProfileSettings",
     "Progress",
     "Query",
+    "QueryFile",
     "QuerySettings",
+    "Queue",
+    "QueueReport",
+    "Request",
+    "RequestInfo",
+    "Shape",
+    "SiteKind",
     "StaleIdError",
+    "Ticket",
+    "Tile",
+    "TileBlock",
+    "TileGrid",
+    "Traversal",
+    "Verdict",
+    "Vertex",
+    "VertexSettings",
+    "Volume",
     "bake",
     "bake_height_map",
+    "bake_tiles",
+    "load_grid",
+    "load_queries",
+    "load_tiles",
     "plot",
+    "tile_grid",
+    "tiles_near",
 ]

@@ -10,6 +10,7 @@ import functools
 import operator
 import os
 import time
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Self, TypeAlias
 
@@ -66,9 +67,27 @@ def address_of(pointer: CData) -> int:
     return int(ffi.cast("uintptr_t", pointer))
 
 
-def own(pointer: CData, destructor: str, *parent: Owner) -> Owner:
-    """Takes over a new C object. A parent outlives it, and is not written while it is in use."""
-    return Owner(pointer, address_of(pointer), address_of(ffi.addressof(lib, destructor)), *parent)
+def own(pointer: CData, destructor: str, *parent: Owner, kept: object = None) -> Owner:
+    """Takes over a new C object. A parent outlives it, and is not written while it is in use.
+
+    `kept` is what it points to. The cycle collector does not look there, so nothing in it may hold a user's object.
+    """
+    return Owner(pointer, address_of(pointer), address_of(ffi.addressof(lib, destructor)), kept, *parent)
+
+
+def number_of(c_id: CData) -> int:
+    """A generational id as one number, which is 0 for none."""
+    return int(c_id.index | c_id.generation << 32)
+
+
+def c_id(number: int) -> tuple[int, int]:
+    return number & 0xFFFFFFFF, number >> 32
+
+
+def whole(value: int, name: str, low: int = 0, high: int = 0xFFFFFFFF) -> int:
+    if not low <= operator.index(value) <= high:
+        raise errors.ArgumentError(f"{name} must be from {low} to {high}, not {value}")
+    return int(value)
 
 
 def bytes_of(buffer: CData) -> bytes:
@@ -119,11 +138,16 @@ def tasks_for(threads: int) -> CData:
 
 
 class Callbacks:
-    """Functions that C may call inside a `with` block, which raises the first exception that any of them raised."""
+    """Functions that C may call inside a `with` block, which raises the first exception that any of them raised.
 
-    def __init__(self) -> None:
-        self._alive: list[CData] = []
-        self._raised: list[BaseException] = []
+    `kept` is all that C points to. It may outlive this object, and its functions then do nothing. Exceptions go to the
+    block of `host`, if there is one.
+    """
+
+    def __init__(self, host: "Callbacks | None" = None) -> None:
+        self.kept: list[object] = []
+        self._functions: list[Callable[..., object]] = []
+        self._raised: list[BaseException] = host._raised if host else []
 
     def __enter__(self) -> Self:
         return self
@@ -133,11 +157,27 @@ class Callbacks:
             del self._raised[1:]
             raise self._raised.pop() from None
 
+    def keep(self, memory: CData) -> CData:
+        self.kept.append(memory)
+        return memory
+
     def wrap(self, ctype: CData, function: Callable[..., object], on_error: object = None) -> CData:
-        """A C pointer to `function`, valid as long as this object. After an exception C is answered `on_error`."""
-        raised = self._raised
-        self._alive.append(ffi.callback(ctype, function, on_error, lambda _, value, __: raised.append(value)))
-        return self._alive[-1]
+        """A C pointer to `function`. After an exception C is answered `on_error`."""
+        weak_self, number = weakref.ref(self), len(self._functions)
+        self._functions.append(function)
+
+        def forward(*arguments: object) -> object:
+            callbacks = weak_self()
+            return callbacks._functions[number](*arguments) if callbacks else on_error
+
+        def remember(_: object, exception: BaseException, __: object) -> None:
+            if callbacks := weak_self():
+                callbacks._raised.append(exception)
+
+        return self.keep(ffi.callback(ctype, forward, on_error, remember))
+
+    def wrap_field(self, struct: CData, name: str, function: Callable[..., object], on_error: object = None) -> None:
+        setattr(struct, name, self.wrap(ffi.typeof(getattr(struct, name)), function, on_error))
 
     def progress(self, progress: Progress | None) -> CData:
         """A `bw_progress`. It is needed even without a listener: Ctrl-C is noticed only where Python code runs."""
@@ -148,8 +188,7 @@ class Callbacks:
             return True
 
         throttle = ffi.new("bwpy_throttle *", {"progress": [self.wrap("bool(void *, double)", report, False)]})
-        self._alive.append(throttle)
-        return {"report": ffi.addressof(lib, "bwpy_report_seldom"), "user": throttle}
+        return {"report": ffi.addressof(lib, "bwpy_report_seldom"), "user": self.keep(throttle)}
 
 
 def chunks(count: int, progress: Progress | None, largest: int = 1 << 16) -> Iterator[slice]:

@@ -1,7 +1,13 @@
 """The scratch memory of searches, which users never see: each call borrows a `bw_query` that nobody else is using."""
 
-from ._c import Owner, Turn, lib
-from ._native import CData, call, own
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ._c import Owner, Turn, ffi, lib
+from ._native import CData, call, own, tasks_for
+
+if TYPE_CHECKING:
+    from .mesh import Mesh
 
 
 class Scratch:
@@ -11,6 +17,13 @@ class Scratch:
         self.mesh = mesh
         self.definition = definition
         self._queries: list[Owner] = []
+
+    @cached_property
+    def serial(self) -> "Scratch":
+        """The same without workers. Callbacks stay on the calling thread, which has the turns that they may need."""
+        definition = ffi.new("bw_query_def *", self.definition[0])
+        definition.tasks = tasks_for(1)
+        return Scratch(self.mesh, definition)
 
     def create(self) -> Owner:
         with self.mesh.read() as mesh:
@@ -28,4 +41,10 @@ class Scratch:
 
 
 class HasScratch:
+    """A `Mesh` or a `Query`."""
+
     _scratch: Scratch
+
+    @property
+    def _mesh(self) -> "Mesh":
+        raise NotImplementedError

@@ -9,9 +9,14 @@ from numpy.typing import ArrayLike
 
 from ._arrays import VEC3, Floats, Point, array_of, points_of, vec3, vectors
 from ._c import ffi, lib
-from ._crowd_core import CrowdCore, c_id, failure_of, number_of
-from ._native import NULL, CData, fields_of, make_def, set_fields
+from ._crowd_core import CrowdCore, failure_of
+from ._native import NULL, CData, c_id, fields_of, make_def, number_of, set_fields
 from .errors import ArgumentError, StaleIdError
+from .graph import Link
+from .path_events import PathEvent, path_event_of
+from .paths import Path, c_path_of
+from .requests import Request
+from .tickets import Ticket
 
 
 class AgentState(enum.IntEnum):
@@ -29,6 +34,12 @@ class AgentState(enum.IntEnum):
     BLOCKED = lib.BW_AGENT_BLOCKED
     """Its goal cannot be reached, and it has come as near as it can."""
     LEFT = lib.BW_AGENT_LEFT
+    CROSSING = lib.BW_AGENT_CROSSING
+    """A link."""
+    ESCAPING = lib.BW_AGENT_ESCAPING
+    """It walks out from under an obstacle, or from too near a wall, and then takes up its order."""
+    STRANDED = lib.BW_AGENT_STRANDED
+    """Its tile is unloaded, or there is no way out. It waits for the mesh to change."""
 
 
 class FlockState(enum.IntEnum):
@@ -73,6 +84,14 @@ class AgentSettings(TypedDict, total=False):
     """Default: False."""
     entry_time: float
     """It waits unseen until the crowd's time reaches this. Default: 0."""
+    clearance: float
+    """What its centre keeps from walls, counting what the mesh is shrunk by. Default: -1, for its radius."""
+    escape_time: float
+    """From under an obstacle it hurries, to be out in about this time. Default: 0.5."""
+    profile: int
+    """From `Crowd.add_profile`. Default: 0."""
+    host_crosses: bool
+    """At a link it waits for `Agent.finish_link`, and only `Agent.move` moves it. Default: False."""
 
 
 class FlockSettings(TypedDict, total=False):
@@ -159,6 +178,25 @@ class Agent:
         return settings
 
     @property
+    def profile(self) -> int:
+        """The one that it walks by now: that of a path that it was handed, or else its own."""
+        return int(self._read(lib.bw_crowd_agent_profile))
+
+    @property
+    def path_events(self) -> list[PathEvent]:
+        """Those that it has still to pass, if its profile has `want_events` or an observer."""
+        count = ffi.new("uint32_t *")
+        with self._crowd._owner.read() as crowd:
+            events = lib.bw_crowd_path_events(crowd, self._living(crowd), count)
+            return [path_event_of(events[i]) for i in range(count[0])]
+
+    @property
+    def crossing(self) -> tuple[Link, Floats] | None:
+        """The link that it is crossing, and where the crossing ends."""
+        c, mesh = self._read(lib.bw_crowd_agent_crossing), self._crowd.mesh
+        return (Link(mesh, number_of(c.link)), array_of(c.to)) if mesh and number_of(c.link) else None
+
+    @property
     def flock(self) -> "Flock | None":
         """The flock that it is in."""
         number = number_of(self._read(lib.bw_crowd_agent_flock))
@@ -183,7 +221,7 @@ class Agent:
     def configure(self, **settings: Unpack[AgentSettings]) -> None:
         """Changes some of its settings."""
         definition = make_def("agent")
-        with self._crowd._owner.write() as crowd:
+        with self._crowd._owner.write() as crowd, self._crowd._callbacks:
             lib.bw_crowd_get_agent_def(crowd, self._living(crowd), definition)
             set_fields(definition, AgentSettings, settings)
             if lib.bw_crowd_set_agent_def(crowd, c_id(self.id), definition):
@@ -197,6 +235,33 @@ class Agent:
         """Pass each point in turn, and arrive at the last."""
         waypoints = vectors(points_of(points))
         self._change(lib.bw_crowd_set_waypoints, waypoints, len(waypoints))
+
+    def set_nearest_goal(self, goals: ArrayLike) -> None:
+        """Walk to whichever is the cheapest to reach, and choose again with each new path."""
+        ends = vectors(points_of(goals, "goals"))
+        self._change(lib.bw_crowd_set_nearest_goal, ends, len(ends))
+
+    def follow(self, path: Path) -> None:
+        """Follow a complete or partial path, by the profile that it names."""
+        c = c_path_of(path)
+        self._change(lib.bw_crowd_follow_path, c[0])
+
+    def request_path(self, request: Request) -> Ticket:
+        """Has the crowd run a request within its `planning_work`, and then follows the path. Any order cancels that."""
+        host = self._crowd
+        if host.mesh is None:
+            raise ArgumentError("requests are only for a crowd on a mesh")
+        with host._owner.write() as crowd, host._callbacks:
+
+            def push(c_request: CData) -> None:
+                if lib.bw_crowd_request_path(crowd, c_id(self.id), c_request):
+                    raise failure_of(crowd)
+
+            return host._line.add(host._owner, host.mesh, request, 0, push)
+
+    def finish_link(self) -> None:
+        """Puts it at the end of the link that it is crossing."""
+        self._change(lib.bw_crowd_finish_link)
 
     def chase(self, quarry: "Agent") -> None:
         """Follow another agent."""

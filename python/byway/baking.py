@@ -2,48 +2,19 @@
 
 import warnings
 from collections.abc import Callable
-from typing import TypedDict, Unpack
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Point, pointer_to, points_of, vec3, vectors
+from ._blocks import Workers, bake_in_blocks
 from ._c import ffi, lib
 from ._native import NULL, Callbacks, CData, Progress, call, make_def, tasks_for, text_of
+from .bake_settings import BakeSettings
 from .errors import ArgumentError, BakeWarning
-from .geometry import Packed, Parts
+from .geometry import FilePath, Packed, Parts
 from .mesh import Mesh
-
-
-class BakeSettings(TypedDict, total=False):
-    """The keywords of a bake, with the names and units that they have in Recast's demo."""
-
-    cell_size: float
-    """The width of the columns in which the level is examined. Default: 0.3."""
-    cell_height: float
-    """The unit of errors in height. Default: 0.2."""
-    agent_height: float
-    """The headroom that is needed. Default: 2."""
-    agent_radius: float
-    """The distance to keep from walls and ledges. Default: 0.6."""
-    agent_max_climb: float
-    """The highest step. Default: 0.9."""
-    agent_max_slope: float
-    """Of a floor, in degrees. Default: 45."""
-    region_min_size: float
-    """Islands with less area than a square of this many cells a side are left out. Default: 8."""
-    region_merge_size: float
-    """Has no effect."""
-    edge_max_len: float
-    """Longer walls are split; 0 means never. Default: 12."""
-    edge_max_error: float
-    """How many cells a straightened wall may be off. Default: 1.3."""
-    verts_per_poly: int
-    """The most corners of a polygon. Default: 6."""
-    detail_sample_distance: float
-    """The cells between samples of the ground's height; 0 means no height detail. Default: 6."""
-    detail_sample_maximum_error: float
-    """How many cell heights the surface may stray from a sample. Default: 1."""
 
 
 def _run(
@@ -71,6 +42,9 @@ def bake(
     reachable_from: ArrayLike = (),
     threads: int = 0,
     progress: Progress | None = None,
+    executor: Workers | None = None,
+    cache: FilePath | None = None,
+    block_size: int = 8,
     **settings: Unpack[BakeSettings],
 ) -> Mesh:
     """Bakes a level: a `Geometry`, `(vertices, faces)`, a trimesh object, an OBJ file, or a list of those.
@@ -78,7 +52,18 @@ def bake(
     Y is up, and a face is floor when (b - a) x (c - a) points up. If little or nothing is walkable, a `BakeWarning`
     gives the likely reason. With `reachable_from`, only the ground that can be reached from those points is kept.
     `threads=0` means one for each processor; the result does not depend on them.
+
+    With an `executor`, which is a Dask client or any `concurrent.futures.Executor`, each block of `block_size` tiles a
+    side is a task that gets only its own triangles. With a `cache` folder, a block is baked only if no earlier bake had
+    the same triangles there, and the same settings and grid. The mesh is the same, byte for byte.
     """
+    if executor is not None or cache is not None:
+        pieces = bake_in_blocks(level, settings, executor, cache, block_size, threads, progress)
+        if pieces:  # a level without floors takes no time here, and gets its advice
+            mesh = Mesh.from_tiles(pieces, reachable_from=reachable_from)
+            if not mesh.info.polygon_count:
+                warnings.warn("nothing is walkable; bake without executor and cache to learn why", BakeWarning, 2)
+            return mesh
     packed = Packed(level)
     return _run(lambda d: call(lib.bw_bake, packed.pointer, d), settings, reachable_from, threads, progress)
 

@@ -10,11 +10,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import VEC3, Floats, Indices, Point, pointer_to, points_of, spread, vec3, vectors
 from ._c import ffi, lib
-from ._crowd_core import CrowdCore, c_id, failure_of, number_of
-from ._native import NULL, Progress, call, make_def, own, tasks_for
+from ._crowd_core import failure_of
+from ._native import NULL, Callbacks, CData, Progress, c_id, call, make_def, number_of, own, tasks_for
 from .agents import Agent, AgentSettings, Flock, FlockSettings, id_in
 from .errors import ArgumentError
+from .graph import Link
 from .mesh import Mesh
+from .path_events import PathEventKind
+from .profiles import ProfileSettings, Profiling
+from .tickets import Line
 
 
 class CrowdSettings(TypedDict, total=False):
@@ -42,6 +46,12 @@ class EventKind(enum.IntEnum):
     """It has come no nearer for five seconds, and keeps trying."""
     FLOCK_STOPPED = lib.BW_EVENT_FLOCK_STOPPED
     """Every member of the agent's flock has come to rest."""
+    PATH_CUT = lib.BW_EVENT_PATH_CUT
+    """By a change of the mesh. The agent walks what is left of it until it has a new one."""
+    LINK_BEGUN = lib.BW_EVENT_LINK_BEGUN
+    LINK_ENDED = lib.BW_EVENT_LINK_ENDED
+    PASSED = lib.BW_EVENT_PASSED
+    """One of the events along its path."""
 
 
 class Event(NamedTuple):
@@ -49,9 +59,14 @@ class Event(NamedTuple):
 
     kind: EventKind
     agent: Agent
+    link: Link | None = None
+    """That was begun or ended, or of what was passed."""
+    tag: int = 0
+    """Of that link, or of what was passed."""
+    passed: PathEventKind | None = None
 
 
-class Crowd(CrowdCore):
+class Crowd(Profiling):
     """Agents on a mesh, or without one on an endless plane. Threads may share a crowd, and take turns.
 
     With `plain_orca`, agents do optimal reciprocal collision avoidance and nothing else. `threads` serve each step; 0
@@ -64,11 +79,14 @@ class Crowd(CrowdCore):
         definition = make_def("crowd", CrowdSettings, settings)
         definition.avoidance = lib.BW_AVOID_PLAIN_ORCA if plain_orca else lib.BW_AVOID_CROWD
         definition.tasks = tasks_for(threads)
+        self._callbacks, self._threads = Callbacks(), threads
+        self._line, self._profiles, self._kept = Line(self._callbacks), {}, {}
+        kept = self._kept, self._line.kept
         if mesh is None:
-            self._owner = own(call(lib.bw_crowd_create, NULL, definition), "bw_crowd_destroy")
+            self._owner = own(call(lib.bw_crowd_create, NULL, definition), "bw_crowd_destroy", kept=kept)
         elif isinstance(mesh, Mesh):
             with (parent := mesh._owner).read() as ground:
-                self._owner = own(call(lib.bw_crowd_create, ground, definition), "bw_crowd_destroy", parent)
+                self._owner = own(call(lib.bw_crowd_create, ground, definition), "bw_crowd_destroy", parent, kept=kept)
         else:
             raise TypeError(f"expected a Mesh or None, not {type(mesh).__name__}")
         self.mesh = mesh
@@ -83,7 +101,7 @@ class Crowd(CrowdCore):
         """Adds an agent for each row, or none if one fails."""
         places, definition = vectors(points_of(positions, "positions")), make_def("agent", AgentSettings, settings)
         ids = ffi.new("bw_agent_id[]", len(places))
-        with self._owner.write() as crowd:
+        with self._owner.write() as crowd, self._callbacks:
             if (done := lib.bwpy_add_agents(crowd, places, len(places), definition, ids)) < len(places):
                 raise failure_of(crowd, f"row {done}: ")
         return [Agent(self, number_of(added)) for added in ids]
@@ -121,19 +139,27 @@ class Crowd(CrowdCore):
         else:
             ids = np.array([c_id(id_in(self, agent)) for agent in agents], np.uint32)
         points, function = vectors(spread(points_of(rows), len(ids))), ffi.addressof(lib, order)
-        with self._owner.write() as crowd:
+        with self._owner.write() as crowd, self._callbacks:
             done = lib.bwpy_order_agents(crowd, function, pointer_to(ids, "bw_agent_id"), points, len(ids))
             if done < len(ids):
                 raise failure_of(crowd, f"row {done}: ")
 
     def step(self, dt: float) -> list[Event]:
-        """Advances time by `dt` seconds, and returns what happened."""
-        with self._owner.write() as crowd:
-            if lib.bw_crowd_step(crowd, dt):
+        """Advances time by `dt` seconds, and returns what happened. A callback's exception is raised after the step."""
+        with self._owner.write() as crowd, self._callbacks:
+            status = self._line.run(lib.bw_crowd_step, crowd, dt)
+            if self._line.tickets:
+                self._line.collect()
+            if status:
                 raise failure_of(crowd)
             count = ffi.new("uint32_t *")
             events = lib.bw_crowd_events(crowd, count)
-            return [Event(EventKind(events[i].kind), Agent(self, number_of(events[i].agent))) for i in range(count[0])]
+            return [self._event_of(events[i]) for i in range(count[0])]
+
+    def _event_of(self, c: CData) -> Event:
+        link = Link(self.mesh, number_of(c.link)) if number_of(c.link) and self.mesh else None
+        passed = PathEventKind(c.passed) if c.kind == EventKind.PASSED else None
+        return Event(EventKind(c.kind), Agent(self, number_of(c.agent)), link, c.tag, passed)
 
     def run(self, duration: float, dt: float = 0.05, *, progress: Progress | None = None) -> Floats:
         """Steps until no agent is under way, or for `duration` seconds. Returns the trails: (steps + 1, agents, 3)."""
@@ -192,7 +218,7 @@ class Crowd(CrowdCore):
 
     @property
     def active_count(self) -> int:
-        """How many are waiting to enter, planning or moving."""
+        """How many are waiting to enter, planning, moving, crossing or escaping."""
         with self._owner.read() as crowd:
             return int(lib.bw_crowd_active_count(crowd))
 
@@ -210,7 +236,7 @@ class Crowd(CrowdCore):
             return bytes(ffi.buffer(content))
 
     def restore(self, snapshot: bytes) -> None:
-        """Goes on bit for bit from a snapshot of a crowd with an equal mesh and equal settings."""
+        """Goes on bit for bit from a snapshot of a crowd with an equal mesh, equal settings and equal profiles."""
         content = bytes(memoryview(snapshot))
         self._change(lib.bw_crowd_restore, content, len(content))
 
@@ -226,9 +252,14 @@ class Crowd(CrowdCore):
     def __repr__(self) -> str:
         return f"<byway.Crowd: {len(self)} agents, {self.active_count} active, at {self.time:.6g} s>"
 
-    def __getstate__(self) -> tuple[Mesh | None, dict[str, Any], bytes]:
-        return self.mesh, self._settings, self.snapshot()
+    def __getstate__(self) -> tuple[Mesh | None, dict[str, Any], dict[int, ProfileSettings], bytes]:
+        with self._owner.read():
+            profiles = {number: self._profiles[number][0] for number in sorted(self._profiles)}
+            return self.mesh, self._settings, profiles, self.snapshot()
 
-    def __setstate__(self, state: tuple[Mesh | None, dict[str, Any], bytes]) -> None:
-        Crowd.__init__(self, state[0], **state[1])
-        self.restore(state[2])
+    def __setstate__(self, state: tuple[Mesh | None, dict[str, Any], dict[int, ProfileSettings], bytes]) -> None:
+        mesh, settings, profiles, snapshot = state
+        Crowd.__init__(self, mesh, **settings)
+        for number, profile in profiles.items():
+            self._put_profile(None if number else 0, profile)
+        self.restore(snapshot)

@@ -34,5 +34,9 @@ class OffMeshError(Error, ValueError):
     """A position that has to be on the mesh is too far from it."""
 
 
+class ClosedError(Error, ValueError):
+    """The mesh has been closed."""
+
+
 class BakeWarning(UserWarning):
     """A bake gave nothing, or little. The message gives the likely reason."""

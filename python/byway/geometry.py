@@ -176,6 +176,13 @@ def c_path(path: FilePath) -> CData:
     return ffi.new("char[]", encoded)
 
 
+def existing(path: FilePath) -> CData:
+    """The same for a file that C is to open, with Python's usual error if there is none."""
+    name = c_path(path)
+    Path(path).stat()
+    return name
+
+
 def read(
     loader: Callable[..., CData],
     content: bytes,

@@ -4,7 +4,7 @@ import dataclasses
 import errno
 import os
 import pathlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
@@ -12,19 +12,26 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _svg
-from ._arrays import VEC3, Bools, Floats, Indices, Point, array_of, copy_of, pointer_to, points_of, split, vec3
+from ._arrays import Floats, Point, array_of, pointer_to, points_of, vec3, vectors
 from ._c import ffi, lib
 from ._native import Callbacks, CData, Progress, bytes_of, call, make_def, own, tasks_for
 from ._scratch import Scratch
-from .errors import ArgumentError
+from ._staging import Stage
+from .edits import Editing
+from .errors import ArgumentError, ClosedError
 from .geometry import FilePath, Geometry, Packed, Parts, TagNames, c_path, format_of, read
-from .paths import PathFinding
+from .graph import GraphEditing
+from .polygons import Polygons, polygons_of
 from .probes import Probing
+from .searches import PathFinding
+from .tiles import Tiling
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from .plotting import PlotSettings
+
+_INDEX_WORK_A_SLICE = 4096
 
 
 class MeshSettings(TypedDict, total=False):
@@ -36,6 +43,8 @@ class MeshSettings(TypedDict, total=False):
     """How far apart vertices may be to be welded. Default: 0, which derives it from the mesh."""
     agent_radius: float
     """The radius that the polygons are already shrunk by. Default: 0."""
+    agent_height: float
+    """The height of the agents, which tells what an obstacle overhead blocks. Default: 0, for not known."""
     agent_max_climb: float
     """The height of a step. Default: 0.9."""
 
@@ -47,6 +56,8 @@ class QuerySettings(TypedDict, total=False):
     """If the mesh has one. Default: True."""
     use_landmarks: bool
     """Without an index, guide searches by landmarks, which the first search computes. Default: True."""
+    radius: float
+    """Of the agents that it answers for. If that is more than the mesh was made for, it sees the ground shrunk."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,45 +84,10 @@ class MeshInfo:
     overlapping_edges: int
 
 
-@dataclass(frozen=True, eq=False)
-class Polygons:
-    """A copy of a mesh's convex polygons, which wind so that (b - a) x (c - a) points up."""
-
-    vertices: Floats
-    starts: Indices
-    """Polygon p has the corners from `starts[p]` up to `starts[p + 1]`."""
-    indices: Indices
-    """The vertex at each corner."""
-    walls: Bools
-    """For each corner, whether the edge from it to the next is a wall."""
-    islands: Indices
-    tags: Indices
-    source_vertices: Indices
-    """For a supplied mesh, the number that each vertex had in the input; otherwise empty."""
-    source_polygons: Indices
-
-    @property
-    def faces(self) -> list[Indices]:
-        """The vertex numbers of each polygon."""
-        return split(self.indices, self.starts)
-
-    @property
-    def edges(self) -> Indices:
-        """For each corner, its vertex and the next, as (n, 2)."""
-        following = np.roll(self.indices, -1)
-        following[self.starts[1:] - 1] = self.indices[self.starts[:-1]]
-        return np.stack((self.indices, following), axis=1)
-
-    @property
-    def triangles(self) -> Indices:
-        """The polygons as fans, (n, 3), such as for `trimesh.Trimesh(polygons.vertices, polygons.triangles)`."""
-        first = np.repeat(self.indices[self.starts[:-1]], np.diff(self.starts))
-        fans = np.column_stack((first, self.edges))
-        return fans[(fans[:, 1] != first) & (fans[:, 2] != first)]  # type: ignore[no-any-return]
-
-
-class Mesh(PathFinding, Probing):
+class Mesh(PathFinding, Probing, Editing, GraphEditing, Tiling):
     """The places where an agent's centre may be. Any number of threads may use one at once.
+
+    Edits are staged, and take effect together at `commit`. Files and pickles hold what has been committed.
 
     `Mesh((vertices, faces))` takes finished navmesh polygons, which may wind either way and be concave. `walls` says
     for each corner whether the edge to the next is a wall, even if it is shared. For a level, see `bake`.
@@ -127,8 +103,12 @@ class Mesh(PathFinding, Probing):
         self._take(call(lib.bw_mesh_create, packed.pointer, definition))
 
     def _take(self, pointer: CData) -> Self:
-        self._owner = own(pointer, "bw_mesh_destroy")
-        self._scratch = Scratch(self._owner, make_def("query"))
+        self._owner, self._stage = (owner := own(pointer, "bw_mesh_destroy")), Stage(owner)
+        self._scratch = Scratch(owner, make_def("query"))
+        return self
+
+    @property
+    def _mesh(self) -> Self:
         return self
 
     @classmethod
@@ -179,6 +159,15 @@ class Mesh(PathFinding, Probing):
         packed = Packed([Geometry(ring, [range(len(ring))]) for ring in rings])
         return cls._adopt(call(lib.bw_mesh_from_outlines, packed.pointer, make_def("mesh", MeshSettings, settings)))
 
+    @classmethod
+    def from_tiles(cls, pieces: Iterable[bytes], *, reachable_from: ArrayLike = ()) -> Self:
+        """Joins what `bake_tiles` or `load_tiles` gave, in any order. `reachable_from` is as in `bake`."""
+        contents = [ffi.from_buffer(bytes(memoryview(piece))) for piece in pieces]
+        buffers = ffi.new("bw_buffer[]", [(content, len(content)) for content in contents])
+        definition, seeds = make_def("bake"), vectors(points_of(reachable_from, "reachable_from"))
+        definition.reachable_from, definition.reachable_from_count = seeds, len(seeds)
+        return cls._adopt(call(lib.bw_mesh_from_tiles, buffers, len(buffers), definition))
+
     def save(self, path: FilePath, *, format: str | None = None) -> None:
         """Writes a .byway, .obj, .txt or .bin file, atomically. Only .byway holds everything."""
         definition, name = make_def("save"), c_path(path)
@@ -205,20 +194,16 @@ class Mesh(PathFinding, Probing):
             return MeshInfo(**fields)
 
     def polygons(self) -> Polygons:
-        """A copy of the polygons, for drawing and export."""
+        """A copy of the polygons, as they were baked or supplied. Hits and corridors use their numbers."""
         with self._owner.read() as mesh:
-            c = lib.bw_mesh_get_polygons(mesh)
-            starts = copy_of(c.starts, c.polygon_count + 1, np.uint32) if c.polygon_count else np.zeros(1, np.uint32)
-            return Polygons(
-                copy_of(c.vertices, c.vertex_count, VEC3),
-                starts,
-                copy_of(c.indices, int(starts[-1]), np.uint32),
-                copy_of(c.walls, int(starts[-1]), np.bool_),
-                copy_of(c.islands, c.polygon_count, np.uint32),
-                copy_of(c.tags, c.polygon_count, np.uint32),
-                copy_of(c.source_vertices, c.vertex_count, np.uint32),
-                copy_of(c.source_polygons, c.polygon_count, np.uint32),
-            )
+            return polygons_of(lib.bw_mesh_get_polygons(mesh))
+
+    def ground(self, radius: float = 0) -> Polygons:
+        """The ground as it is now, with cuts and tags, for agents of `radius`; one up to the mesh's own means that."""
+        with self._owner.read() as mesh:
+            copy = own(call(lib.bw_mesh_copy_ground, mesh, radius), "bw_polygons_destroy")
+        with copy.read() as polygons:
+            return polygons_of(polygons)
 
     def surface(self, tolerance: float = 0.1) -> Geometry:
         """The polygons, cut into triangles where they stray from the ground's height by more than about `tolerance`."""
@@ -236,12 +221,14 @@ class Mesh(PathFinding, Probing):
         definition.memory_budget, definition.tasks = memory_budget, tasks_for(threads)
         with Callbacks() as callbacks:
             definition.progress = callbacks.progress(progress)
-            with self._owner.read() as mesh:
-                owner = own(call(lib.bw_index_build_create, mesh, definition), "bw_index_build_destroy", self._owner)
-            with owner.write() as build:
-                while lib.bw_index_build_progress(build) < 1:
-                    call(lib.bw_index_build_advance, build, 2**32 - 1)
-            with self._owner.write():
+            with (parent := self._owner).read() as mesh:
+                owner = own(call(lib.bw_index_build_create, mesh, definition), "bw_index_build_destroy", parent)
+            is_built = False
+            while not is_built:  # in slices, so that a commit need not wait for all of it
+                with owner.write() as build:
+                    call(lib.bw_index_build_advance, build, _INDEX_WORK_A_SLICE)
+                    is_built = lib.bw_index_build_progress(build) == 1
+            with parent.write():
                 call(lib.bw_index_build_commit, build)  # `owner` is private, and still holds it
 
     def query(self, *, threads: int = 1, **settings: Unpack[QuerySettings]) -> "Query":
@@ -256,13 +243,33 @@ class Mesh(PathFinding, Probing):
 
     def to_svg(self, *, title: str = "") -> str:
         """A picture from above."""
-        return _svg.picture(self.polygons(), title)
+        return _svg.picture(self._to_draw(), self._link_ends(), title)
+
+    def _to_draw(self) -> Polygons:
+        """The mesh's own polygons are smaller than those of `ground`, and so show heights better."""
+        return self.ground() if self.obstacles or self.volumes else self.polygons()
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
+    def close(self) -> None:
+        """Frees it now, with its queries, queues and crowds, once the calls that other threads are in have returned.
+
+        Any later use is a `ClosedError`. Without this, it is freed when nothing refers to it any more.
+        """
+        self._owner.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
     def __repr__(self) -> str:
-        info = self.info
+        try:
+            info = self.info
+        except ClosedError:
+            return "<byway.Mesh, closed>"
         return f"<byway.Mesh: {info.polygon_count} polygons, {info.island_count} islands, area {info.area:.6g}>"
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[bytes]]:
@@ -279,6 +286,10 @@ class Query(PathFinding, Probing):
         self._settings: dict[str, Any] = {"threads": threads, **settings}
         self._scratch = Scratch(mesh._owner, definition)
         self._scratch.borrow()
+
+    @property
+    def _mesh(self) -> Mesh:
+        return self.mesh
 
     def __getstate__(self) -> tuple[Mesh, dict[str, Any]]:
         return self.mesh, self._settings

@@ -1,19 +1,19 @@
-"""Shortest paths, one at a time and in batches."""
+"""What searches give: one path, or a batch of them."""
 
 import enum
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypedDict, Unpack
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from ._arrays import VEC3, Bools, Floats, Indices, Point, copy_of, pairs_of, pointer_to, points_of, vec3, vectors
+from ._arrays import VEC3, Bools, Floats, Indices, copy_of, dtype_of, pointer_to
 from ._c import ffi, lib
-from ._native import NULL, CData, Progress, checked, chunks, exception_of, make_def
-from ._scratch import HasScratch
+from ._native import CData, c_id, checked, exception_of, number_of
+from .errors import ArgumentError
 
 
 class PathStatus(enum.IntEnum):
@@ -36,27 +36,35 @@ class PathStatus(enum.IntEnum):
     CANCELLED = lib.BW_PATH_CANCELLED
 
 
-class PathSettings(TypedDict, total=False):
-    """The keywords of a search."""
+class PathFault(enum.IntEnum):
+    """What is off the mesh, or forbidden."""
 
-    snap_distance: float
-    """Each end moves to the nearest point of the mesh, up to this far away. Default: 2."""
-    want_points: bool
-    """Without them there is only the length, which is quicker. Default: True."""
-    want_surface: bool
-    """Also give `surface_points` and `length_3d`. Default: False."""
-    want_corridor: bool
-    """Also give `corridor`. Default: False."""
+    NONE = lib.BW_FAULT_NONE
+    START = lib.BW_FAULT_START
+    GOAL = lib.BW_FAULT_GOAL
+    SEGMENT = lib.BW_FAULT_SEGMENT
 
 
-# The fields of bw_path that Path and Paths have too: numbers, and arrays with the field that counts their items.
-_NUMBERS: dict[str, Any] = {"status": np.uint32, "goal": np.uint32, "length": np.float64, "length_3d": np.float64}
+_LINK = dtype_of("bw_path_link", id="u8", segment="u4", tag="u4", data="u8", is_reversed="?")
+_TAG = dtype_of("bw_path_tag", tag="u4", segment="u4", distance="f8", position=VEC3)
+
+# The fields of bw_path that Path has too: numbers, and arrays with the field that counts their items.
+_PLAIN: dict[str, Any] = {
+    **dict.fromkeys(("bad_segment", "goal", "profile"), np.uint32),
+    **dict.fromkeys(("length", "length_3d", "cost"), np.float64),
+    **dict.fromkeys(("is_exact", "was_bounded"), np.bool_),
+}
+_NUMBERS = {"status": np.uint32, "fault": np.uint32, "vertex": np.uint64, **_PLAIN}
 _ARRAYS: dict[str, tuple[str, Any]] = {
     "points": ("point_count", VEC3),
+    "links": ("link_count", _LINK),
     "surface_points": ("surface_point_count", VEC3),
     "corridor": ("corridor_count", np.uint32),
+    "tags": ("tag_count", _TAG),
 }
+_ROW = dtype_of("bw_path", **_NUMBERS, **{counter: np.uint32 for counter, _ in _ARRAYS.values()})
 _NOTHING = {name: np.frombuffer(b"", dtype) for name, (_, dtype) in _ARRAYS.items()}
+_STATUSES, _FAULTS = ({int(member): member for member in kind} for kind in (PathStatus, PathFault))
 
 
 @dataclass(eq=False, repr=False)
@@ -64,18 +72,35 @@ class Path:
     """The answer of a search. It is true if it is complete."""
 
     status: PathStatus
+    fault: PathFault
+    vertex: int
+    """The id of the vertex that a search for the best one chose; otherwise 0."""
+    bad_segment: int
+    """With `PathFault.SEGMENT`: the first segment of the polyline that fails."""
     goal: int
     """Which goal it leads to, where there were several."""
+    profile: int
+    """The profile of a crowd that an agent follows it with."""
     length: float
     """In plan view."""
     length_3d: float
     """Along the surface, with `want_surface`."""
+    cost: float
+    """Each stretch's length times the cost of its tag, and the costs of the links."""
+    is_exact: bool
+    """No path is cheaper, within the search's bounds. Uneven costs may prevent that."""
+    was_bounded: bool
+    """The search met its bounds, so there may be a better answer beyond them."""
     points: Floats
-    """The start, the corners and the end, as (n, 3); empty if there is no path."""
+    """The start, the corners, the ends of links and the end, as (n, 3); empty if there is no path."""
+    links: NDArray[np.void]
+    """Those that it crosses, from `points[segment]` to the next: `id`, `segment`, `tag`, `data`, `is_reversed`."""
     surface_points: Floats
     """With `want_surface`: `points`, and one more wherever the slope changes."""
     corridor: Indices
     """With `want_corridor`: the polygons that it runs over."""
+    tags: NDArray[np.void]
+    """With `want_tags`, where it starts or comes onto another tag: `tag`, `segment`, `distance`, `position`."""
 
     def __bool__(self) -> bool:
         return self.status == PathStatus.COMPLETE
@@ -84,35 +109,48 @@ class Path:
         return f"<byway.Path {self.status.name.lower()}, length {self.length:.6g}, {len(self.points)} points>"
 
 
+_read_plain = operator.attrgetter(*_PLAIN)
+
+
 def path_of(c: CData) -> Path:
     """Copies a `bw_path`, or raises its error."""
-    fields = {name: getattr(c, name) for name in _NUMBERS}
-    fields["status"] = PathStatus(checked(c).status)
-    for name, (counter, dtype) in _ARRAYS.items():
-        count = getattr(c, counter)
-        fields[name] = copy_of(getattr(c, name), count, dtype) if count else _NOTHING[name]
-    return Path(**fields)
+    arrays = [
+        copy_of(getattr(c, name), count, dtype) if (count := getattr(c, counter)) else _NOTHING[name]
+        for name, (counter, dtype) in _ARRAYS.items()
+    ]
+    fields: list[Any] = [_STATUSES[checked(c).status], _FAULTS[c.fault], number_of(c.vertex), *_read_plain(c), *arrays]
+    return Path(*fields)
 
 
-def path_def(settings: PathSettings) -> CData:
-    return make_def("path", PathSettings, settings) if settings else NULL
+def c_path_of(path: Path) -> list[CData]:
+    """A `bw_path *`, and then the copies that it points to. C trusts a path, and this one may have been altered."""
+    c = ffi.new("bw_path *", {name: getattr(path, name) for name in _PLAIN})
+    c.status, c.fault, c.vertex = PathStatus(path.status), PathFault(path.fault), c_id(path.vertex)
+    arrays = {name: np.array(getattr(path, name), _NOTHING[name].dtype, order="C") for name in _ARRAYS}
+    kept = [c]
+    for name, array in arrays.items():
+        if array.ndim == 0 or array.shape[1:] != _NOTHING[name].shape[1:]:
+            raise ArgumentError(f"the path's {name} cannot have the shape {array.shape}")
+        kept.append(pointer_to(array))
+        setattr(c, name, ffi.cast("void *", kept[-1]))
+        setattr(c, _ARRAYS[name][0], len(array))
+    steps = np.diff(arrays["links"]["segment"].astype(np.int64), prepend=-1, append=max(c.point_count - 1, 0))
+    if (steps <= 0).any() or not np.isfinite(arrays["points"]).all():
+        raise ArgumentError("the path's points must be finite, and its links must lie between them, in order")
+    return kept
 
 
-def _columns_of(paths: CData, first: int) -> dict[str, NDArray[Any]]:
-    def gather(name: str, dtype: Any) -> NDArray[Any]:
-        column = np.empty(paths.count, dtype)
-        lib.bwpy_gather_field(paths, ffi.offsetof("bw_path", name), column.itemsize, pointer_to(column))
-        return column
-
-    columns = {name: gather(name, dtype) for name, dtype in _NUMBERS.items()}
-    for failed in np.flatnonzero(columns["status"] == lib.BW_PATH_FAILED).tolist():
+def columns_of(paths: CData, first: int) -> dict[str, NDArray[Any]]:
+    """Copies a `bw_path_list`, whose first path has the number `first` in its batch, or raises its first error."""
+    rows, totals = np.empty(checked(paths).count, _ROW), ffi.new("bwpy_totals *")
+    if (failed := lib.bwpy_gather_paths(paths, pointer_to(rows, "bw_path"), totals)) < len(rows):
         raise exception_of(paths.paths[failed].error, f"path {first + failed}: ")
+    columns = {"rows": rows, **_NOTHING}
     for name, (counter, dtype) in _ARRAYS.items():
-        counts = columns[counter] = gather(counter, np.uint32)
-        items = columns[name] = np.empty(int(counts.sum()), dtype)
-        if len(items):
-            offset, size = ffi.offsetof("bw_path", name), np.dtype(dtype).itemsize
-            lib.bwpy_gather_arrays(paths, offset, size, pointer_to(counts, "uint32_t"), pointer_to(items))
+        if total := getattr(totals, counter):
+            columns[name] = np.empty(total, dtype)
+            offsets = ffi.offsetof("bw_path", name), ffi.offsetof("bw_path", counter)
+            lib.bwpy_gather_arrays(paths, *offsets, np.dtype(dtype).itemsize, pointer_to(columns[name]))
     return columns
 
 
@@ -125,7 +163,9 @@ class Paths:
 
     def _column(self, name: str) -> NDArray[Any]:
         if name not in self._columns:
-            self._columns[name] = np.concatenate([part[name] for part in self._parts])
+            self._columns[name] = np.concatenate(
+                [part[name] if name in _ARRAYS else part["rows"][name] for part in self._parts]
+            )
         return self._columns[name]
 
     @cached_property
@@ -149,6 +189,11 @@ class Paths:
         return self._column("length")
 
     @property
+    def costs(self) -> Floats:
+        """The cost of each."""
+        return self._column("cost")
+
+    @property
     def points(self) -> Floats:
         """The points of all, end to end. Path i has those from `starts[i]` up to `starts[i + 1]`."""
         return self._column("points")
@@ -164,7 +209,7 @@ class Paths:
     def __getitem__(self, index: int) -> Path:
         i = range(len(self))[operator.index(index)]
         fields = {name: self._column(name)[i].item() for name in _NUMBERS}
-        fields["status"] = PathStatus(fields["status"])
+        fields.update(status=_STATUSES[fields["status"]], fault=_FAULTS[fields["fault"]])
         fields.update({name: self._column(name)[at[i] : at[i + 1]] for name, at in self._starts.items()})
         return Path(**fields)
 
@@ -173,43 +218,3 @@ class Paths:
 
     def __repr__(self) -> str:
         return f"<byway.Paths: {len(self)}, of which {self.complete.sum()} complete>"
-
-
-class PathFinding(HasScratch):
-    """The searches of a `Mesh` or a `Query`."""
-
-    def find_path(self, start: Point, goal: Point, **settings: Unpack[PathSettings]) -> Path:
-        """The exactly shortest path, in plan view. That there is none is an answer and not an error: see `status`."""
-        ends, definition = (vec3(start), vec3(goal)), path_def(settings)
-        with self._scratch.borrow() as query:
-            return path_of(lib.bw_find_path(query, *ends, definition))
-
-    def find_path_to_nearest(self, start: Point, goals: ArrayLike, **settings: Unpack[PathSettings]) -> Path:
-        """The shortest of the paths to several goals. `Path.goal` says which."""
-        origin, ends, definition = vec3(start), points_of(goals, "goals"), path_def(settings)
-        with self._scratch.borrow() as query:
-            return path_of(lib.bw_find_path_to_nearest(query, origin, vectors(ends), len(ends), definition))
-
-    def find_paths(
-        self, starts: ArrayLike, goals: ArrayLike, *, progress: Progress | None = None, **settings: Unpack[PathSettings]
-    ) -> Paths:
-        """The path from each start to the goal in the same row. A single point serves for all rows."""
-        (a, b), definition = pairs_of(starts, goals), path_def(settings)
-
-        def search(query: CData, rows: slice) -> CData:
-            return lib.bw_find_paths(query, vectors(a[rows]), vectors(b[rows]), len(a[rows]), definition)
-
-        return Paths([self._batch(search, rows) for rows in chunks(len(a), progress)])
-
-    def find_paths_from(self, start: Point, goals: ArrayLike, **settings: Unpack[PathSettings]) -> Paths:
-        """The path from one start to each goal. Without an index, one search serves them all."""
-        origin, ends, definition = vec3(start), points_of(goals, "goals"), path_def(settings)
-
-        def search(query: CData, _: slice) -> CData:
-            return lib.bw_find_paths_from(query, origin, vectors(ends), len(ends), definition)
-
-        return Paths([self._batch(search, slice(0, len(ends)))])
-
-    def _batch(self, search: Callable[[CData, slice], CData], rows: slice) -> dict[str, NDArray[Any]]:
-        with self._scratch.borrow() as query:
-            return _columns_of(checked(search(query, rows)), rows.start)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import points_of
-from ._svg import WALL_COLOUR, height_bands
+from ._svg import LINK_COLOUR, WALL_COLOUR, height_bands
 from .errors import ArgumentError
 from .mesh import Mesh
 from .paths import Path
@@ -29,7 +29,7 @@ class PlotSettings(TypedDict, total=False):
 
 
 def plot(mesh: Mesh | None = None, **settings: Unpack[PlotSettings]) -> "Axes":
-    """Draws a mesh, paths, trails and points from above, with X to the right and Z down. Higher ground is warmer."""
+    """Draws a mesh and its links, paths, trails and points from above, with X to the right and Z down."""
     if unknown := settings.keys() - PlotSettings.__annotations__.keys():
         raise TypeError(f"there is no setting {unknown.pop()!r}; there are {', '.join(PlotSettings.__annotations__)}")
     try:
@@ -39,9 +39,11 @@ def plot(mesh: Mesh | None = None, **settings: Unpack[PlotSettings]) -> "Axes":
         raise ImportError("plot() needs matplotlib: pip install matplotlib") from error
 
     ax = settings.get("ax") or pyplot.subplots()[1]
-    for colour, faces, walls in height_bands(mesh.polygons()) if mesh is not None else []:
+    for colour, faces, walls in height_bands(mesh._to_draw()) if mesh is not None else []:
         ax.add_collection(PolyCollection(faces, facecolors=colour, edgecolors="white", linewidths=0.3, zorder=1))
         ax.add_collection(LineCollection(list(walls), colors=WALL_COLOUR, linewidths=0.9, zorder=1))
+    if mesh is not None and len(links := mesh._link_ends()):
+        ax.add_collection(LineCollection(list(links[:, :, ::2]), colors=LINK_COLOUR, linestyles="dashed", zorder=1))
     if "trails" in settings:
         trails = np.asarray(settings["trails"], np.float64)
         if trails.ndim != 3 or trails.shape[2] != 3:

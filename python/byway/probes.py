@@ -29,7 +29,7 @@ from ._native import NULL, CData, checked, chunks, exception_of, make_def
 from ._scratch import HasScratch
 from .errors import OffMeshError
 
-_HIT = dtype_of("bw_hit", status="u4", position=VEC3, normal=VEC3, distance="f8", polygon="u4", island="u4")
+_HIT = dtype_of("bw_hit", status="u4", position=VEC3, normal=VEC3, distance="f8", polygon="u4", island="u4", tag="u4")
 _SNAP: float = make_def("probe").snap_distance
 
 
@@ -44,6 +44,8 @@ class Hit:
     """From the position given: in plan view for what goes along the ground, otherwise in 3D."""
     polygon: int
     island: int
+    """That of the uncut polygon; `is_connected` knows about cuts and links."""
+    tag: int
 
 
 @dataclass(eq=False)
@@ -58,6 +60,7 @@ class Hits:
     distances: Floats
     polygons: Indices
     islands: Indices
+    tags: Indices
 
 
 def _def(snap_distance: float) -> CData:
@@ -69,7 +72,7 @@ def _def(snap_distance: float) -> CData:
 def _hit_of(c: CData) -> Hit | None:
     if checked(c).status != lib.BW_HIT_FOUND:
         return None
-    return Hit(array_of(c.position), array_of(c.normal), c.distance, c.polygon, c.island)
+    return Hit(array_of(c.position), array_of(c.normal), c.distance, c.polygon, c.island, c.tag)
 
 
 def _on_mesh(c: CData, position: Point) -> CData:
@@ -203,5 +206,5 @@ class Probing(HasScratch):
         found = hits["status"] == lib.BW_HIT_FOUND
         for name in ("position", "normal", "distance"):
             hits[name][~found] = np.nan
-        columns = (hits[name].copy() for name in ("position", "normal", "distance", "polygon", "island"))
+        columns = (hits[name].copy() for name in ("position", "normal", "distance", "polygon", "island", "tag"))
         return Hits(found, hits["status"] == lib.BW_HIT_OFF_MESH, *columns)

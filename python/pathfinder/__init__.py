@@ -17,7 +17,7 @@ from .navmesh import Navmesh
 
 __all__ = ["Navmesh", "PathFinder", "navmesh", "navmesh_baker", "pyrvo", "read_from_binary", "read_from_text", "rvo"]
 
-_UNDER_WAY = byway.AgentState.PLANNING, byway.AgentState.MOVING
+_UNDER_WAY = byway.AgentState.PLANNING, byway.AgentState.MOVING, byway.AgentState.ESCAPING
 _WALL_HORIZON = 0.25  # the mesh itself holds agents in, so looking further ahead would only slow them near walls
 _SECONDS_A_CALL = 1.0  # of a long step, between which Ctrl-C is noticed
 

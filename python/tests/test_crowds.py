@@ -14,7 +14,7 @@ def test_an_agent_walks_round_the_hole(ring):
     assert (agent.state, len(agent.path)) == (byway.AgentState.MOVING, 4)
     while crowd.active_count:
         events += crowd.step(0.05)
-    assert events == [(byway.EventKind.ARRIVED, agent)]
+    assert events == [byway.Event(byway.EventKind.ARRIVED, agent)]
     assert agent.position == pytest.approx((8, 0, 4), abs=0.1)
     assert 7.4 / 2 < crowd.time < 5.5
 

@@ -47,6 +47,14 @@ def test_files(ring, tmp_path, suffix):
     assert byway.Mesh.load(path.rename(tmp_path / "x.nm"), format=suffix).info.polygon_count == 8
 
 
+def test_grids_and_queries_are_read(tmp_path):
+    (tmp_path / "a.map").write_text("type octile\nheight 2\nwidth 3\nmap\n..@\n...\n")
+    assert byway.load_grid(tmp_path / "a.map").tolist() == [[False, False, True], [False] * 3]
+    (tmp_path / "a.txt").write_text("# from, to\n1 2 3 4 5 6\n")
+    starts, goals, lengths = byway.load_queries(tmp_path / "a.txt")
+    assert (starts.tolist(), goals.tolist(), lengths) == ([[1, 2, 3]], [[4, 5, 6]], None)
+
+
 def test_errors_name_their_cause(ring, tmp_path):
     with pytest.raises(FileNotFoundError):
         byway.Mesh.load(tmp_path / "none.obj")

@@ -1,11 +1,16 @@
 """Nothing that Python code does may crash the interpreter, hang it, or leave an array pointing at freed memory."""
 
+import contextlib
+import functools
 import gc
+import itertools
 import multiprocessing
 import signal
 import subprocess
 import sys
 import threading
+import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import byway
@@ -137,3 +142,127 @@ for work in lambda: mesh.find_paths(points, points[::-1]), mesh.build_index:
 time.sleep(0.2)
 """
     subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
+
+
+def in_threads(*jobs, rounds):
+    """Each job is repeated on a thread of its own, with switches between threads as frequent as can be."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(len(jobs)) as pool:
+            return list(pool.map(lambda job: [job(turn) for turn in range(rounds)], jobs))
+    finally:
+        sys.setswitchinterval(interval)
+
+
+def users_of(mesh):
+    """Jobs that use a mesh in every way, and drop what they make."""
+    points, crowd, queue = mesh.random_points(20, seed=1), byway.Crowd(mesh), byway.Queue(mesh)
+    rules = byway.Traversal(may_step=lambda *_: bool(mesh.info))
+    crowd.set_profile(0, traversal=rules, on_dropping=lambda agent, *_: agent.state)
+    crowd.add_agents(points)
+
+    def search(turn):
+        assert (
+            mesh.query(threads=2, radius=turn % 3 / 5).find_paths(points, points[::-1], traversal=rules).lengths.any()
+        )
+        assert len(mesh.ground().faces) > len(mesh.obstacles)
+
+    def step(turn):
+        crowd.set_goals(np.roll(points, turn, axis=0))
+        crowd.step(0.1)
+        byway.Crowd(mesh).add_agent(points[0], radius=0.5).request_path(byway.Request.path(*points[:2]))
+
+    def ask(turn):
+        ticket = queue.push(byway.Request.among(byway.Mang(mesh), byway.Mover(), *points[:2]))
+        queue.update(work=50)
+        assert ticket.info.status
+        if turn % 2:
+            ticket.cancel()
+
+    return search, step, ask, ask, lambda _: mesh.build_index(threads=1)
+
+
+def test_commits_from_threads_while_others_use_the_mesh():
+    mesh = byway.Mesh(scenes.pillars(4, seed=1))
+    places = mesh.random_points(30, seed=2)
+
+    def edit(turn):
+        parts = mesh.add_obstacle(byway.Cylinder(places[turn], 0.4, 2)), mesh.add_link(places[turn], places[0] + 0.1)
+        mesh.add_volume(byway.Box(places[turn], (2, 2, 2)), turn)
+        mesh.commit()
+        for part in parts:
+            part.remove()
+
+    def tolerating_stale_graphs(job):
+        def tolerant(turn):
+            with contextlib.suppress(byway.StaleIdError):
+                job(turn)
+
+        return tolerant
+
+    in_threads(edit, edit, *map(tolerating_stale_graphs, users_of(mesh)), rounds=30)
+    mesh.commit()
+    assert (len(mesh.volumes), mesh.obstacles, mesh.links) == (60, [], [])
+
+
+@pytest.mark.parametrize("delay", [0, 0.003, 0.01, 0.03])
+def test_closing_while_others_use_the_mesh(delay):
+    mesh = byway.Mesh(scenes.pillars(4, seed=1))
+
+    def until_closed(job, _):
+        with pytest.raises(byway.ClosedError):
+            list(map(job, itertools.count()))
+
+    def close(_):
+        time.sleep(delay)
+        mesh.close()
+
+    in_threads(close, close, *(functools.partial(until_closed, job) for job in users_of(mesh)), rounds=1)
+    assert repr(mesh) == "<byway.Mesh, closed>"
+
+
+def test_what_has_callbacks_is_collected_and_no_destructor_calls_back():
+    calls = []
+
+    def make():
+        def planner(job):
+            while mesh:
+                yield
+
+        mesh = byway.Mesh(scenes.ring())
+        crowd, queue = byway.Crowd(mesh), byway.Queue(mesh)
+        crowd.set_profile(0, on_dropping=lambda *_: calls.append(crowd))
+        crowd.add_agent((1, 0, 1)).set_goal((8, 0, 8))
+        crowd.add_agent((2, 0, 2)).request_path(byway.Request.custom(planner))
+        crowd.step(0.1)
+        queue.push(byway.Request.custom(planner), lambda _: queue)
+        queue.update(work=1)
+        return mesh, crowd, queue
+
+    references = [*map(weakref.ref, make())]
+    with (kept := make())[0]:
+        churn()
+    assert ([reference() for reference in references], calls) == ([None] * 3, [])
+    with pytest.raises(byway.ClosedError):
+        kept[1].step(1)
+
+
+def test_rules_that_fail_now_and_then_crash_nothing():
+    mesh, dice = byway.Mesh(scenes.pillars(4, seed=1)), np.random.default_rng(1)
+    points, failures = mesh.random_points(40, seed=1), 0
+    for tag, place in enumerate(points[:12]):
+        mesh.add_volume(byway.Box(place, (4, 2, 4), tag * 20), tag)
+    mesh.commit()
+    rules = byway.Traversal(cost_of=lambda _: 3 / int(dice.integers(9)), may_step=lambda *_: 1 // int(dice.integers(4)))
+    crowd = byway.Crowd(mesh)
+    crowd.add_agents(points)
+    crowd.set_goals(points[::-1])
+    calls = lambda: crowd.set_profile(0, traversal=rules), lambda: mesh.find_paths(points, points[0], traversal=rules)
+    for call in [*calls, *[lambda: crowd.step(0.1)] * 5] * 8:
+        try:
+            call()
+        except (ZeroDivisionError, byway.Error):
+            failures += 1
+    assert failures > 10
+    assert np.isfinite(crowd.positions).all()

@@ -17,29 +17,30 @@ bool bwpy_report_seldom(void *throttle, double fraction) {
     return t->progress.report(t->progress.user, fraction);
 }
 
-static inline void gather(const bw_path_list *list, size_t offset, size_t size, char *rows) {
-    for (uint32_t i = 0; i < list->count; i++) memcpy(rows + i * size, (const char *)list->paths[i] + offset, size);
-}
-
-void bwpy_gather_field(const bw_path_list *list, size_t offset, size_t size, void *rows) {
-    // A size that the compiler knows makes the copy one instruction.
-    if (size == sizeof(uint32_t)) {
-        gather(list, offset, sizeof(uint32_t), rows);
-    } else if (size == sizeof(double)) {
-        gather(list, offset, sizeof(double), rows);
-    } else {
-        gather(list, offset, size, rows);
+uint32_t bwpy_gather_paths(const bw_path_list *list, bw_path *rows, bwpy_totals *totals) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        const bw_path *path = list->paths[i];
+        if (path->error) return i;
+        rows[i] = *path;
+        totals->point_count += path->point_count;
+        totals->link_count += path->link_count;
+        totals->surface_point_count += path->surface_point_count;
+        totals->corridor_count += path->corridor_count;
+        totals->tag_count += path->tag_count;
     }
+    return list->count;
 }
 
-void bwpy_gather_arrays(const bw_path_list *list, size_t offset, size_t item_size, const uint32_t *counts,
+void bwpy_gather_arrays(const bw_path_list *list, size_t pointer_offset, size_t count_offset, size_t item_size,
                         void *items) {
     char *to = items;
     for (uint32_t i = 0; i < list->count; i++) {
         const void *from;
-        memcpy(&from, (const char *)list->paths[i] + offset, sizeof from);
-        if (counts[i]) memcpy(to, from, counts[i] * item_size);
-        to += counts[i] * item_size;
+        uint32_t count;
+        memcpy(&from, (const char *)list->paths[i] + pointer_offset, sizeof from);
+        memcpy(&count, (const char *)list->paths[i] + count_offset, sizeof count);
+        if (count) memcpy(to, from, count * item_size);
+        to += count * item_size;
     }
 }
 

@@ -12,11 +12,17 @@ typedef struct bwpy_throttle {
 
 bool bwpy_report_seldom(void *throttle, double fraction);
 
-// Copies `size` bytes from `offset` of each path's struct to `rows`.
-void bwpy_gather_field(const bw_path_list *list, size_t offset, size_t size, void *rows);
+// How many items the arrays of all paths have together.
+typedef struct bwpy_totals {
+    size_t point_count, link_count, surface_point_count, corridor_count, tag_count;
+} bwpy_totals;
 
-// Copies each path's array, of which the struct holds the pointer at `offset`, to `items`, end to end.
-void bwpy_gather_arrays(const bw_path_list *list, size_t offset, size_t item_size, const uint32_t *counts, void *items);
+// Copies each path's struct to `rows`, up to the first that has failed. Returns how many that is.
+uint32_t bwpy_gather_paths(const bw_path_list *list, bw_path *rows, bwpy_totals *totals);
+
+// Copies one array of each path to `items`, end to end. The offsets are those of its pointer and count in the struct.
+void bwpy_gather_arrays(const bw_path_list *list, size_t pointer_offset, size_t count_offset, size_t item_size,
+                        void *items);
 
 // These stop at the first probe that fails, and return its error.
 typedef const bw_hit *bwpy_point_probe(bw_query *query, bw_vec3 position, const bw_probe_def *def);

@@ -117,7 +117,7 @@ class TrianglesBVH:
 def polygons_to_triangles(vertices: Points, polygons: Polygons) -> list[Triangle]:
     """The fan from the first corner of each polygon."""
     return [
-        Triangle((vertices[polygon[0]], vertices[polygon[i - 1]], vertices[polygon[i]]))
+        Triangle([p3(vertices[polygon[corner]]) for corner in (0, i - 1, i)])
         for polygon in polygons
         for i in range(2, len(polygon))
     ]
