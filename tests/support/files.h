@@ -17,7 +17,7 @@ test_file file_of_mesh(const char *name, const bw_mesh *mesh);
 
 bw_mesh *load_file(test_file file, bw_error *error);
 
-// Writes it in the working folder, and gives its name.
+// Writes it in the working folder, which is a temporary one, and gives its name.
 const char *write_file(test_file file);
 test_file read_file(const char *name);
 

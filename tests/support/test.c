@@ -1,5 +1,7 @@
 #include "test.h"
 
+#include "folder.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +18,7 @@ static block_header *blocks;
 
 int test_run(const test_case *cases, size_t count, const char *filter) {
     size_t passed = 0;
+    CHECK(enter_temporary_folder());
     for (size_t i = 0; i < count; i++) {
         if (!strstr(cases[i].name, filter)) continue;
         running = cases[i].name;
@@ -29,6 +32,7 @@ int test_run(const test_case *cases, size_t count, const char *filter) {
         printf("ok    %s\n", running);
         passed++;
     }
+    remove_temporary_folder();
     printf("%zu passed, 0 failed\n", passed);
     return passed == 0;
 }
@@ -41,6 +45,7 @@ _Noreturn void test_fail(const char *file, int line, const char *format, ...) {
     va_end(arguments);
     printf("\n");
     (void)fflush(stdout);
+    remove_temporary_folder();
     _Exit(1);
 }
 
