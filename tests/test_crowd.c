@@ -3,10 +3,6 @@
 
 static const bw_vec3 west = {-8, 0, 0}, east = {8, 0, 0}, origin = {0, 0, 0};
 
-static bw_agent_state state_of(const stroll *s, bw_agent_id agent) {
-    return bw_crowd_agent_state(s->crowd, agent);
-}
-
 static void two_swap_rooms_through_a_passage_for_one(void) {
     for (int i = 0; i < 12; i++) {
         test_context("passage %d", i);
@@ -110,11 +106,11 @@ static void long_steps_are_split_and_empty_ones_do_nothing(void) {
 static void orders_can_be_paused_and_changed(void) {
     stroll *s = stroll_begin(mesh_of_two_rooms(1, 2), NULL);
     bw_agent_id id = stroll_send(s, west, east);
-    CHECK(state_of(s, id) == BW_AGENT_PLANNING);
+    CHECK(stroll_state(s, id) == BW_AGENT_PLANNING);
     stroll_for(s, 1);
     CHECK(bw_crowd_stop(s->crowd, id) == BW_OK);
     stroll_for(s, 5);
-    CHECK(state_of(s, id) == BW_AGENT_STOPPED && s->positions[0].x < -6);
+    CHECK(stroll_state(s, id) == BW_AGENT_STOPPED && s->positions[0].x < -6);
     CHECK(bw_crowd_resume(s->crowd, id) == BW_OK && bw_crowd_teleport(s->crowd, id, (bw_vec3){-2, 0, 4}) == BW_OK);
     CHECK(bw_crowd_get_agent_def(s->crowd, id, &s->defs[0]) == BW_OK && s->defs[0].hold_goal);
     s->defs[0].speed = 4;
@@ -135,14 +131,14 @@ static void agents_enter_pass_waypoints_are_chased_and_leave(void) {
     bw_agent_id runner = stroll_add(s, west, &def), chaser = stroll_add(s, (bw_vec3){-8, 0, -4}, NULL);
     CHECK(bw_crowd_set_waypoints(s->crowd, runner, stops, 3) == BW_OK);
     stroll_for(s, 1.9);
-    CHECK(state_of(s, runner) == BW_AGENT_WAITING && stroll_gap(s, runner, west) == 0);
+    CHECK(stroll_state(s, runner) == BW_AGENT_WAITING && stroll_gap(s, runner, west) == 0);
     CHECK(bw_crowd_chase(s->crowd, chaser, runner) == BW_OK);
     for (int i = 0; i < 3; i++) {
         for (; stroll_gap(s, runner, stops[i]) > 1; stroll_step(s, 0.05)) CHECK(bw_crowd_time(s->crowd) < 30);
     }
     CHECK(plan_gap(s->positions[0], s->positions[1]) < 2.5);
     stroll_for(s, 2);
-    CHECK(state_of(s, runner) == BW_AGENT_LEFT && state_of(s, chaser) == BW_AGENT_IDLE);
+    CHECK(stroll_state(s, runner) == BW_AGENT_LEFT && stroll_state(s, chaser) == BW_AGENT_IDLE);
     stroll_end(s);
 }
 
@@ -184,7 +180,8 @@ static void floors_are_apart(void) {
     stroll *s = stroll_begin(bw_mesh_create(&(bw_geometry){corners, 8, indices, .index_count = 12}, NULL, NULL), NULL);
     bw_agent_id below = stroll_send(s, west, (bw_vec3){8, 3, 0}), above = stroll_add(s, (bw_vec3){0, 3, 0}, NULL);
     CHECK(stroll_until_done(s, 0.05, 14));
-    CHECK(state_of(s, below) == BW_AGENT_BLOCKED && s->events[BW_EVENT_NO_PATH] == 1 && !s->events[BW_EVENT_ARRIVED]);
+    CHECK(stroll_state(s, below) == BW_AGENT_BLOCKED && s->events[BW_EVENT_NO_PATH] == 1 &&
+          !s->events[BW_EVENT_ARRIVED]);
     CHECK(s->positions[0].y == 0 && s->positions[0].z == 0 && stroll_gap(s, above, origin) == 0);
     float positions[6];
     bw_agent_arrays arrays = {.capacity = 2, .type = BW_FLOAT, .positions = positions};
@@ -271,7 +268,7 @@ static void planning_is_spread_and_warm_steps_allocate_nothing(void) {
         for (int x = 3; x < 9; x++) stroll_send(s, (bw_vec3){-x, 0, row - 4}, (bw_vec3){x, 0, row - 4});
     }
     stroll_for(s, 0.05);
-    CHECK(state_of(s, s->ids[0]) == BW_AGENT_MOVING && state_of(s, s->ids[47]) == BW_AGENT_PLANNING);
+    CHECK(stroll_state(s, s->ids[0]) == BW_AGENT_MOVING && stroll_state(s, s->ids[47]) == BW_AGENT_PLANNING);
     stroll_for(s, 2);
     long allocations = heap.allocations;
     CHECK(stroll_until_done(s, 0.05, 60) && heap.allocations == allocations);

@@ -44,11 +44,20 @@ size_t bwi_count_trip_corners(const bwi_trip *trip) {
     return count;
 }
 
+// Which zone an inner vertex names depends on the edits that went before.
+static bwi_place in_first_zone(const bw_mesh *mesh, bwi_place place) {
+    for (bwi_around side = bwi_around_first(mesh, place); side.zone != BW_NONE; bwi_around_next(mesh, &side)) {
+        if (bwi_zone_rank(mesh, side.zone) < bwi_zone_rank(mesh, place.zone)) place.zone = side.zone;
+    }
+    return place;
+}
+
 static bwi_corner corner_of_waypoint(const bw_mesh *mesh, const bwi_leg *leg, uint32_t index) {
     const bwi_waypoint *waypoint = &leg->route.waypoints[index];
     bwi_place place = bwi_waypoint_place(mesh, *waypoint);
     if (waypoint->vertex == BW_NONE)
         return (bwi_corner){.pin = bwi_pin_on_surface(mesh, place), .kind = BWI_IN_THE_OPEN};
+    if (mesh->vertices[waypoint->vertex].kind == BWI_INNER) place = in_first_zone(mesh, place);
     bwi_pin pin = bwi_pin_at(mesh, place, bwi_vertex_position(mesh, waypoint->vertex));
     if (mesh->vertices[waypoint->vertex].kind >= BWI_CORNER) return (bwi_corner){.pin = pin, .kind = BWI_AT_WALL};
     bwi_point before = index ? waypoint[-1].at : leg->from.place.at;
@@ -192,11 +201,22 @@ float bwi_dearest_on_path(const bwi_agent *agent) {
     return dearest;
 }
 
+// A cheapest path may pass dear ground at a mere point. One who has no room to go round that has to cut across it.
+static void allow_grazed_ground(bwi_agent *agent, const bwi_corner *corner) {
+    bwi_bend *bend = &agent->journey.bend;
+    bwi_around side = bwi_around_first(agent->ground, corner->pin.place);
+    for (; side.zone != BW_NONE; bwi_around_next(agent->ground, &side)) {
+        double cost = bwi_zone_cost(agent->ground, agent->rules, side.zone);
+        if (cost != BW_FORBIDDEN) bend->next_dearest = BWI_MAX(bend->next_dearest, (float)cost);
+    }
+}
+
 void bwi_take_bearings(bwi_agent *agent) {
     bwi_journey *journey = &agent->journey;
     journey->bend = (bwi_bend){.at = journey->end.position};
     if (agent->rules && journey->has_path) weigh_ground(agent);
     if (journey->corners.count) approach_corner(agent, bwi_next_corner(journey));
+    if (bwi_is_squeezed(agent)) allow_grazed_ground(agent, bwi_next_corner(journey));
     if (agent->ground) journey->bend.beyond = (float)(bwi_bound_path(journey) * agent->ground->settings.lattice.step);
     bwi_measure_remaining(agent);
 }

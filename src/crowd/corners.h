@@ -57,6 +57,11 @@ static inline const bwi_pin *bwi_point_of(const bwi_journey *journey, uint32_t i
     return index ? &journey->corners.items[index - 1].pin : &journey->end;
 }
 
+// Whether its rules leave it next to no room round its next corner.
+static inline bool bwi_is_squeezed(const bwi_agent *agent) {
+    return agent->rules && agent->journey.bend.side != 0 && agent->journey.bend.berth < 0.05F * bwi_size_of(agent);
+}
+
 // Whether another way to the end of its path would do as well.
 bool bwi_may_be_rerouted(const bwi_agent *agent);
 

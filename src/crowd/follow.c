@@ -6,6 +6,8 @@
 #define HURRY_BESIDE_WALLS 3
 // The share of its berth that an agent gives up when it comes no nearer.
 #define CUTTING 0.8F
+// How far it may step to get past a corner without any room, in radii.
+#define SLIP 0.05F
 // How far past the next corner its course looks, in radii.
 #define FORESIGHT 10.0F
 // The least time for rounding a sharp corner, and for the last approach to the end, in acceleration times.
@@ -21,6 +23,7 @@ bwi_vec bwi_way_past(bwi_vec offset, float radius) {
 
 // Positive to leave the corner on the left. In a throng there is no room to spare.
 static float signed_berth(const bwi_agent *agent) {
+    if (agent->rules && agent->temper.stalled_time > 2) return 0; // the way may be only a point wide
     float cut = bwi_saturate(BWI_MAX(0.5F * agent->temper.impatience, agent->temper.stalled_time - 1));
     return agent->journey.bend.side * agent->journey.bend.berth * (1 - CUTTING * cut);
 }
@@ -103,8 +106,10 @@ static bool is_at_point(const bw_crowd *crowd, const bwi_agent *agent, bwi_vec o
     float near = BWI_MAX(bwi_size_of(agent), stride) * (1 + BWI_CLAMP(agent->temper.stalled_time - 1, 0.0F, 2.0F));
     if (distance <= near) return true;
     if (corner->is_check_point || corner->link.generation) return false;
+    // The shape of a given path is wanted, so there it has to be well on its way along the next leg.
+    float ahead = -bwi_vec_dot(bwi_vec_unit(agent->journey.bend.onward), offset);
     return distance <= waypoint_radius(crowd, agent) ||
-           (distance <= 4 * near && bwi_vec_dot(agent->journey.bend.onward, offset) <= 0);
+           (distance <= 4 * near && ahead >= (agent->journey.is_given ? 0.7F * distance : 0));
 }
 
 // Whether the corner no longer stands between the agent and the point after it.
@@ -112,11 +117,40 @@ static bool is_round_corner(const bw_crowd *crowd, const bwi_agent *agent) {
     const bwi_bend *bend = &agent->journey.bend;
     bwi_vec offset = bwi_vec_between(agent->position, bend->at);
     if (bend->side == 0) return is_at_point(crowd, agent, offset);
+    if (bwi_is_squeezed(agent) && bwi_vec_length(offset) < bwi_size_of(agent)) return true;
     if (bend->side * bwi_vec_cross(bend->onward, offset) < 0) return false;
     if (bwi_vec_dot(bend->onward, offset) <= 0) return true;
     if (agent->flock != BW_NONE && bwi_vec_length(offset) <= waypoint_radius(crowd, agent)) return true;
     bwi_vec next = bwi_way_past(bwi_vec_plus(offset, bend->onward), bend->next_side * bend->berth);
     return bend->side * bwi_vec_cross(bwi_way_past(offset, signed_berth(agent)), next) <= 0;
+}
+
+// Rules can leave a way that is only a point wide, which steering never finds. One who is stuck there steps through.
+static void slip_past_corner(bwi_agent *agent) {
+    bwi_journey *journey = &agent->journey;
+    const bw_mesh *mesh = agent->ground;
+    const bwi_corner *corner = bwi_next_corner(journey);
+    float reach = SLIP * bwi_size_of(agent);
+    if (!corner || corner->link.generation || corner->pin.place.zone == BW_NONE ||
+        bwi_plan_distance(agent->position, corner->pin.position) > reach)
+        return;
+    const bwi_pin *next = bwi_point_of(journey, journey->corners.count - 1);
+    bwi_point to = bwi_point_near(mesh, corner->pin.position, bwi_vec_limited(journey->bend.onward, reach));
+    for (bwi_around side = bwi_around_first(mesh, corner->pin.place); side.zone != BW_NONE;
+         bwi_around_next(mesh, &side)) {
+        bwi_place from = {corner->pin.place.at, side.zone};
+        if (bwi_zone_cost(mesh, agent->rules, side.zone) == BW_FORBIDDEN ||
+            !bwi_can_walk(mesh, agent->rules, BWI_ANY_COST, from, next->place))
+            continue;
+        bwi_pin pin = bwi_pin_on_surface(mesh, bwi_slide_under(mesh, from, to, agent->rules, BWI_ANY_COST));
+        agent->position = pin.position;
+        agent->place = pin.place;
+        agent->base_zone = pin.base_zone;
+        agent->zone_room = agent->wall_room = 0;
+        journey->corners.count--;
+        bwi_take_bearings(agent);
+        return;
+    }
 }
 
 static void pass_corners(const bw_crowd *crowd, bwi_agent *agent) {
@@ -143,6 +177,7 @@ static void look_ahead(const bw_crowd *crowd, bwi_agent *agent) {
     journey->look_in -= crowd->field.dt * (is_beside_wall ? HURRY_BESIDE_WALLS : 1);
     if (journey->need == BWI_NEEDS_WAY_BACK || journey->need == BWI_NEEDS_WAY_ONWARD) return;
     bool waits_for_path = journey->need;
+    if (agent->rules && agent->temper.stalled_time > 1 && !agent->def.host_moved) slip_past_corner(agent);
     pass_corners(crowd, agent);
     if (waits_for_path) return;
     if (journey->look_in > 0 && !journey->need) return;

@@ -146,16 +146,36 @@ static void offer_events(bw_crowd *crowd, bwi_agent *agent) {
     }
 }
 
+// Takes out the corners that were only check points, or each renewal would add more.
+static void forget_check_points(bwi_agent *agent) {
+    bwi_journey *journey = &agent->journey;
+    bwi_corner *corners = journey->corners.items;
+    uint32_t count = journey->corners.count;
+    journey->corners.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const bwi_pin *after = bwi_point_of(journey, journey->corners.count);
+        bool is_spare = corners[i].is_check_point && corners[i].kind == BWI_IN_THE_OPEN && i + 1 < count &&
+                        !corners[i + 1].link.generation;
+        if (is_spare) {
+            bwi_point from = corners[i + 1].pin.place.at, at = corners[i].pin.place.at, to = after->place.at;
+            is_spare = bwi_distance(from, at) + bwi_distance(at, to) <= bwi_distance(from, to) + 4 &&
+                       bwi_is_leg_open(agent, &corners[i + 1], after);
+        }
+        corners[i].is_check_point = false;
+        if (!is_spare) corners[journey->corners.count++] = corners[i];
+    }
+}
+
 bool bwi_renew_path_events(bw_crowd *crowd, bwi_agent *agent) {
     bwi_journey *journey = &agent->journey;
     bool wants_events = bwi_profile_of(crowd, agent)->has_events, has_path = journey->has_path && !journey->is_there;
+    if (has_path) forget_check_points(agent);
     if (wants_events && has_path && !list_in_scratch(crowd, agent)) return false;
     bw_drop_reason reason = agent->chores & BWI_RECHECK_EVENTS ? BW_DROP_RECHECKED : BW_DROP_REPLACED;
     bwi_drop_path_events(crowd, agent, has_path ? reason : BW_DROP_CLEARED);
     agent->chores &= (uint8_t) ~(BWI_RENEW_EVENTS | BWI_RECHECK_EVENTS);
     agent->has_events = wants_events;
     if (!has_path) return true;
-    for (uint32_t i = 0; i < journey->corners.count; i++) journey->corners.items[i].is_check_point = false;
     if (wants_events) offer_events(crowd, agent);
     bwi_take_bearings(agent);
     return true;

@@ -1,6 +1,9 @@
 // One agent's plan: a whole path, which may join a route of its flock, or the way back to one that it has lost.
 #include "crowd/crowd.h"
 
+// In steps.
+#define NUDGE 64
+
 typedef struct planner {
     bw_crowd *crowd;
     bw_query *query;
@@ -8,9 +11,23 @@ typedef struct planner {
     bwi_plan_job *job;
 } planner;
 
+// A search takes a start on a border to be on both sides of it, which would lead back through a one-way door.
+static bwi_place off_the_border(const bw_mesh *mesh, bwi_place place) {
+    if (bwi_around_first(mesh, place).edge == BW_NONE) return place;
+    const bwi_zone *zone = &mesh->zones[place.zone];
+    double x = 0, z = 0;
+    for (uint32_t edge = zone->first_edge; edge < zone->first_edge + zone->edge_count; edge++) {
+        x += mesh->edges[edge].from.x - place.at.x;
+        z += mesh->edges[edge].from.z - place.at.z;
+    }
+    double share = 1 / BWI_MAX(bwi_length(x, z) / NUDGE, (double)zone->edge_count);
+    return (bwi_place){bwi_point_in_zone(mesh, place.zone, place.at.x + x * share, place.at.z + z * share), place.zone};
+}
+
 static bwi_stop start_of(const bwi_agent *agent) {
     if (agent->footing == BWI_ALOFT) return bwi_stop_at_vertex(agent->ground, agent->extras.transit.vertex.index);
-    return bwi_stop_on_ground(agent->place, agent->position);
+    return bwi_stop_on_ground(agent->rules ? off_the_border(agent->ground, agent->place) : agent->place,
+                              agent->position);
 }
 
 static bool has_found(const planner *p, bwi_route_status status, uint32_t work_left) {

@@ -79,7 +79,10 @@ static void survey_mesh(bwi_agent *agent, survey *s) {
             bool is_border =
                 edge->twin == BW_NONE || (rules && mesh->zones[mesh->edges[edge->twin].zone].tag != zone->tag);
             if (!is_in_range || is_border) room = BWI_MIN(room, squared);
-            if (!is_in_range || bwi_side(edge->from, to, at) < 0) continue;
+            if (!is_in_range) continue;
+            // A one-way border that it stands on is no wall from beyond.
+            int64_t side = bwi_side(edge->from, to, at);
+            if (side < 0 || (side == 0 && i > 0 && is_border && edge->twin != BW_NONE)) continue;
             if (is_border && bwi_is_wall(mesh, rules, (uint32_t)(edge - mesh->edges), dearest)) {
                 add_segment(s, a, b, sqrt(squared));
             } else if (zone_count < MOST_ZONES && !is_listed(zones, zone_count, mesh->edges[edge->twin].zone)) {

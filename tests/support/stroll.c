@@ -19,6 +19,38 @@ bw_mesh *mesh_of_two_rooms(double passage_width, double passage_length) {
     return mesh_in_outline(corners, 12);
 }
 
+bw_mesh *mesh_of_hall(double length, double width, double radius) {
+    double x = length / 2, z = width / 2;
+    const bw_vec3 corners[] = {{-x, 0, -z}, {-x, 0, z}, {x, 0, z}, {x, 0, -z}};
+    const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
+    bw_mesh_def def = bw_default_mesh_def();
+    def.agent_radius = radius;
+    bw_mesh *mesh = bw_mesh_create(
+        &(bw_geometry){.vertices = corners, .vertex_count = 4, .indices = indices, .index_count = 6}, &def, NULL);
+    CHECK(mesh);
+    return mesh;
+}
+
+bw_obstacle_id drop_obstacle(bw_mesh *mesh, bw_shape shape) {
+    bw_obstacle_id id = bw_mesh_add_obstacle(mesh, &shape, NULL);
+    CHECK(id.generation && bw_mesh_commit(mesh, NULL) == BW_OK);
+    return id;
+}
+
+void lift_obstacle(bw_mesh *mesh, bw_obstacle_id obstacle) {
+    CHECK(bw_mesh_remove_obstacle(mesh, obstacle, NULL) == BW_OK && bw_mesh_commit(mesh, NULL) == BW_OK);
+}
+
+bw_volume_id stamp_tag(bw_mesh *mesh, bw_shape shape, uint32_t tag) {
+    bw_volume_id id = bw_mesh_add_volume(mesh, &shape, tag, 0, NULL);
+    CHECK(id.generation && bw_mesh_commit(mesh, NULL) == BW_OK);
+    return id;
+}
+
+bw_shape crate_at(double x, double z, double length, double width) {
+    return bw_box((bw_vec3){x, 1, z}, (bw_vec3){length, 2, width}, 0);
+}
+
 stroll *stroll_begin(bw_mesh *mesh, const bw_crowd_def *def) {
     stroll *s = test_alloc(1, sizeof *s);
     s->mesh = mesh;
@@ -46,6 +78,10 @@ bw_agent_id stroll_send(stroll *s, bw_vec3 position, bw_vec3 goal) {
     bw_agent_id id = stroll_add(s, position, &def);
     CHECK(bw_crowd_set_goal(s->crowd, id, goal) == BW_OK);
     return id;
+}
+
+bw_agent_state stroll_state(const stroll *s, bw_agent_id agent) {
+    return bw_crowd_agent_state(s->crowd, agent);
 }
 
 double stroll_gap(const stroll *s, bw_agent_id agent, bw_vec3 point) {
@@ -82,7 +118,6 @@ static void judge_move(stroll *s, uint32_t i, double dt) {
         s->acceleration += plan_gap(velocity, s->velocities[i]) / dt;
         s->moving_samples++;
     }
-    s->positions[i] = to;
     s->velocities[i] = velocity;
 }
 
@@ -95,12 +130,22 @@ static void judge_overlap(stroll *s, uint32_t i) {
     }
 }
 
+static bool is_off_ground(const stroll *s, uint32_t i) {
+    bw_agent_state state = stroll_state(s, s->ids[i]);
+    return state == BW_AGENT_ESCAPING || state == BW_AGENT_CROSSING;
+}
+
 void stroll_step(stroll *s, double dt) {
-    for (uint32_t i = 0; i < s->count; i++) s->positions[i] = bw_crowd_agent_position(s->crowd, s->ids[i]);
+    bool was_off_ground[MOST_STROLLERS] = {0};
+    for (uint32_t i = 0; i < s->count; i++) {
+        s->positions[i] = bw_crowd_agent_position(s->crowd, s->ids[i]);
+        was_off_ground[i] = is_off_ground(s, i);
+    }
     CHECK(bw_crowd_step(s->crowd, dt) == BW_OK);
     for (uint32_t i = 0; i < s->count; i++) {
         if (!is_present(s, i)) continue;
-        judge_move(s, i, dt);
+        if (!was_off_ground[i] && !is_off_ground(s, i)) judge_move(s, i, dt);
+        s->positions[i] = bw_crowd_agent_position(s->crowd, s->ids[i]);
         judge_overlap(s, i);
     }
     uint32_t count;
