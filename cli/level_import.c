@@ -91,6 +91,35 @@ static bool check_source(const source *s, bw_error *error) {
     return !fault || refuse_level(error, s->path, fault, "");
 }
 
+static double stated_number(const struct aiScene *scene, const char *key, double otherwise) {
+    const struct aiMetadata *data = scene->mMetaData;
+    for (unsigned i = 0; data && i < data->mNumProperties; i++) {
+        if (strcmp(data->mKeys[i].data, key) != 0) continue;
+        const void *value = data->mValues[i].mData;
+        if (data->mValues[i].mType == AI_INT32) return *(const int32_t *)value;
+        if (data->mValues[i].mType == AI_FLOAT) return *(const float *)value;
+        if (data->mValues[i].mType == AI_DOUBLE) return *(const double *)value;
+    }
+    return otherwise;
+}
+
+// Turns an FBX scene to Y up and metres. Only some versions of Assimp do, in the root's transform, so that is replaced.
+static bool apply_fbx_settings(const struct aiScene *scene) {
+    static const char *const keys[3][2] = {
+        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
+    double metres = stated_number(scene, "UnitScaleFactor", 1) / 100;
+    ai_real rows[4][4] = {[3][3] = 1};
+    unsigned used = 0;
+    for (int row = 0; row < 3; row++) {
+        double axis = stated_number(scene, keys[row][0], row);
+        if (axis != 0 && axis != 1 && axis != 2) return false;
+        rows[row][(int)axis] = (ai_real)(stated_number(scene, keys[row][1], 1) < 0 ? -metres : metres);
+        used |= 1U << (int)axis;
+    }
+    if (scene->mRootNode) memcpy(&scene->mRootNode->mTransformation, rows, sizeof rows);
+    return used == 7 && metres > 0;
+}
+
 const struct aiScene *import_scene(const char *path, bw_error *error) {
     source s = {path, may_be_text(path) ? bw_text_load(path, NULL, NULL) : NULL};
     const struct aiScene *scene = NULL;
@@ -101,5 +130,8 @@ const struct aiScene *import_scene(const char *path, bw_error *error) {
         if (!scene) refuse_level(error, path, "cannot be read as a level: ", aiGetErrorString());
     }
     bw_buffer_destroy(s.text);
-    return scene;
+    if (!scene || !has_extension(path, ".fbx") || apply_fbx_settings(scene)) return scene;
+    aiReleaseImport(scene);
+    refuse_level(error, path, "its GlobalSettings need three different axes and a unit above 0", "");
+    return NULL;
 }

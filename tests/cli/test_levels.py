@@ -53,6 +53,39 @@ def ply(form: str) -> str:
     )
 
 
+def fbx(numbers: list[int] | None = None, **settings: int) -> str:
+    stated = "".join(
+        f'    P: "{name}", "{"double" if name == "UnitScaleFactor" else "int"}", "", "",{value}\n'
+        for name, value in settings.items()
+    )
+    return f"""; FBX 7.4.0 project file
+FBXHeaderExtension: {{
+  FBXVersion: 7400
+}}
+GlobalSettings: {{
+  Properties70: {{
+{stated}  }}
+}}
+Objects: {{
+  Geometry: 1, "Geometry::floor", "Mesh" {{
+    Vertices: *12 {{
+      a: {",".join(map(str, numbers or NUMBERS))}
+    }}
+    PolygonVertexIndex: *4 {{
+      a: 0,1,2,-4
+    }}
+  }}
+  Model: 2, "Model::floor", "Mesh" {{
+    Version: 232
+  }}
+}}
+Connections: {{
+  C: "OO",2,0
+  C: "OO",1,2
+}}
+"""
+
+
 FACETS = [[CORNERS[i] for i in triangle] for triangle in TRIANGLES]
 LOOPS = ["".join(f"vertex {x} {y} {z}\n" for x, y, z in facet) for facet in FACETS]
 LEVELS: dict[str, str | bytes] = {
@@ -77,28 +110,7 @@ LEVELS: dict[str, str | bytes] = {
 </mesh></geometry></library_geometries>
 <library_visual_scenes><visual_scene id="s"><node id="n"><instance_geometry url="#g"/></node></visual_scene>
 </library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>""",
-    "a.fbx": f"""; FBX 7.4.0 project file
-FBXHeaderExtension: {{
-  FBXVersion: 7400
-}}
-Objects: {{
-  Geometry: 1, "Geometry::floor", "Mesh" {{
-    Vertices: *12 {{
-      a: {",".join(map(str, NUMBERS))}
-    }}
-    PolygonVertexIndex: *4 {{
-      a: 0,1,2,-4
-    }}
-  }}
-  Model: 2, "Model::floor", "Mesh" {{
-    Version: 232
-  }}
-}}
-Connections: {{
-  C: "OO",2,0
-  C: "OO",1,2
-}}
-""",
+    "a.fbx": fbx(UnitScaleFactor=100),
 }
 
 
@@ -137,6 +149,16 @@ class Levels(ProgramTest):
             {"mesh": 0, "rotation": quarter_turn},
         ]
         self.bake(self.write("a.glb", glb(nodes)), [80, 6, -10], [136, 6, 6], islands=2)
+
+    def test_fbx_units_and_axes(self) -> None:
+        z_up = [100 * number for x, y, z in CORNERS for number in (x, -z, y)]
+        self.write("a.fbx", fbx(z_up, UnitScaleFactor=1, UpAxis=2, FrontAxis=1, FrontAxisSign=-1))
+        self.bake("a.fbx", [0, 1, 0], [10, 1, 6])
+        self.bake("a.fbx --scale 2", [0, 2, 0], [20, 2, 12])
+        self.write("mirrored.fbx", fbx(UnitScaleFactor=100, CoordAxisSign=-1))
+        self.bake("mirrored.fbx", [-10, 1, 0], [0, 1, 6])
+        for broken in (fbx(UpAxis=2), fbx(UpAxis=7), fbx(UnitScaleFactor=-1)):
+            self.refused(f"bake {self.write('a.fbx', broken)} -o none.byway", "a.fbx", "GlobalSettings")
 
     def test_a_missing_buffer_is_named(self) -> None:
         self.write("a.gltf", gltf([{"mesh": 0}], "beside.bin"))
