@@ -6,6 +6,9 @@
 
 #include "path/search.h"
 
+// The mark of a vertex with one tag all round, which holds until the mesh changes.
+#define BWI_NEVER_A_POST UINT32_MAX
+
 // The next side of a post, if the rules let one turn there; otherwise BW_NONE.
 static inline uint32_t bwi_next_side(const bwi_search *search, uint32_t side, bool leftwards) {
     return bwi_turn_under(search->mesh, search->rules, side, leftwards, INFINITY);

@@ -66,7 +66,9 @@ void bwi_search_rule(bwi_search *search, const bw_traversal *rules, bool adds_wa
     search->area = area;
     search->hooks = hooks ? *hooks : (bwi_search_hooks){0};
     search->unit_cost = 1;
-    if (search->mark > UINT32_MAX - 4) search->mark = search->vertex_marks.count = search->zone_marks.count = 0;
+    if (search->mark > UINT32_MAX - 6) search->mark = search->vertex_marks.count = search->zone_marks.count = 0;
+    if (search->marked_revision != search->mesh->revision) search->vertex_marks.count = 0;
+    search->marked_revision = search->mesh->revision;
     search->mark += 2;
     if (search->hooks.touch) search->failed |= !fit_marks(allocator, &search->zone_marks, search->zone_room);
     if (!adds_walls) return;

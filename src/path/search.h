@@ -85,6 +85,7 @@ typedef struct bwi_search {
     uint32_t mark;            // rises by 2 with each search, which clears the next two
     bwi_indices zone_marks;   // `mark` once the hook has heard of the zone
     bwi_indices vertex_marks; // `mark` + 1 for a post (see fence.h), and `mark` for a vertex that is none
+    uint64_t marked_revision; // of the mesh
     BWI_ARRAY(double) side_lengths;
     bwi_indices sides; // for each root, the side from which it was seen; for a start, its number
 } bwi_search;

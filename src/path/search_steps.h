@@ -85,9 +85,9 @@ static BWI_NOINLINE void open_corner(const step *s, const bwi_edge *leaving, dou
         enqueue(search, estimate, (search->roots.count - 1) | IS_ROOT);
 }
 
-BWI_INLINE bool leads_on(const bwi_search *search, const bwi_edge *edge) {
+BWI_INLINE bool leads_on(bwi_search *search, const bwi_edge *edge) {
     bool leads = search->is_aimed ? search->goal_order - edge->leads_first < edge->leads_count : edge->twin != BW_NONE;
-    if (!IS_RULED || !leads || !search->adds_walls) return leads;
+    if (!IS_RULED || !leads || !search->adds_walls || !bwi_is_post(search, edge->vertex)) return leads;
     return !bwi_is_wall(search->mesh, search->rules, number_of(search, edge), INFINITY);
 }
 

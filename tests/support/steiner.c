@@ -150,12 +150,18 @@ static point seen_from_edge(const steiner *s, uint32_t corner, point p) {
     return (point){(p.x - a.x) * x + (p.z - a.z) * z, (p.z - a.z) * x - (p.x - a.x) * z};
 }
 
+// The polygon's bounds keep the slack from drawing out its sharp corners.
 static range part_over_polygon(const steiner *s, uint32_t polygon, leg l) {
     range r = {0, 1};
+    point low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (uint32_t c = s->mesh->starts[polygon]; c < s->mesh->starts[polygon + 1]; c++) {
         r = clip(r, seen_from_edge(s, c, l.from).z, seen_from_edge(s, c, l.to).z, l.slack);
+        point p = plan_of(s->mesh->vertices[s->mesh->indices[c]]);
+        low = (point){fmin(low.x, p.x), fmin(low.z, p.z)};
+        high = (point){fmax(high.x, p.x), fmax(high.z, p.z)};
     }
-    return r;
+    r = clip(clip(r, l.from.x, l.to.x, high.x + l.slack), -l.from.x, -l.to.x, l.slack - low.x);
+    return clip(clip(r, l.from.z, l.to.z, high.z + l.slack), -l.from.z, -l.to.z, l.slack - low.z);
 }
 
 static bool is_on_edge(const steiner *s, uint32_t corner, point p, double slack) {

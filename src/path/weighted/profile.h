@@ -24,11 +24,9 @@ BWI_INLINE void bwi_face(bwi_front *front, const bwi_sampling *span, const bwi_s
     front->span = *span;
     front->cost = cost;
     front->first = profile->at[0];
-    float next[BWI_SAMPLES];
-    for (int i = 0; i < BWI_SAMPLES; i++) next[i] = profile->at[BWI_MIN(i + 1, BWI_SAMPLES - 1)];
     wide scale = wide_all(span->spacing > 0 ? 1 / span->spacing : 0), steepest = wide_all(BWI_STEEPEST * cost);
     for (int i = 0; i < BWI_SAMPLES; i += WIDE_LANES) {
-        wide slope = wide_mul(wide_sub(wide_load(next + i), wide_load(profile->at + i)), scale);
+        wide slope = wide_mul(wide_sub(wide_load(profile->at + i + 1), wide_load(profile->at + i)), scale);
         wide_store(front->slopes + i, slope);
         slope = wide_max(wide_min(slope, steepest), wide_negate(steepest));
         wide_store(front->leans + i, wide_div(slope, wide_sqrt(wide_sub(wide_all(cost * cost), wide_square(slope)))));
@@ -59,6 +57,7 @@ BWI_INLINE void bwi_carry(const bwi_front *front, const bwi_sampling *to, bwi_sa
          away = wide_all(z * from->along_x - x * from->along_z);
     wide along_step = wide_all((to->along_x * from->along_x + to->along_z * from->along_z) * to->spacing);
     wide away_step = wide_all((to->along_z * from->along_x - to->along_x * from->along_z) * to->spacing);
+    profile->at[BWI_SAMPLES] = 0;
     for (int i = 0; i < BWI_SAMPLES; i += WIDE_LANES) {
         wide number = wide_load(bwi_sample_numbers + i), leaves;
         wide_store(profile->at + i, bwi_cost_beyond(front, wide_add(along, wide_mul(number, along_step)),

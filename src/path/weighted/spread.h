@@ -15,6 +15,13 @@
 #define COARSE 0.02F
 #define FINEST 16
 
+#define SMALL_DEAD_END 128 // in zones
+
+// Inlined into a loop, this would not be turned into vector instructions.
+static BWI_NOINLINE float bound_from(const bwi_search *search, uint32_t vertex) {
+    return (float)bwi_bound_from(&search->bound, vertex);
+}
+
 // Fills in a gate that has its place. The heuristic is the straight way to the goal, or what is known of the ways from
 // the edge's ends.
 BWI_INLINE void prepare_gate(const bwi_waves *waves, const bwi_search *search, bwi_wave_gate *gate) {
@@ -28,8 +35,8 @@ BWI_INLINE void prepare_gate(const bwi_waves *waves, const bwi_search *search, b
     }
     float by_first = 0, by_last = -gate->after;
     if (search->bound.rows) {
-        by_first = (float)bwi_bound_from(&search->bound, edge->vertex) - gate->before;
-        by_last = (float)bwi_bound_from(&search->bound, search->mesh->edges[edge->next].vertex) - gate->after;
+        by_first = bound_from(search, edge->vertex) - gate->before;
+        by_last = bound_from(search, search->mesh->edges[edge->next].vertex) - gate->after;
     }
     bwi_point goal = bwi_minus(search->goal, waves->origin);
     for (int i = 0; i < BWI_SAMPLES; i += WIDE_LANES) {
@@ -127,7 +134,7 @@ BWI_INLINE void launch(bwi_waves *waves, bwi_search *search, const bwi_wave *wav
 static BWI_NOINLINE void enter_cheaper_ground(bwi_waves *waves, bwi_search *search, bwi_wave wave) {
     const bwi_wave_gate *gate = &waves->gates.items[wave.gate];
     const bwi_wave *parent = &waves->waves.items[wave.parent];
-    float rise = wave.cost * gate->span.spacing, margin = WORTHWHILE * rise;
+    float rise = wave.cost * gate->span.spacing, margin = WORTHWHILE * waves->lowest * gate->span.spacing;
     bwi_samples before = gate->best;
     lower(&before, &wave.profile);
     bwi_walk_along(&wave.profile, rise);
@@ -185,7 +192,7 @@ BWI_INLINE void pass_gate(bwi_waves *waves, bwi_search *search, const bwi_front 
     } else if (wave->cost < front->cost) {
         enter_cheaper_ground(waves, search, *wave);
     } else {
-        float margin = WORTHWHILE * front->cost * gate->span.spacing;
+        float margin = WORTHWHILE * waves->lowest * gate->span.spacing;
         float estimate = estimate_of(&wave->profile, &gate->best, &gate->rest, margin);
         if (bwi_is_within_limit(search, estimate)) launch(waves, search, wave, estimate);
     }
@@ -201,6 +208,22 @@ static BWI_NOINLINE void pass_halves(bwi_waves *waves, bwi_search *search, const
     }
 }
 
+// Whether the dead end beyond an edge may have ground that costs less than `cost`. Only small ones are looked into.
+static bool may_hide_cheaper(const bwi_waves *waves, const bwi_search *search, const bwi_edge *edge, float cost) {
+    if (cost <= waves->lowest) return false;
+    const bw_mesh *mesh = search->mesh;
+    if (edge->leads_count > SMALL_DEAD_END || edge->leads_first + edge->leads_count > mesh->base->zone_count) return true;
+    uint32_t known = mesh->zones[edge->zone].tag;
+    for (uint32_t order = edge->leads_first; order < edge->leads_first + edge->leads_count; order++) {
+        uint32_t zone = mesh->ordered_zones[order];
+        if (mesh->zones[zone].edge_count == 0) return true; // it is in pieces
+        if (mesh->zones[zone].tag == known) continue;
+        if ((float)bwi_wave_cost(waves, search, zone) < cost) return true;
+        known = mesh->zones[zone].tag;
+    }
+    return false;
+}
+
 BWI_INLINE bool is_dead_end(const bwi_search *search, const bwi_edge *edge) {
     return search->is_aimed && search->goal_order - edge->leads_first >= edge->leads_count;
 }
@@ -209,10 +232,14 @@ BWI_INLINE bool is_dead_end(const bwi_search *search, const bwi_edge *edge) {
 BWI_INLINE void cross(bwi_waves *waves, bwi_search *search, const bwi_front *front, uint32_t parent, uint32_t e) {
     const bw_mesh *mesh = search->mesh;
     const bwi_edge *edge = &mesh->edges[e];
-    if (edge->twin == BW_NONE || (is_dead_end(search, edge) && front->cost <= waves->lowest)) return;
+    if (edge->twin == BW_NONE || (is_dead_end(search, edge) && !may_hide_cheaper(waves, search, edge, front->cost))) return;
 
     const bwi_edge *twin = &mesh->edges[edge->twin];
-    bwi_wave wave = {.entry = edge->twin, .parent = parent, .zone = twin->zone, .cost = front->cost};
+    bwi_wave wave; // not cleared first, which is slow enough to measure
+    wave.entry = edge->twin;
+    wave.parent = parent;
+    wave.zone = twin->zone;
+    wave.cost = front->cost;
     if (mesh->zones[wave.zone].tag != mesh->zones[edge->zone].tag) {
         if (!bwi_may_cross_border(mesh, search->rules, e, INFINITY)) return;
         wave.cost = (float)bwi_wave_cost(waves, search, wave.zone);

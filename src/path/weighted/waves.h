@@ -10,7 +10,7 @@
 #define BWI_SAMPLES 8
 
 typedef struct bwi_samples {
-    float at[BWI_SAMPLES];
+    float at[BWI_SAMPLES + 1];
 } bwi_samples;
 
 // Where the samples of an edge are, in steps from the search's origin.
