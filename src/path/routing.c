@@ -56,8 +56,7 @@ void bwi_routing_add_start(bwi_routing *routing, bwi_place place, double cost, u
 
 void bwi_routing_step(bwi_routing *routing, uint32_t *work) {
     if (routing->is_weighted) {
-        bwi_waves_step(&routing->waves, &routing->search);
-        --*work;
+        bwi_spend(work, bwi_waves_step(&routing->waves, &routing->search));
     } else {
         bwi_ruled_step(&routing->search, work);
     }

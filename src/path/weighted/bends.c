@@ -5,7 +5,7 @@ enum {
 };
 
 // A round that gains less than this share of the cost is the last.
-#define SETTLED 1e-7
+#define SETTLED 1e-5
 
 void bwi_bending_release(bwi_bending *bending, const bw_allocator *allocator) {
     void *blocks[] = {bending->corridor.portals.items, bending->knots.items, bending->sliders.items,

@@ -8,7 +8,7 @@ enum {
 };
 
 // A step that gains less than this share of the cost is the last.
-#define SETTLED 1e-8
+#define SETTLED 1e-6
 
 // The knots from one that cannot slide to the next, both included.
 typedef struct run {

@@ -15,7 +15,9 @@
 #define COARSE 0.02F
 #define FINEST 16
 
-#define SMALL_DEAD_END 128 // in zones
+// In zones.
+#define SMALL_DEAD_END 128
+#define LONGEST_CHAIN 8
 
 // Inlined into a loop, this would not be turned into vector instructions.
 static BWI_NOINLINE float bound_from(const bwi_search *search, uint32_t vertex) {
@@ -125,9 +127,11 @@ BWI_INLINE void lower(bwi_samples *best, const bwi_samples *profile) {
 
 BWI_INLINE void launch(bwi_waves *waves, bwi_search *search, const bwi_wave *wave, float estimate) {
     lower(&waves->gates.items[wave->gate].best, &wave->profile);
-    uint64_t key = bwi_key(bwi_float_rank(estimate), waves->waves.count);
-    search->failed = search->failed || !BWI_PUSH(&search->allocator, &waves->waves, *wave) ||
-                     !bwi_heap_push(&search->allocator, &search->heap, key);
+    if (BWI_PUSH(&search->allocator, &waves->waves, *wave)) {
+        waves->waves.items[waves->waves.count - 1].estimate = estimate;
+    } else {
+        search->failed = true;
+    }
 }
 
 // A wave that enters cheaper ground can run along the border, and come back further on.
@@ -143,24 +147,29 @@ static BWI_NOINLINE void enter_cheaper_ground(bwi_waves *waves, bwi_search *sear
     float back = estimate_of(&wave.profile, &before, &gate->rest, margin);
     bwi_wave returning = {wave.profile,       wave.gate,    search->mesh->edges[wave.entry].twin,
                           waves->waves.count, parent->zone, parent->cost,
-                          parent->ceiling};
+                          parent->ceiling,    back};
     launch(waves, search, &wave, onward);
     if (!bwi_is_within_limit(search, back) || bwi_is_wall(search->mesh, search->rules, wave.entry, INFINITY)) return;
     launch(waves, search, &returning, back);
 }
 
-// Whether the samples are too far apart to say how well the wave does, where it may do well: near a sharp bend of its
-// profile, or of the heuristic. That is rare but for long edges that pass close to an end of the path.
-BWI_INLINE bool may_be_coarse(const bwi_wave *wave, const bwi_wave_gate *gate, float cost) {
-    float step = cost * gate->span.spacing;
-    uint32_t near = 0;
+// A quick first test. The estimate is convex, so no sag is more than the change of its slope from end to end.
+BWI_INLINE bool may_be_coarse(const bwi_wave *wave, const bwi_wave_gate *gate) {
+    enum {
+        LAST = BWI_SAMPLES - 1
+    };
+    float estimates[BWI_SAMPLES];
     for (int i = 0; i < BWI_SAMPLES; i += WIDE_LANES) {
-        wide estimate = wide_add(wide_load(wave->profile.at + i), wide_load(gate->rest.at + i));
-        near |= wide_lanes(wide_less(estimate, wide_all(step * (2 / COARSE))));
+        wide_store(estimates + i, wide_add(wide_load(wave->profile.at + i), wide_load(gate->rest.at + i)));
     }
-    return near;
+    wide limit = wide_all(((estimates[LAST] - estimates[LAST - 1]) - (estimates[1] - estimates[0])) * (1 / COARSE));
+    uint32_t lanes = 0;
+    for (int i = 0; i < BWI_SAMPLES; i += WIDE_LANES) lanes |= wide_lanes(wide_less(wide_load(estimates + i), limit));
+    return lanes;
 }
 
+// Whether the samples are too far apart to say how well the wave does, where it may do well: near a sharp bend of its
+// profile, or of the heuristic. That is rare but for long edges that pass close to an end of the path.
 static BWI_NOINLINE bool is_coarse(const bwi_search *search, const bwi_samples *profile, const bwi_wave_gate *gate) {
     const float *costs = profile->at, *rest = gate->rest.at, *best = gate->best.at;
     for (int i = 1; i < BWI_SAMPLES - 1; i++) {
@@ -185,7 +194,7 @@ static void pass_halves(bwi_waves *waves, bwi_search *search, const bwi_front *f
 // Sends a wave that has its profile through its gate, if it is of any use beyond.
 BWI_INLINE void pass_gate(bwi_waves *waves, bwi_search *search, const bwi_front *front, const bwi_wave *wave) {
     const bwi_wave_gate *gate = &waves->gates.items[wave->gate];
-    if (may_be_coarse(wave, gate, front->cost) && is_coarse(search, &wave->profile, gate)) {
+    if (may_be_coarse(wave, gate) && is_coarse(search, &wave->profile, gate)) {
         pass_halves(waves, search, front, *wave);
     } else if (wave->ceiling < INFINITY && least_of(&wave->profile) >= wave->ceiling) {
         return;
@@ -212,7 +221,8 @@ static BWI_NOINLINE void pass_halves(bwi_waves *waves, bwi_search *search, const
 static bool may_hide_cheaper(const bwi_waves *waves, const bwi_search *search, const bwi_edge *edge, float cost) {
     if (cost <= waves->lowest) return false;
     const bw_mesh *mesh = search->mesh;
-    if (edge->leads_count > SMALL_DEAD_END || edge->leads_first + edge->leads_count > mesh->base->zone_count) return true;
+    if (edge->leads_count > SMALL_DEAD_END || edge->leads_first + edge->leads_count > mesh->base->zone_count)
+        return true;
     uint32_t known = mesh->zones[edge->zone].tag;
     for (uint32_t order = edge->leads_first; order < edge->leads_first + edge->leads_count; order++) {
         uint32_t zone = mesh->ordered_zones[order];
@@ -232,7 +242,8 @@ BWI_INLINE bool is_dead_end(const bwi_search *search, const bwi_edge *edge) {
 BWI_INLINE void cross(bwi_waves *waves, bwi_search *search, const bwi_front *front, uint32_t parent, uint32_t e) {
     const bw_mesh *mesh = search->mesh;
     const bwi_edge *edge = &mesh->edges[e];
-    if (edge->twin == BW_NONE || (is_dead_end(search, edge) && !may_hide_cheaper(waves, search, edge, front->cost))) return;
+    if (edge->twin == BW_NONE || (is_dead_end(search, edge) && !may_hide_cheaper(waves, search, edge, front->cost)))
+        return;
 
     const bwi_edge *twin = &mesh->edges[edge->twin];
     bwi_wave wave; // not cleared first, which is slow enough to measure
@@ -282,11 +293,9 @@ BWI_INLINE bool may_turn_back(const bwi_waves *waves, const bwi_wave *wave, cons
            wave->cost < waves->waves.items[wave->parent].cost;
 }
 
-BWI_INLINE void spread_next_wave(bwi_waves *waves, bwi_search *search) {
-    uint32_t number = (uint32_t)bwi_heap_pop(&search->heap);
+BWI_INLINE void spread_wave(bwi_waves *waves, bwi_search *search, uint32_t number) {
     const bwi_wave *wave = &waves->waves.items[number];
     const bwi_wave_gate *gate = &waves->gates.items[wave->gate];
-    if (is_outdone(wave, gate)) return;
     bwi_front front;
     bwi_face(&front, &gate->span, &wave->profile, wave->cost);
     uint32_t skipped = may_turn_back(waves, wave, gate) ? BW_NONE : wave->entry;
@@ -296,6 +305,20 @@ BWI_INLINE void spread_next_wave(bwi_waves *waves, bwi_search *search) {
     for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count; e++) {
         if (e != skipped) cross(waves, search, &front, number, e);
     }
+}
+
+// Spreads the next wave, and after it any only child, which skips the heap. Gives the number of zones.
+BWI_INLINE uint32_t spread_next_wave(bwi_waves *waves, bwi_search *search) {
+    uint32_t number = (uint32_t)bwi_heap_pop(&search->heap), zone_count = 0;
+    const bwi_wave *wave = &waves->waves.items[number];
+    if (is_outdone(wave, &waves->gates.items[wave->gate])) return 1;
+    do {
+        uint32_t first_child = waves->waves.count;
+        spread_wave(waves, search, number);
+        number = first_child;
+    } while (++zone_count < LONGEST_CHAIN && waves->waves.count == number + 1);
+    bwi_enqueue_waves(waves, search, number);
+    return zone_count;
 }
 
 #endif

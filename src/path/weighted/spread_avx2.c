@@ -9,8 +9,8 @@ BWI_AVX2_BEGIN
 
 #include "path/weighted/spread.h"
 
-void bwi_spread_wave_avx2(bwi_waves *waves, bwi_search *search) {
-    spread_next_wave(waves, search);
+uint32_t bwi_spread_wave_avx2(bwi_waves *waves, bwi_search *search) {
+    return spread_next_wave(waves, search);
 }
 BWI_AVX2_END
 #endif

@@ -33,14 +33,11 @@ void bwi_waves_clear(bwi_waves *waves, bwi_search *search, bwi_cost_range costs)
     while (!search->failed && gate_of->count < search->mesh->edge_count) gate_of->items[gate_of->count++] = BW_NONE;
 }
 
-void bwi_waves_step(bwi_waves *waves, bwi_search *search) {
+uint32_t bwi_waves_step(bwi_waves *waves, bwi_search *search) {
 #if BWI_X64
-    if (waves->simd == BW_SIMD_AVX2) {
-        bwi_spread_wave_avx2(waves, search);
-        return;
-    }
+    if (waves->simd == BW_SIMD_AVX2) return bwi_spread_wave_avx2(waves, search);
 #endif
-    spread_next_wave(waves, search);
+    return spread_next_wave(waves, search);
 }
 
 void bwi_waves_start(bwi_waves *waves, bwi_search *search, uint32_t number) {
@@ -50,14 +47,16 @@ void bwi_waves_start(bwi_waves *waves, bwi_search *search, uint32_t number) {
     bwi_wave_gate gate = {.span = {(float)at.x, (float)at.z, 1, 0, 0}, .edge = BW_NONE};
     for (int i = 0; i < BWI_SAMPLES; i++) gate.best.at[i] = (float)start.length;
     search->failed |= !BWI_PUSH(&search->allocator, &waves->gates, gate);
+    uint32_t first = waves->waves.count;
     bool may_stand = bwi_may_stand(search->mesh, search->rules, start.place);
     bwi_around around = bwi_around_first(search->mesh, start.place);
     for (; around.zone != BW_NONE && !search->failed; bwi_around_next(search->mesh, &around)) {
         float cost = (float)bwi_wave_cost(waves, search, around.zone);
         if (may_stand && cost == waves->escape) continue;
-        bwi_wave wave = {gate.best, waves->gates.count - 1, BW_NONE, number, around.zone, cost, INFINITY};
+        bwi_wave wave = {gate.best, waves->gates.count - 1, BW_NONE, number, around.zone, cost, INFINITY, 0};
         launch(waves, search, &wave, (float)start.length);
     }
+    bwi_enqueue_waves(waves, search, first);
 }
 
 // Where the way that leaves the edge `gone` from its first sample came to it: earlier, if it has run along it.

@@ -10,7 +10,7 @@
 #define BWI_SAMPLES 8
 
 typedef struct bwi_samples {
-    float at[BWI_SAMPLES + 1];
+    float at[BWI_SAMPLES + 1]; // the last is only there so that all can be loaded from the second on
 } bwi_samples;
 
 // Where the samples of an edge are, in steps from the search's origin.
@@ -36,8 +36,9 @@ typedef struct bwi_wave {
     uint32_t entry;  // the edge by which it enters `zone`; BW_NONE for a start
     uint32_t parent; // the wave before; for a start, its number among the search's starts
     uint32_t zone;
-    float cost;    // of that zone
-    float ceiling; // in a dead end, the cost above which coming back out is of no use; otherwise infinite
+    float cost;     // of that zone
+    float ceiling;  // in a dead end, the cost above which coming back out is of no use; otherwise infinite
+    float estimate; // of the whole way
 } bwi_wave;
 
 // All zero is ready for use. The targets, the heap and the limits are those of a bwi_search; a target's `root` is the
@@ -57,6 +58,14 @@ static inline double bwi_wave_cost(const bwi_waves *waves, const bwi_search *sea
     return BWI_MIN(cost, waves->escape);
 }
 
+// Puts the waves from `first` on into the heap.
+BWI_INLINE void bwi_enqueue_waves(const bwi_waves *waves, bwi_search *search, uint32_t first) {
+    for (uint32_t i = first; i < waves->waves.count && !search->failed; i++) {
+        uint64_t key = bwi_key(bwi_float_rank(waves->waves.items[i].estimate), i);
+        search->failed = !bwi_heap_push(&search->allocator, &search->heap, key);
+    }
+}
+
 void bwi_waves_release(bwi_waves *waves, const bw_allocator *allocator);
 
 // Follows bwi_search_clear.
@@ -65,9 +74,9 @@ void bwi_waves_clear(bwi_waves *waves, bwi_search *search, bwi_cost_range costs)
 // Adds one of the search's `starts`.
 void bwi_waves_start(bwi_waves *waves, bwi_search *search, uint32_t start);
 
-// Takes the next wave off the heap, which must not be empty, and spreads it over its zone.
-void bwi_waves_step(bwi_waves *waves, bwi_search *search);
-void bwi_spread_wave_avx2(bwi_waves *waves, bwi_search *search);
+// Takes the next wave off the heap, which must not be empty, and spreads it. Gives the work that this took.
+uint32_t bwi_waves_step(bwi_waves *waves, bwi_search *search);
+uint32_t bwi_spread_wave_avx2(bwi_waves *waves, bwi_search *search);
 
 // An edge that a path crosses.
 typedef struct bwi_portal {
