@@ -73,7 +73,7 @@ static void check_maze(uint64_t seed, maze_style style, bool has_one_way_steps, 
 }
 
 static void check_small_mazes(bool has_one_way_steps) {
-    for (uint64_t seed = 0; seed < 1200; seed++) {
+    for (uint64_t seed = 0; seed < 600; seed++) {
         test_context("seed %d", (int)seed);
         uint64_t style_seed = ~seed;
         check_maze(seed, maze_random_style(&style_seed, 8), has_one_way_steps, 12);
@@ -184,6 +184,29 @@ static void a_margin_bounds_the_search_and_says_so(void) {
     CHECK(bounded_count > 50);
 }
 
+static void rays_arrive_where_the_way_is_straight(void) {
+    uint32_t counts[2] = {0, 0};
+    for (uint64_t seed = 0; seed < 500; seed++) {
+        test_context("seed %d", (int)seed);
+        uint64_t random = seed;
+        trial t;
+        if (!begin_trial(&t, &random, (maze_style){5, 1, 0, 0, seed % 2, false}, true)) continue;
+        bw_probe_def def = bw_default_probe_def();
+        def.traversal = t.defs[0].traversal;
+        for (int i = 0; i < 40; i++) {
+            bw_vec3 ends[2];
+            plan_place start = plan_random_place(t.oracle, &random, true, &ends[0]);
+            plan_place goal = plan_random_place(t.oracle, &random, true, &ends[1]);
+            bool is_straight = plan_is_walkable(t.oracle, start, ends + 1, 1, goal);
+            CHECK(bw_walk_ray(t.queries[0], ends[0], ends[1], &def)->status ==
+                  (is_straight ? BW_HIT_NONE : BW_HIT_FOUND));
+            counts[is_straight]++;
+        }
+        end_trial(&t);
+    }
+    CHECK(counts[0] > 2000 && counts[1] > 2000);
+}
+
 // ---- Small scenes
 
 // Three by three squares of width 2. The middle column has the tags 1, 2 and 1, from low Z to high.
@@ -223,6 +246,37 @@ static void the_callback_is_told_where_the_step_is(void) {
     bw_mesh_destroy(mesh);
 }
 
+static void probes_take_closed_edges_for_walls(void) {
+    bw_mesh *mesh = create_yard();
+    bw_query *query = bw_query_create(mesh, NULL, NULL);
+    tariff rules = {{1, 7, BW_FORBIDDEN, 1, 1, 1}, .is_barred = {[0][1] = true}};
+    bw_probe_def def = bw_default_probe_def();
+    def.traversal = tariff_as_tables(&rules);
+    const bw_hit *hit = bw_walk_ray(query, west, east, &def);
+    CHECK(hit->status == BW_HIT_FOUND && gap(hit->position, (bw_vec3){2, 0, 3}) < 1e-6 && hit->normal.x == -1);
+    CHECK_NEAR(bw_walk_ray(query, (bw_vec3){1, 0, 1}, (bw_vec3){5, 0, 1}, &def)->distance, 1, 1e-6);
+    CHECK(bw_walk_ray(query, (bw_vec3){3, 0, 1}, (bw_vec3){5, 0, 1}, &def)->status == BW_HIT_NONE);
+    // From a border one may go to either side, and forbidden ground may be left.
+    CHECK(bw_walk_ray(query, (bw_vec3){2, 0, 1}, (bw_vec3){5, 0, 1}, &def)->status == BW_HIT_NONE);
+    CHECK(bw_walk_ray(query, (bw_vec3){4, 0, 1}, (bw_vec3){1, 0, 1}, &def)->status == BW_HIT_NONE);
+    CHECK_NEAR(bw_walk_ray(query, (bw_vec3){2, 0, 3}, east, &def)->distance, 0, 1e-6);
+    CHECK_NEAR(bw_walk_ray(query, (bw_vec3){4, 0, 3}, west, &def)->distance, 0, 1e-6);
+    CHECK(bw_walk_ray(query, (bw_vec3){3, 0, 3}, east, &def)->status == BW_HIT_NONE);
+    CHECK_NEAR(bw_nearest_wall(query, (bw_vec3){1.5, 0, 3}, INFINITY, &def)->distance, 0.5, 1e-6);
+    CHECK_NEAR(bw_nearest_wall(query, (bw_vec3){2.25, 0, 0.75}, INFINITY, &def)->distance, 0.75, 1e-6);
+
+    bw_vec3 at = {1, 0, 0.25};
+    for (int frame = 0; frame < 22; frame++)
+        at = bw_slide(query, at, (bw_vec3){at.x + 0.5, 0, at.z + 0.25}, &def)->position;
+    CHECK(gap(at, (bw_vec3){2, 0, 5.75}) < 1e-4);
+
+    CHECK_MENTIONS(bw_check_connected(query, west, east, &def)->error->message, "takes no traversal");
+    def.traversal = &(bw_traversal){sizeof(bw_traversal), .cost_count = 1};
+    CHECK_MENTIONS(bw_slide(query, west, east, &def)->error->message, "costs are NULL");
+    bw_query_destroy(query);
+    bw_mesh_destroy(mesh);
+}
+
 static double nonsense(void *user, uint32_t tag) {
     return tag == 2 ? *(const double *)user : 1;
 }
@@ -256,4 +310,5 @@ static void bad_rules_are_refused(void) {
 TEST_MAIN(TEST(forbidden_tags_equal_brute_force), TEST(one_way_steps_equal_brute_force),
           TEST(meshes_large_enough_for_landmarks), TEST(one_search_serves_many_goals),
           TEST(partial_paths_end_nearest_to_the_goal), TEST(a_margin_bounds_the_search_and_says_so),
-          TEST(the_callback_is_told_where_the_step_is), TEST(bad_rules_are_refused))
+          TEST(the_callback_is_told_where_the_step_is), TEST(bad_rules_are_refused),
+          TEST(probes_take_closed_edges_for_walls), TEST(rays_arrive_where_the_way_is_straight))

@@ -9,6 +9,9 @@ typedef struct bw_probe_def {
     size_t size;
     // How far a position may be from the mesh, as in bw_path_def. It may be infinite. Default: 2.
     double snap_distance;
+    // For bw_walk_ray, bw_slide and bw_nearest_wall, an edge that it does not let one cross is a wall. Other probes
+    // refuse it. Default: NULL.
+    const bw_traversal *traversal;
 } bw_probe_def;
 
 BW_API void bw_init_probe_def(bw_probe_def *def, size_t size);

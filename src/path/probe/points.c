@@ -67,12 +67,37 @@ bwi_location bwi_ground_in_zone(const bw_mesh *mesh, uint32_t zone, double x, do
     return (bwi_location){place, bwi_to_world(&mesh->settings.lattice, x, y, z), true};
 }
 
-static bool read_request(bw_query *query, bw_vec3 position, const char *name, const bw_probe_def *given,
-                         bw_probe_def *def) {
+static bool read_ruled_request(bw_query *query, bw_vec3 position, const char *name, const bw_probe_def *given,
+                               bw_probe_def *def) {
     *def = default_def;
     return query && !bwi_read_def(def, sizeof *def, given, "bw_probe_def", &query->probing.hit_error) &&
            !bwi_check_distance(def->snap_distance, "snap_distance", &query->probing.hit_error) &&
            !bwi_check_position(position, name, &query->probing.hit_error);
+}
+
+static bool read_request(bw_query *query, bw_vec3 position, const char *name, const bw_probe_def *given,
+                         bw_probe_def *def) {
+    if (!read_ruled_request(query, position, name, given, def)) return false;
+    if (def->traversal) bwi_set_error(&query->probing.hit_error, BW_ERROR_ARGUMENT, "this probe takes no traversal");
+    return !def->traversal;
+}
+
+const bw_hit *bwi_probe_under(bw_query *query, bw_vec3 position, const char *name, const bw_probe_def *given,
+                              bwi_location *from, bw_traversal *room, const bw_traversal **rules) {
+    bw_probe_def def;
+    if (!read_ruled_request(query, position, name, given, &def) ||
+        (def.traversal && bwi_read_traversal(query->mesh, def.traversal, room, &query->probing.hit_error))) {
+        return bwi_miss(query, BW_HIT_FAILED);
+    }
+    *rules = def.traversal ? room : NULL;
+    if (!bwi_snap(query->mesh, position, def.snap_distance, from)) return bwi_miss(query, BW_HIT_OFF_MESH);
+    if (bwi_zone_cost(query->mesh, *rules, from->place.zone) < INFINITY) return NULL;
+    // On the border of forbidden ground, one is not on it.
+    for (bwi_around a = bwi_around_first(query->mesh, from->place); a.zone != BW_NONE;
+         bwi_around_next(query->mesh, &a)) {
+        if (bwi_zone_cost(query->mesh, *rules, a.zone) < INFINITY) from->place.zone = a.zone;
+    }
+    return NULL;
 }
 
 const bw_hit *bwi_probe_from(bw_query *query, bw_vec3 position, const char *name, const bw_probe_def *given,

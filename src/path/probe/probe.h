@@ -15,12 +15,16 @@ bw_hit *bwi_hit_at(bw_query *query, bw_hit_status status, bwi_place place, bw_ve
 const bw_hit *bwi_probe_from(bw_query *query, bw_vec3 position, const char *name, const bw_probe_def *given,
                              bwi_location *from);
 
+// The same for a probe that takes traverse logic. `*rules` becomes NULL, or `room` with a checked copy in it.
+const bw_hit *bwi_probe_under(bw_query *query, bw_vec3 position, const char *name, const bw_probe_def *given,
+                              bwi_location *from, bw_traversal *room, const bw_traversal **rules);
+
 // The point of a zone's ground at (x, z), which is in steps.
 bwi_location bwi_ground_in_zone(const bw_mesh *mesh, uint32_t zone, double x, double z);
 
 // Spreads from a place over the edges that are within `radius` steps of it, nearest first, and lists the zones in the
 // query's `zones`. If `wall` is not NULL it stops at the first wall, and gives that or BW_NONE. Returns false when
 // there is no memory.
-bool bwi_spread_within(bw_query *query, bwi_place from, double radius, uint32_t *wall);
+bool bwi_spread_within(bw_query *query, bwi_place from, double radius, const bw_traversal *rules, uint32_t *wall);
 
 #endif

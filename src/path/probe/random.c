@@ -179,7 +179,7 @@ const bw_hit *bw_random_point_near(bw_query *query, bw_vec3 centre, double walki
     const bw_hit *ended = bwi_probe_from(query, centre, "centre", def, &from);
     if (ended) return ended;
     double radius = walking_distance / query->mesh->settings.lattice.step;
-    if (!bwi_hire_helpers(query, 1) || !bwi_spread_within(query, from.place, radius, NULL)) {
+    if (!bwi_hire_helpers(query, 1) || !bwi_spread_within(query, from.place, radius, NULL, NULL)) {
         return bwi_hit_out_of_memory(query);
     }
     return draw_near(query, &from, radius, seed);
