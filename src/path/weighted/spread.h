@@ -255,7 +255,9 @@ BWI_INLINE void cross(bwi_waves *waves, bwi_search *search, const bwi_front *fro
         if (!bwi_may_cross_border(mesh, search->rules, e, INFINITY)) return;
         wave.cost = (float)bwi_wave_cost(waves, search, wave.zone);
     }
-    uint32_t half = BWI_MIN(e, edge->twin);
+    // The direction of the samples shows in their rounding, so it must not follow from numbers that past edits chose.
+    bool is_forward = (edge->from.x < twin->from.x) | ((edge->from.x == twin->from.x) & (edge->from.z < twin->from.z));
+    uint32_t half = is_forward ? e : edge->twin;
     wave.gate = waves->gate_of.items[half];
     if (wave.gate == BW_NONE && (wave.gate = open_gate(waves, search, half)) == BW_NONE) return;
     bwi_carry(front, &waves->gates.items[wave.gate].span, &wave.profile);
