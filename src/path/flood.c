@@ -59,31 +59,31 @@ static bool settle_exactly(bwi_routing *routing, bwi_arrival *arrival) {
 }
 
 // What the route to a target really costs, with its start. Returns false when there is no memory.
-static bool price(bwi_routing *routing, uint32_t target, uint32_t *start, double *cost) {
+static bool price(bwi_routing *routing, uint32_t target, uint32_t *start, double *cost, uint32_t *work) {
     bwi_route route;
-    routing->search.failed |= !bwi_routing_read(routing, target, &route, start);
+    routing->search.failed |= !bwi_routing_read(routing, target, &route, start, work);
     if (!routing->search.failed) *cost = routing->search.starts.items[*start].length + route.cost;
     return !routing->search.failed;
 }
 
 // The waves overestimate, each target by another amount. So a target that they are done with is priced, and then waits
 // until they have gone so far that no other can undercut it.
-static void begin_settling(bwi_routing *routing) {
+static void begin_settling(bwi_routing *routing, uint32_t *work) {
     bwi_search *search = &routing->search;
     uint32_t target = take_arrival(search), start;
     double cost;
-    if (target == BW_NONE || !price(routing, target, &start, &cost)) return;
+    if (target == BW_NONE || !price(routing, target, &start, &cost, work)) return;
     uint64_t key = bwi_key(bwi_float_rank((float)(cost + search->targets.items[target].rest)), target);
     search->failed |= !bwi_heap_push(&search->allocator, &routing->settling, key);
 }
 
-static bool end_settling(bwi_routing *routing, bwi_arrival *arrival) {
+static bool end_settling(bwi_routing *routing, uint32_t *work, bwi_arrival *arrival) {
     uint64_t key = bwi_heap_pop(&routing->settling);
     const bwi_target *target = &routing->search.targets.items[(uint32_t)key];
     uint32_t start;
     double cost;
     if (target->length >= target->settled || (target->settled < INFINITY && !routing->search.hooks.rest)) return false;
-    if (!price(routing, (uint32_t)key, &start, &cost)) return false;
+    if (!price(routing, (uint32_t)key, &start, &cost, work)) return false;
     if (bwi_float_rank((float)(cost + target->rest)) != key >> 32) return false; // it has been reached anew since
     return hand_out(routing, (uint32_t)key, start, cost, arrival);
 }
@@ -109,8 +109,8 @@ bwi_route_status bwi_flood_next(bw_query *query, uint32_t *work, double until, b
         if (!routing->is_weighted) {
             if (settle_exactly(routing, arrival)) return BWI_ROUTE_FOUND;
         } else if (settling > unsettled) {
-            begin_settling(routing);
-        } else if (end_settling(routing, arrival)) {
+            begin_settling(routing, work);
+        } else if (end_settling(routing, work, arrival)) {
             return BWI_ROUTE_FOUND;
         }
     }
@@ -118,7 +118,7 @@ bwi_route_status bwi_flood_next(bw_query *query, uint32_t *work, double until, b
 }
 
 bool bwi_flood_route(bw_query *query, uint32_t target, bwi_route *route) {
-    return bwi_routing_read(&query->routing, target, route, &(uint32_t){0});
+    return bwi_routing_read(&query->routing, target, route, &(uint32_t){0}, &(uint32_t){0});
 }
 
 bool bwi_flood_was_bounded(const bw_query *query) {

@@ -128,7 +128,7 @@ static bool search_on(bwi_routing *routing, uint32_t *work) {
     return true;
 }
 
-static bwi_route_status read_search(bwi_routing *routing, bwi_route *route) {
+static bwi_route_status read_search(bwi_routing *routing, uint32_t *work, bwi_route *route) {
     bwi_search *search = &routing->search;
     if (search->failed) return BWI_ROUTE_NO_MEMORY;
     if (search->targets.items[0].root == BW_NONE) {
@@ -142,7 +142,7 @@ static bwi_route_status read_search(bwi_routing *routing, bwi_route *route) {
         }
         return give_shortest(search->mesh, routing, search->targets.items[0].length, route);
     }
-    if (!bwi_routing_read(routing, 0, route, &(uint32_t){0})) return BWI_ROUTE_NO_MEMORY;
+    if (!bwi_routing_read(routing, 0, route, &(uint32_t){0}, work)) return BWI_ROUTE_NO_MEMORY;
     if (route->cost <= routing->terms.options.limit) return BWI_ROUTE_FOUND;
     *route = (bwi_route){.was_bounded = true};
     return BWI_ROUTE_NONE;
@@ -158,5 +158,5 @@ bwi_route_status bwi_route_advance(bw_query *query, uint32_t *work, bwi_route *r
         routing->waypoints.count = 0;
         begin_search(routing);
     }
-    return search_on(routing, work) ? read_search(routing, route) : BWI_ROUTE_SEARCHING;
+    return search_on(routing, work) ? read_search(routing, work, route) : BWI_ROUTE_SEARCHING;
 }

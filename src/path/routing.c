@@ -62,7 +62,7 @@ void bwi_routing_step(bwi_routing *routing, uint32_t *work) {
     }
 }
 
-bool bwi_routing_read(bwi_routing *routing, uint32_t target, bwi_route *route, uint32_t *start) {
+bool bwi_routing_read(bwi_routing *routing, uint32_t target, bwi_route *route, uint32_t *start, uint32_t *work) {
     bwi_search *search = &routing->search;
     const bwi_route_options *options = &routing->terms.options;
     bwi_waypoints *waypoints = &routing->waypoints;
@@ -71,6 +71,7 @@ bool bwi_routing_read(bwi_routing *routing, uint32_t target, bwi_route *route, u
         bwi_corridor *corridor = &routing->bending.corridor;
         if (!bwi_waves_trace(&routing->waves, search, target, corridor)) return false;
         if (!bwi_bend(&routing->bending, search, waypoints, route)) return false;
+        bwi_spend(work, routing->bending.work);
         *start = corridor->start;
     } else {
         *start = bwi_search_start_of(search, target);

@@ -50,7 +50,8 @@ void bwi_routing_add_start(bwi_routing *routing, bwi_place place, double cost, u
 // The search must not have ended, and there must be work left.
 void bwi_routing_step(bwi_routing *routing, uint32_t *work);
 // The route to a target that has been reached, and the number of its start. Returns false when there is no memory.
-bool bwi_routing_read(bwi_routing *routing, uint32_t target, bwi_route *route, uint32_t *start);
+// It is done in one go, and taken off `*work`.
+bool bwi_routing_read(bwi_routing *routing, uint32_t target, bwi_route *route, uint32_t *start, uint32_t *work);
 
 // A weighted search's own idea of a cost is seldom more than this many times the true one.
 #define BWI_OVERESTIMATE 1.05

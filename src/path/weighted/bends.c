@@ -134,7 +134,8 @@ static bool keep_if_cheaper(const bwi_bending *bending, const bw_allocator *allo
 bool bwi_bend(bwi_bending *bending, const bwi_search *search, bwi_waypoints *waypoints, bwi_route *route) {
     rerouter r = {bending, search, false};
     route->cost = INFINITY;
-    bending->rounded.count = bending->work = 0;
+    bending->rounded.count = 0;
+    bending->work = bending->corridor.portals.count / 4; // for tracing it
     for (int round = 0; round < MOST_ROUNDS; round++) {
         bending->work += bending->corridor.portals.count / 4 + 4;
         if (!bwi_list_knots(bending, search->mesh, &search->allocator)) return false;
