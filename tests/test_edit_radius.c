@@ -116,6 +116,28 @@ static void paths_keep_the_radius_and_are_within_one_percent(void) {
     CHECK(bent > 30);
 }
 
+static void the_ground_is_all_that_is_far_enough_from_walls(void) {
+    uint32_t open = 0, shut = 0;
+    for (uint64_t i = 0, seed = 1; i < 40; i++) {
+        test_context("scene %u", (unsigned)i);
+        maze_style style = {
+            .size = 12, .turns = 1, .holes = 0.002 * (double)i, .thin_walls = 0.005, .is_jittered = i % 2};
+        bw_mesh *mesh = mesh_of(maze_create(&seed, style), NULL, NULL);
+        double radius = random_between(&seed, 0.2, 2);
+        bw_query *query = query_for(mesh, radius);
+        room r = survey(mesh, radius);
+        const bw_vec3 *points = random_points(mesh, seed, 300);
+        for (const bw_vec3 *p = points; p < points + 300; p++) {
+            bool is_ground = bw_ground_point(query, *p, NULL)->status == BW_HIT_FOUND;
+            CHECK(is_ground ? keeps_clear(&r, *p, *p, radius) : !keeps_clear(&r, *p, *p, 1.006 * radius));
+            ++*(is_ground ? &open : &shut);
+        }
+        bw_query_destroy(query);
+        bw_mesh_destroy(mesh);
+    }
+    CHECK(open > 1000 && shut > 1000);
+}
+
 static void a_gap_lets_through_only_those_who_fit(void) {
     const rectangle rooms[] = {{0, 0, 6, 6, 0, 0}, {6, 2.5, 8, 3.5, 0, 0}, {8, 0, 14, 6, 0, 0}};
     bw_mesh *mesh = mesh_of_rectangles(rooms, 3);
@@ -151,5 +173,6 @@ static void a_vast_radius_leaves_no_ground(void) {
     bw_mesh_destroy(mesh);
 }
 
-TEST_MAIN(TEST(paths_keep_the_radius_and_are_within_one_percent), TEST(a_gap_lets_through_only_those_who_fit),
-          TEST(a_wall_on_another_floor_takes_no_room), TEST(a_vast_radius_leaves_no_ground))
+TEST_MAIN(TEST(paths_keep_the_radius_and_are_within_one_percent), TEST(the_ground_is_all_that_is_far_enough_from_walls),
+          TEST(a_gap_lets_through_only_those_who_fit), TEST(a_wall_on_another_floor_takes_no_room),
+          TEST(a_vast_radius_leaves_no_ground))

@@ -85,7 +85,7 @@ bwi_movers bwi_movers_of(const bw_mesh *mesh);
 
 // The mesh for agents of `radius`, which is `mesh` itself unless they are larger than it was made for. Otherwise it is
 // a shrunk layer, with the same base and lattice, that follows every commit and stays where it is until it is let go.
-// It is derived now if nobody holds it, which costs about as much as loading the mesh. Any thread may ask.
+// It is derived now if nobody holds it, which cuts every zone at a wall. Any thread may ask.
 const bw_mesh *bwi_mesh_for_radius(const bw_mesh *mesh, double radius, bw_error *error);
 void bwi_let_go(const bw_mesh *layer);
 
