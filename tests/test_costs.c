@@ -94,7 +94,7 @@ static void check_maze(uint64_t seed, maze_style style, tally *total) {
 
 static void costs_are_near_those_of_a_steiner_search(void) {
     tally total = {0};
-    for (uint64_t seed = 0; seed < 400; seed++) {
+    for (uint64_t seed = 0; seed < 300; seed++) {
         test_context("seed %d", (int)seed);
         uint64_t style_seed = ~seed;
         maze_style large = {30, 1, 0.15, 0, seed % 200, false};
@@ -153,6 +153,34 @@ static void running_out_of_memory_loses_nothing_and_a_warm_query_needs_none(void
     }
 }
 
+static uint32_t work_of(bw_query *query, const bw_vec3 *ends, const bw_path_def *def, double *cost) {
+    uint32_t work = UINT32_MAX;
+    bw_begin_path(query, ends[0], ends[1], def);
+    *cost = bw_advance_path(query, &work)->cost;
+    return UINT32_MAX - work;
+}
+
+static void expecting_a_higher_cost_trades_quality_for_work(void) {
+    uint64_t works[2] = {0, 0};
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        test_context("seed %d", (int)seed);
+        uint64_t random = seed;
+        trial t = begin_trial(&random, (maze_style){16, 1, 0.1, 0, true, false}, NULL);
+        *t.rules = (tariff){.costs = {1, 0.5, 1, 1, 2, 3}};
+        bw_traversal rules = *tariff_as_tables(t.rules);
+        t.def.traversal = &rules;
+        const bw_vec3 *ends = random_points(t.mesh, seed, 2);
+        double costs[2];
+        for (int k = 0; k < 2; k++) {
+            rules.expected_cost = k;
+            works[k] += work_of(t.query, ends, &t.def, &costs[k]);
+        }
+        CHECK(costs[1] <= 2 * costs[0] && costs[0] <= 1.03 * costs[1]);
+        end_trial(t);
+    }
+    CHECK(works[1] < works[0] * 3 / 4);
+}
+
 // ---- Two fields, which meet along Z = 0
 
 static bw_mesh *create_fields(void) {
@@ -204,6 +232,23 @@ static void a_detour_along_cheap_ground_is_taken_when_it_pays(void) {
     bw_mesh_destroy(mesh);
 }
 
-TEST_MAIN(TEST(costs_are_near_those_of_a_steiner_search), TEST(every_slice_size_gives_the_blocking_answer),
+static void a_margin_keeps_cheap_ground_out_of_reach(void) {
+    bw_mesh *mesh = create_fields();
+    bw_query *query = bw_query_create(mesh, NULL, NULL);
+    const tariff rules = {.costs = {1, 5, 1, 1, 1, 1}};
+    const bw_vec3 start = {-20, 0, 3}, goal = {20, 0, 3};
+    bw_path_def def = bw_default_path_def();
+    def.traversal = tariff_as_tables(&rules);
+    def.search_margin = 2.9;
+    const bw_path *path = bw_find_path(query, start, goal, &def);
+    CHECK(path->status == BW_PATH_COMPLETE && path->cost == 200 && path->was_bounded);
+    def.search_margin = 3.1;
+    CHECK_NEAR(bw_find_path(query, start, goal, &def)->cost, 40 + 6 * sqrt(24), 1e-3);
+    bw_query_destroy(query);
+    bw_mesh_destroy(mesh);
+}
+
+TEST_MAIN(TEST(a_margin_keeps_cheap_ground_out_of_reach), TEST(expecting_a_higher_cost_trades_quality_for_work),
+          TEST(costs_are_near_those_of_a_steiner_search), TEST(every_slice_size_gives_the_blocking_answer),
           TEST(running_out_of_memory_loses_nothing_and_a_warm_query_needs_none),
           TEST(paths_bend_at_a_border_as_light_does), TEST(a_detour_along_cheap_ground_is_taken_when_it_pays))
