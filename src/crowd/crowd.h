@@ -324,7 +324,7 @@ bool bwi_hand_route(bw_crowd *crowd, bwi_agent *agent, const bwi_place *bends, u
 uint32_t bwi_find_walls(const bw_crowd *crowd, bwi_agent *agent, float time, bwi_walls *walls);
 // Takes in the mesh's moving obstacles. Returns false when there is no memory.
 bool bwi_survey_traffic(bw_crowd *crowd);
-// Turns the wish to pass them, and returns whether it had to.
+// Turns the wish to pass them, and returns whether that is urgent.
 bool bwi_dodge_traffic(const bw_crowd *crowd, const bwi_agent *agent, bwi_vec *wish);
 // Adds lines for them after `count` of the walls', and returns how many there are then.
 uint32_t bwi_add_traffic_lines(const bw_crowd *crowd, const bwi_agent *agent, float time, bwi_walls *walls,

@@ -123,7 +123,7 @@ static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_int
         is_giving_way || is_urgent ? 0 : VEER * (CALM + (1 - CALM) * temper->impatience) * bwi_elbow_room(agent);
     intent->body.flags |= bwi_pack_wariness(temper->wariness) | (is_settled ? BWI_SETTLED : 0);
 
-    float time = agent->footing == BWI_ESCAPING ? 0 : (float)agent->def.acceleration_time;
+    float time = (float)agent->def.acceleration_time;
     request->blend = dt / (dt + LAG * time);
     if (time > 0) request->change_limit = BWI_MAX(request->speed, bwi_vec_length(agent->velocity)) * dt / time;
 }
@@ -157,43 +157,63 @@ static bool is_facing_wall(const bwi_intent *intent, const bwi_walls *walls) {
     return intent->outlook.wall_count && bwi_vec_dot(walls->lines[0].normal, wish) < -0.7F * bwi_vec_length(wish);
 }
 
+// What moves an agent in this step, before anyone else has a say.
+typedef struct drive {
+    bwi_vec wish;
+    float speed;
+    bool is_hosted; // it keeps its velocity, and others do all the avoiding
+    bool is_urgent;
+} drive;
+
+static drive drive_off_ground(const bw_crowd *crowd, bwi_agent *agent) {
+    if (agent->footing != BWI_ESCAPING || agent->def.host_moved) {
+        return (drive){agent->velocity, (float)agent->def.speed, true, agent->footing <= BWI_CROSSING};
+    }
+    drive d = {bwi_wish_of(crowd, agent), bwi_escape_speed(agent), .is_urgent = true};
+    d.is_hosted = agent->extras.transit.time_left < BWI_LARGEST; // it is in a hurry
+    if (d.is_hosted) agent->velocity = d.wish;
+    return d;
+}
+
+static drive drive_of(const bw_crowd *crowd, bwi_agent *agent) {
+    if (agent->footing != BWI_ON_GROUND) return drive_off_ground(crowd, agent);
+    drive d = {agent->velocity, (float)agent->def.speed, .is_hosted = agent->def.host_moved};
+    if (!d.is_hosted) d.wish = bwi_wish_of(crowd, agent);
+    if (agent->is_resting && !bwi_vec_is_zero(d.wish) && bwi_is_at_end(crowd, agent)) d.wish = (bwi_vec){0, 0};
+    if (crowd->traffic.movers.count && !d.is_hosted) d.is_urgent = bwi_dodge_traffic(crowd, agent, &d.wish);
+    return d;
+}
+
 static void steer(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
     bwi_field *field = &crowd->field;
     bwi_intent *intent = &field->intents[slot];
+    bwi_walls *walls = &field->walls[slot];
     if (agent->order == BWI_CHASE) keep_after_quarry(crowd, agent);
-    bool is_hosted = agent->def.host_moved || agent->footing >= BWI_CROSSING;
-    float speed = agent->footing == BWI_ESCAPING ? bwi_escape_speed(agent) : (float)agent->def.speed;
-    bwi_vec wish = is_hosted ? agent->velocity : bwi_wish_of(crowd, agent);
-    if (agent->is_resting && !bwi_vec_is_zero(wish) && bwi_is_at_end(crowd, agent)) wish = (bwi_vec){0, 0};
-    bool has_traffic = crowd->traffic.movers.count && !is_hosted;
-    bool is_urgent =
-        agent->footing ? agent->footing <= BWI_CROSSING : has_traffic && bwi_dodge_traffic(crowd, agent, &wish);
-    agent->is_resting &= bwi_vec_is_zero(wish);
-    bool is_fixed = is_hosted || agent->is_resting || (speed == 0 && !field->is_plain);
+    drive d = drive_of(crowd, agent);
+    agent->is_resting &= bwi_vec_is_zero(d.wish);
+    bool is_fixed = d.is_hosted || agent->is_resting || (d.speed == 0 && !field->is_plain);
 
     write_outlook(crowd, agent, &intent->outlook);
     intent->wall_time = BWI_MAX((float)agent->def.wall_horizon, field->dt);
-    intent->outlook.wall_count = is_fixed ? 0 : bwi_find_walls(crowd, agent, intent->wall_time, &field->walls[slot]);
-    if (has_traffic && !is_fixed) {
-        intent->outlook.wall_count =
-            bwi_add_traffic_lines(crowd, agent, intent->wall_time, &field->walls[slot], intent->outlook.wall_count);
-    }
-    uint32_t flags =
-        (is_fixed ? BWI_FIXED : 0) | (is_urgent ? BWI_URGENT : 0) | (intent->outlook.wall_count ? BWI_WALLED : 0);
+    uint32_t wall_count = is_fixed ? 0 : bwi_find_walls(crowd, agent, intent->wall_time, walls);
+    if (crowd->traffic.movers.count && !is_fixed)
+        wall_count = bwi_add_traffic_lines(crowd, agent, intent->wall_time, walls, wall_count);
+    intent->outlook.wall_count = wall_count;
+    uint32_t flags = (is_fixed ? BWI_FIXED : 0) | (d.is_urgent ? BWI_URGENT : 0) | (wall_count ? BWI_WALLED : 0);
     intent->body = (bwi_body){.velocity = agent->velocity, .radius = (float)agent->def.radius, .flags = flags};
     intent->request = (bwi_request){
-        .wish = wish,
-        .speed = speed,
+        .wish = d.wish,
+        .speed = d.speed,
         .inverse_horizon = 1 / (float)agent->def.time_horizon,
         .blend = 1,
         .change_limit = (float)BWI_FURTHEST,
     };
     if (!field->is_plain) add_manners(agent, slot, field->dt, intent);
-    if (is_facing_wall(intent, &field->walls[slot])) {
+    if (is_facing_wall(intent, walls)) {
         intent->request.veer = 0;
         agent->journey.look_in -= HURRY_AT_WALLS * field->dt;
     }
-    if (is_hosted) intent->request.blend = 0;
+    if (d.is_hosted) intent->request.blend = 0;
 }
 
 bool bwi_steer_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

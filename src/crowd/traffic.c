@@ -1,14 +1,18 @@
 // Steering round moving obstacles. They take no share of the avoiding, and paths ignore them.
 //
-// Seen from an obstacle, the wishes that would run into it form a cone (Fiorini and Shiller, 1998). An agent takes the
-// side of the cone that changes its course least. Lines like those of walls keep others from pushing it in.
+// Seen from an obstacle, the wishes that would run into it form a cone (Fiorini and Shiller, 1998). An agent with such
+// a wish leaves the obstacle's *lane* sideways if it is in front, since running ahead only puts the meeting off.
+// Otherwise it takes a side of the cone, which is the rear one unless the obstacle is slow. Lines like those of walls
+// keep others from pushing it in.
 #include "crowd/crowd.h"
 
 // Seconds: how far ahead it looks, and in which it backs off from an obstacle that has come too near.
-#define HORIZON 2.0F
+#define HORIZON 3.0F
 #define BACKING_TIME 0.25F
 // The gap that it likes to keep, as a share of its size.
-#define MARGIN 0.5F
+#define MARGIN 0.7F
+// The share of an agent's top speed under which it may cut across in front of an obstacle.
+#define SLOW 0.25F
 
 enum {
     MOST_HEEDED = 4
@@ -148,26 +152,84 @@ static tangent tangent_of(const bwi_agent *agent, const sighting *s, float radiu
     return best;
 }
 
-// The velocity of this speed that runs along the tangent, or else straight out of the cone.
-static bwi_vec velocity_along(const sighting *s, bwi_vec direction, float side, float speed) {
-    float ahead = bwi_vec_dot(s->velocity, direction), across = bwi_vec_cross(direction, s->velocity);
+// The velocity of this speed that runs along a tangent; zero if the obstacle is too fast for that.
+static bwi_vec velocity_along(const sighting *s, tangent t, float speed) {
+    float ahead = bwi_vec_dot(s->velocity, t.direction), across = bwi_vec_cross(t.direction, s->velocity);
     float squared = speed * speed - across * across, pace = squared > 0 ? sqrtf(squared) - ahead : 0;
-    if (pace > 0) return bwi_vec_along(s->velocity, direction, pace);
-    return -side * across > 0 ? bwi_vec_times(bwi_vec_left(direction), -side * speed) : bwi_vec_times(direction, speed);
+    return pace > 0 ? bwi_vec_along(s->velocity, t.direction, pace) : (bwi_vec){0, 0};
 }
 
-// In units of speed: what speaks against a velocity.
-static float cost_of(const bwi_agent *agent, bwi_vec velocity, bwi_vec wish, const sighting *s, tangent t) {
-    bwi_vec relative = bwi_vec_minus(velocity, s->velocity);
-    float time = t.length / BWI_MAX(bwi_vec_dot(relative, t.direction), 0.1F * (float)agent->def.speed);
-    bwi_vec way = bwi_vec_times(velocity, BWI_MIN(time, 2 * HORIZON));
-    bwi_walk walk =
-        bwi_walk_under(agent->place, bwi_point_near(agent->ground, agent->position, way), agent->rules, BWI_ANY_COST);
+// A length that speaks against going this way, which is more if a wall is in it.
+static float effort_of(const bwi_agent *agent, bwi_vec way, bwi_vec wish) {
+    bwi_point to = bwi_point_near(agent->ground, agent->position, way);
+    bwi_walk walk = bwi_walk_under(agent->place, to, agent->rules, BWI_ANY_COST);
     while (bwi_walk_on(agent->ground, &walk)) continue;
-    float walled = walk.wall == BW_NONE ? 0 : 3 - (float)walk.fraction;
-    return bwi_vec_length(bwi_vec_minus(velocity, wish)) +
-           0.5F * bwi_vec_length(bwi_vec_minus(velocity, agent->velocity)) +
-           (walled + 0.25F * BWI_MIN(time / HORIZON, 4.0F)) * (float)agent->def.speed;
+    float walled = walk.wall == BW_NONE ? 0 : (2 - (float)walk.fraction) * HORIZON * (float)agent->def.speed;
+    bwi_vec leaning = bwi_vec_along(agent->velocity, wish, 0.5F);
+    return bwi_vec_length(way) - 0.3F * bwi_vec_dot(bwi_vec_unit(way), leaning) + walled;
+}
+
+// The ground that an obstacle is about to sweep, grown by a radius and measured from the agent.
+typedef struct lane {
+    bwi_vec along;
+    float right, left, rear, front;
+} lane;
+
+static lane lane_of(const bwi_agent *agent, const sighting *s, float radius) {
+    lane l = {bwi_vec_unit(s->velocity), INFINITY, -INFINITY, INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < s->mover->count; i++) {
+        bwi_vec offset = offset_of(agent, s->mover->ring[i]);
+        float across = bwi_vec_cross(l.along, offset), ahead = bwi_vec_dot(l.along, offset);
+        l.right = BWI_MIN(l.right, across - radius);
+        l.left = BWI_MAX(l.left, across + radius);
+        l.rear = BWI_MIN(l.rear, ahead - radius);
+        l.front = BWI_MAX(l.front, ahead + radius + HORIZON * bwi_vec_length(s->velocity));
+    }
+    return l;
+}
+
+static bool is_in_lane(const lane *l, bwi_vec offset) {
+    float across = bwi_vec_cross(l->along, offset), ahead = bwi_vec_dot(l->along, offset);
+    return across > l->right && across < l->left && ahead > l->rear && ahead < l->front;
+}
+
+static bool ends_in_lane(const bwi_agent *agent, const lane *l) {
+    const bwi_journey *journey = &agent->journey;
+    return bwi_is_travelling(agent) && !bwi_goes_on(journey) && journey->remaining < 2 * (l->left - l->right) &&
+           is_in_lane(l, bwi_vec_between(agent->position, journey->end.position));
+}
+
+// It keeps as much of its wish along the lane as leaves it time to get out.
+static bwi_vec way_out_of(const bwi_agent *agent, const sighting *s, const lane *l, bwi_vec wish) {
+    bwi_vec left = bwi_vec_left(l->along);
+    bool goes_left =
+        effort_of(agent, bwi_vec_times(left, l->left), wish) < effort_of(agent, bwi_vec_times(left, l->right), wish);
+    float speed = (float)agent->def.speed, closing = bwi_vec_dot(bwi_vec_minus(s->velocity, wish), s->away);
+    float needed = s->gap > 0 ? 2 * (goes_left ? l->left : -l->right) * closing / s->gap : speed;
+    float aside = BWI_CLAMP(needed, 0.3F * speed, speed), spare = sqrtf(speed * speed - aside * aside);
+    float ahead = BWI_CLAMP(bwi_vec_dot(wish, l->along), -spare, spare);
+    if (s->gap < 0) ahead = BWI_MAX(ahead, 0.5F * speed);
+    return bwi_vec_limited(bwi_vec_along(bwi_vec_times(left, goes_left ? aside : -aside), l->along, ahead), speed);
+}
+
+static bool is_slow(const bwi_agent *agent, const sighting *s) {
+    return bwi_vec_length(s->velocity) <= SLOW * agent->def.speed;
+}
+
+static bwi_vec way_round(const bwi_agent *agent, const sighting *s, const lane *l, const tangent sides[2],
+                         bwi_vec wish) {
+    float speed = (float)agent->def.speed;
+    bwi_vec first = bwi_vec_times(sides[0].direction, sides[0].length),
+            second = bwi_vec_times(sides[1].direction, sides[1].length);
+    bool is_beside = (l->right > 0 || l->left < 0) && !is_slow(agent, s);
+    bool takes_second =
+        is_beside ? l->right > 0
+                  : effort_of(agent, second, wish) - sides[1].length < effort_of(agent, first, wish) - sides[0].length;
+    // One who can hardly gain on it would be drawn along.
+    if (bwi_vec_dot(s->velocity, sides[takes_second].direction) > (1 - SLOW) * speed &&
+        bwi_vec_dot(s->velocity, sides[!takes_second].direction) < 0)
+        takes_second = !takes_second;
+    return velocity_along(s, sides[takes_second], speed);
 }
 
 // Whether the wish would bring the two together soon, and before the agent is at the end of its path.
@@ -177,24 +239,27 @@ static bool closes_in(const bwi_agent *agent, const sighting *s, bwi_vec wish, f
     return oncoming - bwi_vec_dot(wish, s->away) > 0 && oncoming * HORIZON + walking > room;
 }
 
+// Returns whether it is urgent.
 static bool dodge(const bwi_agent *agent, const sighting *s, bwi_vec *wish) {
-    float speed = (float)agent->def.speed, room = s->gap - MARGIN * bwi_size_of(agent);
-    if (s->distance <= 0) {
-        *wish = bwi_vec_times(s->away, speed);
+    float speed = (float)agent->def.speed, room = s->gap - MARGIN * bwi_size_of(agent), radius = s->distance - room;
+    lane l = lane_of(agent, s, radius);
+    bool is_in_front = is_in_lane(&l, (bwi_vec){0, 0}) && (bwi_vec_dot(s->away, l.along) > 0.1F || s->distance <= 0);
+    bool must_wait = ends_in_lane(agent, &l), is_in_cone = s->distance <= 0;
+    tangent sides[2] = {0};
+    if (s->distance > 0 && closes_in(agent, s, *wish, room)) {
+        for (int i = 0; i < 2; i++) sides[i] = tangent_of(agent, s, BWI_MIN(radius, 0.99F * s->distance), i ? -1 : 1);
+        bwi_vec relative = bwi_vec_minus(*wish, s->velocity);
+        is_in_cone = bwi_vec_cross(sides[0].direction, relative) > 0 && bwi_vec_cross(sides[1].direction, relative) < 0;
+    }
+    bool can_outwalk = is_slow(agent, s) && bwi_is_travelling(agent) && !must_wait && s->gap > 0;
+    if (is_in_front && !can_outwalk && (is_in_cone || must_wait || room < 0)) {
+        *wish = way_out_of(agent, s, &l, *wish);
         return true;
     }
-    if (s->gap > 0 && !closes_in(agent, s, *wish, room)) return false;
-    float radius = BWI_MIN(s->distance - room, 0.99F * s->distance);
-    tangent right = tangent_of(agent, s, radius, 1), left = tangent_of(agent, s, radius, -1);
-    bwi_vec relative = bwi_vec_minus(*wish, s->velocity);
-    bool is_in_cone = bwi_vec_cross(right.direction, relative) > 0 && bwi_vec_cross(left.direction, relative) < 0;
-    if (!is_in_cone && s->gap > 0) return false;
-    if (is_in_cone) {
-        bwi_vec first = velocity_along(s, right.direction, 1, speed),
-                second = velocity_along(s, left.direction, -1, speed);
-        *wish = cost_of(agent, first, *wish, s, right) <= cost_of(agent, second, *wish, s, left) ? first : second;
-    }
-    if (room < 0) *wish = bwi_vec_limited(bwi_vec_along(*wish, s->away, -room / BACKING_TIME), speed);
+    if (must_wait) *wish = (bwi_vec){0, 0};
+    if (is_in_cone && !must_wait && s->distance > 0) *wish = way_round(agent, s, &l, sides, *wish);
+    if (s->gap >= 0) return false;
+    *wish = bwi_vec_limited(bwi_vec_along(*wish, s->away, -room / BACKING_TIME), speed);
     return true;
 }
 
