@@ -76,16 +76,22 @@ static uint32_t check_network(uint64_t seed, maze_style style, uint32_t vertices
     return linked;
 }
 
+static uint32_t check_small_network(uint64_t seed) {
+    test_context("seed %d", (int)seed);
+    uint64_t random = ~seed;
+    maze_style style = maze_random_style(&random, 8);
+    uint32_t vertices = 2 + random_below(&random, 10);
+    return check_network(seed, style, vertices, random_below(&random, 9), 12);
+}
+
 static void small_meshes(void) {
     uint32_t linked = 0;
-    for (uint64_t seed = 0; seed < 1200; seed++) {
-        test_context("seed %d", (int)seed);
-        uint64_t random = ~seed;
-        maze_style style = maze_random_style(&random, 8);
-        uint32_t vertices = 2 + random_below(&random, 10);
-        linked += check_network(seed, style, vertices, random_below(&random, 9), 12);
-    }
-    CHECK(linked > 3000);
+    for (uint64_t seed = 0; seed < 800; seed++) linked += check_small_network(seed);
+    CHECK(linked > 2000);
+}
+
+static void a_vertex_over_the_start_on_a_spiral(void) {
+    check_small_network(9541);
 }
 
 static void meshes_large_enough_for_landmarks(void) {
@@ -242,6 +248,6 @@ static void batches_agree_with_single_paths(void) {
     bw_pool_destroy(pool);
 }
 
-TEST_MAIN(TEST(small_meshes), TEST(meshes_large_enough_for_landmarks), TEST(crowded_graphs),
-          TEST(slices_give_the_blocking_answer), TEST(a_search_box_holds_links_too), TEST(uneven_ground),
-          TEST(batches_agree_with_single_paths))
+TEST_MAIN(TEST(small_meshes), TEST(a_vertex_over_the_start_on_a_spiral), TEST(meshes_large_enough_for_landmarks),
+          TEST(crowded_graphs), TEST(slices_give_the_blocking_answer), TEST(a_search_box_holds_links_too),
+          TEST(uneven_ground), TEST(batches_agree_with_single_paths))

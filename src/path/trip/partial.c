@@ -12,6 +12,13 @@ void bwi_trip_reach_begin(bw_query *query, const bwi_stop *start, bw_vec3 goal, 
                                                       &query->routing.reaching.terms.options, start);
 }
 
+// The plan view cannot tell: the zones round the axis of a spiral stair lie over each other.
+static bool is_in_zone(const bw_mesh *mesh, uint32_t zone, bwi_place place) {
+    bwi_around a = bwi_around_first(mesh, place);
+    while (a.zone != BW_NONE && a.zone != zone) bwi_around_next(mesh, &a);
+    return a.zone == zone;
+}
+
 static void board_from(bwi_hops *hops, uint32_t zone) {
     const bw_mesh *mesh = hops->mesh;
     const bwi_graph *graph = mesh->graph;
@@ -20,7 +27,7 @@ static void board_from(bwi_hops *hops, uint32_t zone) {
     const bwi_edge *edge = mesh->edges + mesh->zones[zone].first_edge;
     for (const bwi_edge *end = edge + mesh->zones[zone].edge_count; edge < end; edge++) {
         for (uint32_t v = BW_NONE; (v = bwi_next_at_corner(graph, edge->vertex, v)) != BW_NONE;) {
-            if (bwi_zone_holds(mesh, zone, graph->nodes[v].place.at)) bwi_hops_board(hops, v);
+            if (is_in_zone(mesh, zone, graph->nodes[v].place)) bwi_hops_board(hops, v);
         }
     }
 }
