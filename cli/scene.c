@@ -144,6 +144,13 @@ static void read_mesh(object_reader *root, scene *s) {
     json_decref(name);
 }
 
+static void read_planner(object_reader *root, scene *s) {
+    int choice = 0;
+    take_choice(root, "planner", (const char *const[]){"shortest", "mang", NULL}, &choice);
+    s->plans_among_agents = choice == 1;
+    if (s->plans_among_agents && !s->mesh) refuse_field(root, "planner", "can be \"mang\" only with a mesh");
+}
+
 static outcome read_scene(json_t *object, scene *s) {
     if (!json_is_object(object)) return REFUSE("%s: a scene is an object, such as {\"agents\": [...]}", s->path);
     object_reader root = {.path = s->path, .object = object};
@@ -152,6 +159,7 @@ static outcome read_scene(json_t *object, scene *s) {
     read_world(&root, &s->world);
     read_agents(&root, s);
     read_mesh(&root, s);
+    read_planner(&root, s);
     for (size_t i = 0; i < s->agent_count && !root.result; i++) {
         if (traversal_of(&s->agents[i].rules)) root.result = add_rules(&s->agents[i].rules, &s->world.rules);
     }

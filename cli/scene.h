@@ -27,6 +27,7 @@ typedef struct scene {
     bw_mesh *mesh; // NULL for an endless plane
     world world;
     double dt, duration;
+    bool plans_among_agents;
     scene_agent *agents;
     size_t agent_count;
 } scene;

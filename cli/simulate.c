@@ -82,9 +82,10 @@ static outcome follow_polyline(simulation *sim, size_t index) {
     return bw_crowd_follow_path(sim->crowd, sim->ids[index], path) ? refuse_agent(sim, index) : DONE;
 }
 
-static bw_profile_def profile_with(const rules *r) {
+static bw_profile_def profile_with(const scene *s, const rules *r) {
     bw_profile_def def = bw_default_profile_def();
     def.traversal = traversal_of(r);
+    if (s->plans_among_agents) def.table = bw_mang_table();
     return def;
 }
 
@@ -92,7 +93,7 @@ static bw_profile_def profile_with(const rules *r) {
 static outcome add_agent(simulation *sim, size_t index) {
     const scene_agent *agent = &sim->scene.agents[index];
     bw_agent_def def = agent->def;
-    bw_profile_def profile = profile_with(&agent->rules);
+    bw_profile_def profile = profile_with(&sim->scene, &agent->rules);
     if (profile.traversal && sim->scene.mesh) def.profile = bw_crowd_add_profile(sim->crowd, &profile);
     if (def.profile != BW_NONE) sim->ids[index] = bw_crowd_add_agent(sim->crowd, agent->position, &def);
     return sim->ids[index].generation ? DONE : refuse_agent(sim, index);
@@ -103,7 +104,7 @@ static outcome add_agents(simulation *sim) {
     sim->ids = calloc(s->agent_count + 1, sizeof *sim->ids);
     sim->flocks = calloc(s->agent_count + 1, sizeof *sim->flocks);
     if (!sim->ids || !sim->flocks) return REFUSE("out of memory");
-    bw_profile_def profile = profile_with(&s->world.rules);
+    bw_profile_def profile = profile_with(s, &s->world.rules);
     if (s->mesh && bw_crowd_set_profile(sim->crowd, 0, &profile))
         return REFUSE("%s: %s", s->path, bw_crowd_last_error(sim->crowd)->message);
     for (size_t i = 0; i < s->agent_count; i++) {

@@ -6,6 +6,7 @@
 #ifndef BYWAY_MANG_H
 #define BYWAY_MANG_H
 
+#include "crowd.h"
 #include "request.h"
 
 // Between updates, any number of threads may search one at once, each with its own query.
@@ -88,6 +89,10 @@ BW_API const bw_path *bw_find_path_among(bw_query *query, const bw_mover *mover,
 BW_API const bw_request_table *bw_mang_table(void);
 
 // ---- The graph, for inspecting and drawing
+
+// The crowd's own graph for agents of this one's size, as it was last built; NULL if it has not been. An agent's site
+// has the index of its id. It is valid until the crowd is next changed.
+BW_API const bw_mang *bw_crowd_mang(const bw_crowd *crowd, bw_agent_id agent);
 
 typedef enum bw_site_kind {
     BW_SITE_WALL,

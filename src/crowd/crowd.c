@@ -1,5 +1,6 @@
 // Creates crowds, and runs their steps.
 #include "crowd/flock.h"
+#include "crowd/mang/round.h"
 
 #include "base/cpu.h"
 
@@ -223,6 +224,7 @@ static bool step_part(bw_crowd *crowd) {
     bool has_memory = bwi_marshal_flocks(crowd);
     has_memory &= bwi_run_requests(crowd);
     has_memory &= bwi_plan(crowd);
+    has_memory &= bwi_mang_round(crowd);
     has_memory &= bwi_attend(crowd, 0);
     walk(crowd);
     has_memory &= bwi_attend(crowd, crowd->dt);

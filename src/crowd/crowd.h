@@ -9,6 +9,8 @@
 #include "crowd/ground.h"
 #include "geom/space.h"
 
+#include <byway/mang.h>
+
 // A place that may become a spot.
 typedef struct bwi_candidate {
     bwi_pin pin;
@@ -34,6 +36,8 @@ typedef struct bwi_ground {
     uint64_t revision;   // that the crowd has caught up with
     uint32_t agent_count;
     bw_query **queries; // one for each worker, and then one for requests, which is made on demand
+    bw_mang *mang;      // NULL until a round needs it
+    bool is_in_round;   // that graph has been built for the latest round
 } bwi_ground;
 
 typedef struct bwi_profile {
@@ -43,7 +47,8 @@ typedef struct bwi_profile {
     bw_request *request; // that runs the table; NULL where the crowd plans by itself
     bw_path_observer observer;
     bool has_events;
-    bool is_among_agents; // its table is of that type
+    bool is_among_agents; // the crowd's rounds guide its agents
+    bw_mover mover;       // with these settings
 } bwi_profile;
 
 // Where a path event lies among the corners.

@@ -1,5 +1,5 @@
 // Adds and replaces profiles.
-#include "crowd/crowd.h"
+#include "crowd/mang/round.h"
 
 static const bw_profile_def default_def = {.size = sizeof(bw_profile_def)};
 
@@ -35,7 +35,7 @@ static bw_status create_request(bw_crowd *crowd, bwi_profile *profile, uint32_t 
     def.path = &path;
     profile->request = bw_request_create(&def, &crowd->error);
     if (!profile->request) return crowd->error.status;
-    profile->is_among_agents = table->type == BW_REQUEST_AMONG_AGENTS;
+    if (bwi_read_mang_profile(profile, table, &crowd->error)) return crowd->error.status;
     if (profile->is_among_agents || table == bw_path_table()) { // the crowd plans these itself, on all its workers
         bw_request_destroy(profile->request);
         profile->request = NULL;

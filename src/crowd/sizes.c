@@ -31,6 +31,7 @@ static void close_ground(bw_crowd *crowd, bwi_ground *ground) {
     for (uint32_t i = 0; ground->queries && i <= bwi_worker_count(&crowd->def.tasks); i++)
         bw_query_destroy(ground->queries[i]);
     bwi_release(&crowd->def.allocator, ground->queries);
+    bw_mang_destroy(ground->mang);
     if (ground->mesh && ground->clearance > 0) bwi_let_go(ground->mesh);
     *ground = (bwi_ground){0};
 }

@@ -373,6 +373,8 @@ static void carry_asking(stream *s, bwi_asking *asking) {
 static uint64_t carry_world(stream *s, bwi_world *world) {
     world->time = carry_double(s, world->time);
     carry_index(s, &world->next_to_plan);
+    world->next_round = carry_double(s, world->next_round);
+    carry_index(s, &world->next_to_reroute);
     carry_asking(s, &world->asking);
     s->is_behind = world->is_behind = carry_flag(s, bwi_is_behind(s->crowd));
     s->has_new_tiles = world->has_new_tiles = carry_flag(s, bwi_has_new_tiles(s->crowd));

@@ -276,7 +276,9 @@ typedef struct bwi_world {
     BWI_ARRAY(bwi_flock) flocks;
     BWI_ARRAY(bwi_fence) fences;
     double time;
-    uint32_t next_to_plan; // the slot at which planning goes on
+    uint32_t next_to_plan;    // the slot at which planning goes on
+    double next_round;        // the time of the next round of planning among agents
+    uint32_t next_to_reroute; // the slot at which that begins
     bwi_asking asking;
     bool is_behind, has_new_tiles; // it was saved before it had caught up with a commit
 } bwi_world;

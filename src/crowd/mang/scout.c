@@ -120,5 +120,6 @@ void bwi_scout_begin(bwi_scout *scout, const bw_mover *mover, const bwi_route_op
     scout->failed = !fit_tables(scout) || (needs_black(scout) && !open_black(scout));
     scout->known_cost = scout->failed ? INFINITY : bwi_measure_known_way(scout, work);
     scout->haste = mover->least_gain * HASTE;
+    scout->best = BW_NONE;
     scout->limit = scout->known_cost * (1 - mover->least_gain);
 }

@@ -194,7 +194,6 @@ static double least_by_links(const bwi_scout *scout) {
 
 void bwi_scout_set_out(bwi_scout *scout, double least_cost) {
     const bw_mang *mang = scout->mang;
-    scout->best = BW_NONE;
     scout->knots.count = scout->visits.count = scout->heap.count = 0;
     double multiplier = bwi_triangle_cost(scout, scout->start.triangle);
     if (scout->failed || least_cost >= scout->limit || multiplier == INFINITY) return;
