@@ -12,7 +12,7 @@ def run(context: Context) -> Iterator[Table]:
     if mesh and queries:
         rows = [
             row
-            for count in (50, 200, 1000)
+            for count in (50, 200)
             for row in context.program("paths", f"Iron Harvest, {count} links", "links", mesh, queries, count, SPAN)
         ]
         yield Table("Paths with links", "Detour", rows)
