@@ -92,6 +92,7 @@ static void a_margin_holds_the_search_in_and_says_so(void) {
             const bw_path *path = bw_find_path(query, ends[i], ends[i + 1], &def);
             CHECK(path->status == BW_PATH_COMPLETE || path->status == BW_PATH_PARTIAL);
             CHECK(keeps_within(path, ends[i], ends[i + 1], def.search_margin + ROUNDING));
+            CHECK(path->status == BW_PATH_COMPLETE || path->was_bounded);
             if (best->status != BW_PATH_COMPLETE) continue;
             bool is_as_good = path->status == BW_PATH_COMPLETE && fabs(path->length - best->length) < ROUNDING;
             CHECK(is_as_good || (path->was_bounded && !keeps_within(best, ends[i], ends[i + 1], def.search_margin)));

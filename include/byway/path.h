@@ -123,18 +123,18 @@ typedef struct bw_path_tag {
 
 typedef struct bw_path {
     bw_path_status status;
-    const bw_error *error; // why it failed; otherwise NULL
     bw_path_fault fault;   // what is off the mesh, or forbidden
+    const bw_error *error; // why it failed; otherwise NULL
     uint32_t bad_segment;  // with BW_FAULT_SEGMENT: the first, which leads from the point with this number
 
     uint32_t goal;       // which one it leads to, where there were several
     uint32_t profile;    // to follow it with, from the def
     bw_vertex_id vertex; // that a search for the best vertex chose
 
-    double length;    // in plan view
-    double cost;      // each stretch's length times the cost of its tag, and the costs of the links
     bool is_exact;    // no path is cheaper, within the search's bounds. Uneven costs may prevent that.
     bool was_bounded; // the search met its bounds, so there may be a better answer beyond them
+    double length;    // in plan view
+    double cost;      // each stretch's length times the cost of its tag, and the costs of the links
 
     const bw_vec3 *points; // the start, the corners, the ends of links, and the end: at least two, if there is a path
     uint32_t point_count;
@@ -179,7 +179,7 @@ BW_API const bw_path *bw_find_path_to_nearest(bw_query *query, bw_vec3 start, co
 // Makes a path of two or more known points, with no search, if the whole line lies on the mesh and the traverse logic
 // allows it. A point only moves up or down to the ground, by at most `snap_distance`, and each segment is walked over
 // the ground, so floors are not confused. If one fails, the status is BW_PATH_OFF_MESH or BW_PATH_FORBIDDEN, and
-// `bad_segment` names the first.
+// `bad_segment` names the first. Of the def, `start`, `goal` and `search_margin` play no part.
 BW_API const bw_path *bw_path_from_polyline(bw_query *query, const bw_vec3 *points, uint32_t count,
                                             const bw_path_def *def);
 

@@ -137,6 +137,7 @@ static bool begin_partial(bw_query *query) {
     bwi_pathing *p = &query->pathing;
     if (!p->def.want_partial || p->is_partial) return give_up(query);
     p->is_partial = true;
+    p->was_bounded |= p->options.area != NULL; // a nearer end may lie outside
     p->stage = is_plain(query) ? BWI_NEARING : BWI_REACHING;
     p->nearest = (bwi_location){p->start.stop.place, p->start.stop.position, true};
     p->pair = 0;

@@ -191,7 +191,9 @@ static uint32_t tag_from(const layer *l, const bwi_zone *zone, double enter, dou
 
 static void list_tags(layer *l, uint32_t zone) {
     bwi_surface *s = l->surface;
-    for (double enter = l->enter, leave = enter; enter < l->leave; enter = leave) {
+    double leave = l->enter;
+    while (leave < l->leave) {
+        double enter = leave;
         uint32_t tag = tag_from(l, &l->mesh->zones[zone], enter, &leave);
         double length = (leave - enter) * bwi_plan_distance(l->from->position, l->to->position);
         double cost = bwi_tag_cost(l->rules, tag);

@@ -16,7 +16,7 @@ typedef struct bwi_lineup {
 } bwi_lineup;
 
 struct bw_request {
-    bwi_ring node;  // first, so that a node is its request
+    bwi_ring node;    // first, so that a node is its request
     bwi_lineup *line; // NULL unless it is in a queue
     bw_request_done *done;
     void *done_user;
