@@ -26,7 +26,7 @@ static outcome ask_of_two(command_line *line, question_of_two *ask, verdict foun
     bw_vec3 from, to;
     const option options[] = {
         POINT_OPTION("--from", &from, "The start"), POINT_OPTION("--to", &to, "The goal"), SNAP_OPTION(&p.def), {0}};
-    begin_probe(&p, line, options);
+    (ask == bw_check_connected ? begin_probe : begin_ruled_probe)(&p, line, options);
     return end_probe(&p, report_hit(&p, ask(p.query, from, to, &p.def), found, none));
 }
 
@@ -59,7 +59,7 @@ static outcome run_wall(command_line *line) {
                               WITHIN_OPTION(&within, "Look no further than this"),
                               SNAP_OPTION(&p.def),
                               {0}};
-    begin_probe(&p, line, options);
+    begin_ruled_probe(&p, line, options);
     return end_probe(&p, report_finding(&p, bw_nearest_wall(p.query, at, within, &p.def)));
 }
 

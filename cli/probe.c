@@ -19,6 +19,11 @@ void begin_probe(probe *p, command_line *line, const option *own) {
     begin(p, line, own, (option[]){JSON_OPTION(&p->json), GROUND_OPTIONS(&p->ground), {0}});
 }
 
+void begin_ruled_probe(probe *p, command_line *line, const option *own) {
+    begin(p, line, own, (option[]){RULE_OPTIONS(&p->ground), JSON_OPTION(&p->json), GROUND_OPTIONS(&p->ground), {0}});
+    p->def.traversal = traversal_of(&p->ground.rules);
+}
+
 void begin_uncut_probe(probe *p, command_line *line, const option *own) {
     begin(p, line, own, (option[]){JSON_OPTION(&p->json), WELD_OPTIONS(&p->ground.load), {0}});
 }

@@ -16,6 +16,8 @@ typedef struct probe {
 
 // Reads the command's `own` options and the common ones, and loads the mesh. After a refusal it ends the process.
 void begin_probe(probe *p, command_line *line, const option *own);
+// The same for a question that obeys rules.
+void begin_ruled_probe(probe *p, command_line *line, const option *own);
 // The same for a question about the mesh's own polygons, which no world or radius changes.
 void begin_uncut_probe(probe *p, command_line *line, const option *own);
 // Gives `result`.

@@ -53,6 +53,16 @@ class WorldTest(ProgramTest):
         self.assertEqual((path["status"], path["fault"]), ("forbidden", "goal"))
         self.assertIn("cost 4", self.call(f"{ACROSS} {world}").stdout)
 
+    def test_rays_and_walls_obey_rules(self) -> None:
+        world = self.world(volumes=[BAR | {"tag": 3}])
+        self.assertEqual(self.ask(f"ray mesh.obj --from 4,0,1 --to 7,0,1 {world}")["status"], "clear")
+        for words, status in (
+            ("ray --from 4.5,0,1 --to 7,0,1", 1),
+            ("slide --from 4.5,0,1 --to 7,0,1", 0),
+            ("wall --at 4.5,0,1", 0),
+        ):
+            self.assert_near(self.ask(f"{words} mesh.obj {world} --forbid 3", status)["position"], [5, 0, 1], 1e-4)
+
     def test_one_way_steps(self) -> None:
         door = [BAR | {"size": [1, 2, 9], "tag": 3}, BAR | {"center": [7, 0, 1], "size": [2, 2, 9], "tag": 4}]
         back = "path mesh.obj --from 7,0,1 --to 4,0,1"
