@@ -81,7 +81,6 @@ static bool is_same_position(bw_vec3 a, bw_vec3 b) {
 
 // The vertex as it was before. Restoring saved edits can give an id to another vertex, so that alone is not enough.
 static const bwi_graph_node *earlier(const bwi_graph *graph, const bwi_graph *before, uint32_t v) {
-    if (before == graph) return &graph->nodes[v];
     if (!before || v >= before->node_count) return NULL;
     const bwi_vertex_record *now = &graph->records.vertices.items[v], *then = &before->records.vertices.items[v];
     bool is_same = now->flags == then->flags && now->snap_distance == then->snap_distance &&

@@ -109,6 +109,7 @@ static void measure_between(network *n) {
 }
 
 network network_create(uint64_t *seed, maze_style style, uint32_t vertex_count, uint32_t link_count, bool has_rules) {
+    CHECK(vertex_count >= 2);
     network n = {.ground_cost = 1, .vertex_count = vertex_count, .link_count = link_count};
     const bw_polygons *maze = maze_create(seed, style);
     n.mesh = lay_ground(&n, seed, maze, has_rules ? 0.05 * random_below(seed, 4) : 0);
