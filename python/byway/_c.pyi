@@ -17,3 +17,5 @@ class Owner:
         """A turn to write, if nobody else has asked for a turn."""
     def close(self) -> None:
         """Waits for a turn to write, and destroys the children and the object. Any later turn is a `ClosedError`."""
+
+def search_path(query: Owner, start: Any, finish: Any, /) -> list[tuple[float, float, float]]: ...

@@ -23,7 +23,7 @@ def _colour(band: int, tag: int) -> str:
     colour = _LOW + (_HIGH - _LOW) * band // _BANDS
     if tag:
         colour = (colour + _TINTS[tag % len(_TINTS)]) // 2
-    return "#" + colour.astype(np.uint8).tobytes().hex()
+    return "#" + bytes(colour.tolist()).hex()
 
 
 def height_bands(polygons: "Polygons") -> list[tuple[str, list[Floats], Floats]]:

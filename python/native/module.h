@@ -11,6 +11,10 @@ PyObject *bwpy_init_generated(void);
 
 // Each returns false with an exception set.
 bool bwpy_add_owner(PyObject *module);
+bool bwpy_add_search(PyObject *module);
+
+// The object of an Owner that nobody has a turn at, and that of its parent, until Python code next runs.
+bool bwpy_peek(PyObject *child, void **object, void **parent);
 
 static inline void bwpy_free_instance(void *instance) {
     PyTypeObject *type = Py_TYPE((PyObject *)instance);

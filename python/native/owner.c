@@ -235,6 +235,17 @@ static PyObject *owner_close(PyObject *self, PyObject *Py_UNUSED(unused)) {
     return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }
 
+bool bwpy_peek(PyObject *child, void **object, void **parent) {
+    const owner *o = Py_TYPE(child) == owner_type ? (owner *)child : NULL;
+    if (!o || !o->object || !o->parent || o->turns || (o->parent->turns && o->parent->turns->writes)) {
+        PyErr_SetString(PyExc_RuntimeError, "the query is in use, or its mesh is being changed or has been closed");
+        return false;
+    }
+    *object = o->object->address;
+    *parent = o->parent->object->address;
+    return true;
+}
+
 static PyMethodDef turn_methods[] = {
     {"__enter__", turn_enter, METH_NOARGS, NULL},
     {"__exit__", (PyCFunction)(void (*)(void))turn_exit, METH_FASTCALL, NULL},

@@ -1,22 +1,12 @@
 """A `byway.Mesh`, asked by pynavmesh's rule for what is on it."""
 
-import math
-import struct
-from typing import Any
+import functools
 
 import byway
-from byway._c import ffi, lib
+from byway._c import lib, search_path
 from byway._native import checked
 
 from ._types import P2, P3, Point, p3
-
-_SAME_PLACE = 0.01
-_POINT = struct.Struct("3d")
-
-
-def _echo(point: Point) -> Any:
-    """A program that passes lists compares the ends of its paths with lists."""
-    return list(point) if isinstance(point, list) else p3(point)
 
 
 class Ground:
@@ -25,6 +15,7 @@ class Ground:
     def __init__(self, mesh: byway.Mesh) -> None:
         self.mesh = mesh
         self._borrow = mesh._scratch.borrow
+        self.search_path = functools.partial(search_path, mesh._scratch.create())
         with mesh._owner.read() as pointer:
             self._polygons = lib.bw_mesh_get_polygons(pointer)
 
@@ -33,9 +24,8 @@ class Ground:
 
     def locate(self, point: Point) -> tuple[P3, int] | None:
         """The point of the surface, and the number of its polygon among those that were given."""
-        x, y, z = point
         with self._borrow() as query:
-            if not (hit := lib.bwpy_locate(query, self._polygons, x, y, z)):
+            if not (hit := lib.bwpy_locate(query, self._polygons, p3(point))):
                 return None
             at = checked(hit).position
             return (at.x, at.y, at.z), self._polygons.source_polygons[hit.polygon]
@@ -45,18 +35,6 @@ class Ground:
         c = self._polygons
         vertices = [c.vertices[c.indices[corner]] for corner in range(c.starts[polygon], c.starts[polygon + 1])]
         return [(vertex.x, vertex.y, vertex.z) for vertex in vertices]
-
-    def search_path(self, start: Point, finish: Point) -> list[P3]:
-        (ax, ay, az), (bx, by, bz) = start, finish
-        with self._borrow() as query:
-            if not (found := lib.bwpy_search_path(query, self._polygons, ax, ay, az, bx, by, bz)):
-                return []
-            path: list[P3] = [*_POINT.iter_unpack(ffi.buffer(found.points, _POINT.size * checked(found).point_count))]
-        path[0] = start if type(start) is tuple else _echo(start)
-        if len(path) == 2 and math.hypot(bx - ax, by - ay, bz - az) < _SAME_PLACE:
-            return path[:1]
-        path[-1] = finish if type(finish) is tuple else _echo(finish)
-        return path
 
     def walls(self, distance: float) -> list[list[P2]]:
         """Each loop of the border, moved off the mesh with mitred corners."""

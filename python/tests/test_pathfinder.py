@@ -22,7 +22,7 @@ def test_numpy_goes_in_and_plain_values_come_out():
     vertices, polygons = scenes.grid(3, 3, {(1, 1)}, size=1.4)
     finder = PathFinder(np.array(vertices), np.array(polygons))
     path = finder.search_path(np.array((0.5, 0.1, 2)), np.array((4, 0, 2)))
-    assert repr(path) == "[(0.5, 0.1, 2.0), (1.4, 0.0, 1.4), (2.8, 0.0, 1.4), (4, 0, 2)]"
+    assert repr(path) == "[(0.5, 0.1, 2.0), (1.4, 0.0, 1.4), (2.8, 0.0, 1.4), (4.0, 0.0, 2.0)]"
     assert repr(finder.sample(np.array((2, 0.2, 1.5)))) == "(2.0, 0.0, 1.4)"
     with pytest.raises(ValueError, match="start"):
         finder.search_path((math.nan, 0, 0), (1, 0, 1))

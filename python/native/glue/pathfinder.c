@@ -29,11 +29,11 @@ static double height_in(const bw_polygons *polygons, uint32_t polygon, bw_vec3 p
     return p.y > low - LEEWAY && p.y < high + LEEWAY ? height : INFINITY;
 }
 
-const bw_hit *bwpy_locate(bw_query *query, const bw_polygons *polygons, double x, double y, double z) {
-    bw_vec3 p = {x, y, z};
+const bw_hit *bwpy_locate(bw_query *query, const bw_polygons *polygons, bw_vec3 p) {
     const bw_hit *hit = bw_ground_point(query, p, NULL);
     if (hit->error || (hit->status == BW_HIT_FOUND && hit->distance < LEEWAY)) return hit;
 
+    double x = p.x, y = p.y, z = p.z;
     double slack = fmin(ROUNDING * (1 + fabs(x) + fabs(z)), 0.001), nearest = INFINITY;
     const bw_polygon_list *near = bw_polygons_in_box(query, (bw_vec3){x - slack, y - LEEWAY, z - slack},
                                                      (bw_vec3){x + slack, y + LEEWAY, z + slack});
@@ -46,14 +46,13 @@ const bw_hit *bwpy_locate(bw_query *query, const bw_polygons *polygons, double x
     return hit->status == BW_HIT_OFF_MESH ? NULL : hit;
 }
 
-const bw_path *bwpy_search_path(bw_query *query, const bw_polygons *polygons, double start_x, double start_y,
-                                double start_z, double goal_x, double goal_y, double goal_z) {
-    const bw_vec3 given[2] = {{start_x, start_y, start_z}, {goal_x, goal_y, goal_z}};
+const bw_path *bwpy_search_path(bw_query *query, const bw_polygons *polygons, bw_vec3 start, bw_vec3 goal) {
+    const bw_vec3 given[2] = {start, goal};
     bw_hit ends[2];
     for (int i = 0; i < 2; i++) {
-        const bw_hit *hit = bwpy_locate(query, polygons, given[i].x, given[i].y, given[i].z);
+        const bw_hit *hit = bwpy_locate(query, polygons, given[i]);
         if (!hit) return NULL;
-        if (hit->error) return bw_find_path(query, given[0], given[1], NULL); // which fails too, and names the end
+        if (hit->error) return bw_find_path(query, start, goal, NULL); // which fails too, and names the end
         ends[i] = *hit;
     }
     // A point where two islands touch is on both.

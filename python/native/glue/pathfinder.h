@@ -6,10 +6,9 @@
 
 // The point of the ground under or over a position that is within a polygon in plan view, and less than 0.5 outside
 // that polygon's range of heights. The nearest wins. NULL if there is none.
-const bw_hit *bwpy_locate(bw_query *query, const bw_polygons *polygons, double x, double y, double z);
+const bw_hit *bwpy_locate(bw_query *query, const bw_polygons *polygons, bw_vec3 p);
 
-// NULL unless the path is complete or has failed. Separate numbers are quicker to pass than structs.
-const bw_path *bwpy_search_path(bw_query *query, const bw_polygons *polygons, double start_x, double start_y,
-                                double start_z, double goal_x, double goal_y, double goal_z);
+// NULL unless the path is complete or has failed.
+const bw_path *bwpy_search_path(bw_query *query, const bw_polygons *polygons, bw_vec3 start, bw_vec3 goal);
 
 #endif
