@@ -1,5 +1,6 @@
 """Between NumPy arrays and C. Both directions copy."""
 
+import contextlib
 import itertools
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -30,6 +31,9 @@ def vec3(point: Point) -> tuple[float, float, float]:
 
 def points_of(points: ArrayLike, name: str = "points") -> Floats:
     """An (n, 3) copy. One point counts as a list of one."""
+    if isinstance(points, list) and {*map(type, points)} <= {tuple, list} and {*map(len, points)} == {3}:
+        with contextlib.suppress(TypeError, ValueError):  # twice as quick as letting NumPy find the shape
+            return np.fromiter(itertools.chain.from_iterable(points), np.float64, 3 * len(points)).reshape(-1, 3)
     array = np.array(points, np.float64, order="C")
     if array.shape in ((0,), (3,)):
         return array.reshape(-1, 3)

@@ -1,5 +1,6 @@
 """Faces as the library takes them: from arrays, from trimesh, or from a file."""
 
+import array
 import itertools
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -100,9 +101,10 @@ def _flatten(faces: Any) -> tuple[Indices, Indices]:
         return indices_of(faces, "faces").ravel(), np.full(len(faces), faces.shape[1], np.uint32)
     try:
         rows = list(faces)
-        return indices_of(list(itertools.chain.from_iterable(rows)), "faces"), np.array([*map(len, rows)], np.uint32)
-    except TypeError:
-        raise ArgumentError("faces must be an (n, k) array, or lists of vertex numbers") from None
+        indices, sizes = array.array("I", [*itertools.chain.from_iterable(rows)]), array.array("I", [*map(len, rows)])
+    except (TypeError, OverflowError):
+        raise ArgumentError("faces must be an (n, k) array, or lists of vertex numbers from 0 to 2**32 - 1") from None
+    return np.asarray(indices, np.uint32), np.asarray(sizes, np.uint32)
 
 
 def parts_of(level: Any) -> list[Geometry]:
@@ -131,8 +133,8 @@ class Packed:
         for part in reversed(parts_of(level) or [Geometry([], [])]):
             self._prepend(part)
 
-    def _hold(self, array: Any, ctype: str) -> CData:
-        self._alive.append(pointer_to(array, ctype))
+    def _hold(self, items: Any, ctype: str) -> CData:
+        self._alive.append(pointer_to(items, ctype))
         return self._alive[-1]
 
     def _for_each_face(self, numbers: Indices, name: str, count: int) -> CData:

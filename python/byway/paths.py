@@ -49,12 +49,13 @@ _LINK = dtype_of("bw_path_link", id="u8", segment="u4", tag="u4", data="u8", is_
 _TAG = dtype_of("bw_path_tag", tag="u4", segment="u4", distance="f8", position=VEC3)
 
 # The fields of bw_path that Path has too: numbers, and arrays with the field that counts their items.
-_PLAIN: dict[str, Any] = {
-    **dict.fromkeys(("bad_segment", "goal", "profile"), np.uint32),
-    **dict.fromkeys(("length", "length_3d", "cost"), np.float64),
-    **dict.fromkeys(("is_exact", "was_bounded"), np.bool_),
+_PLAIN = "bad_segment", "goal", "profile", "length", "length_3d", "cost", "is_exact", "was_bounded"
+_IN_BATCHES = {
+    **dict.fromkeys(("status", "fault"), "u1"),
+    **dict.fromkeys(("goal", "profile"), "u4"),
+    **dict.fromkeys(("length", "length_3d", "cost"), "f8"),
+    **dict.fromkeys(("is_exact", "was_bounded"), "?"),
 }
-_NUMBERS = {"status": np.uint32, "fault": np.uint32, "vertex": np.uint64, **_PLAIN}
 _ARRAYS: dict[str, tuple[str, Any]] = {
     "points": ("point_count", VEC3),
     "links": ("link_count", _LINK),
@@ -62,7 +63,7 @@ _ARRAYS: dict[str, tuple[str, Any]] = {
     "corridor": ("corridor_count", np.uint32),
     "tags": ("tag_count", _TAG),
 }
-_ROW = dtype_of("bw_path", **_NUMBERS, **{counter: np.uint32 for counter, _ in _ARRAYS.values()})
+_ROW = dtype_of("bwpy_path_row", **_IN_BATCHES, **{counter: np.uint32 for counter, _ in _ARRAYS.values()})
 _NOTHING = {name: np.frombuffer(b"", dtype) for name, (_, dtype) in _ARRAYS.items()}
 _STATUSES, _FAULTS = ({int(member): member for member in kind} for kind in (PathStatus, PathFault))
 
@@ -143,7 +144,7 @@ def c_path_of(path: Path) -> list[CData]:
 def columns_of(paths: CData, first: int) -> dict[str, NDArray[Any]]:
     """Copies a `bw_path_list`, whose first path has the number `first` in its batch, or raises its first error."""
     rows, totals = np.empty(checked(paths).count, _ROW), ffi.new("bwpy_totals *")
-    if (failed := lib.bwpy_gather_paths(paths, pointer_to(rows, "bw_path"), totals)) < len(rows):
+    if (failed := lib.bwpy_gather_paths(paths, pointer_to(rows, "bwpy_path_row"), totals)) < len(rows):
         raise exception_of(paths.paths[failed].error, f"path {first + failed}: ")
     columns = {"rows": rows, **_NOTHING}
     for name, (counter, dtype) in _ARRAYS.items():
@@ -174,7 +175,7 @@ class Paths:
         return {name: np.concatenate(([0], ends[name])) for name in ends}
 
     @property
-    def statuses(self) -> Indices:
+    def statuses(self) -> NDArray[np.uint8]:
         """The `PathStatus` of each."""
         return self._column("status")
 
@@ -208,8 +209,8 @@ class Paths:
 
     def __getitem__(self, index: int) -> Path:
         i = range(len(self))[operator.index(index)]
-        fields = {name: self._column(name)[i].item() for name in _NUMBERS}
-        fields.update(status=_STATUSES[fields["status"]], fault=_FAULTS[fields["fault"]])
+        fields = {name: self._column(name)[i].item() for name in _IN_BATCHES}
+        fields.update(status=_STATUSES[fields["status"]], fault=_FAULTS[fields["fault"]], vertex=0, bad_segment=0)
         fields.update({name: self._column(name)[at[i] : at[i + 1]] for name, at in self._starts.items()})
         return Path(**fields)
 

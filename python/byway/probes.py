@@ -25,9 +25,10 @@ from ._arrays import (
     vectors,
 )
 from ._c import ffi, lib
-from ._native import NULL, CData, checked, chunks, exception_of, make_def
+from ._native import NULL, Callbacks, CData, checked, chunks, exception_of, make_def
 from ._scratch import HasScratch
 from .errors import OffMeshError
+from .traversal import Traversal, c_traversal
 
 _HIT = dtype_of("bw_hit", status="u4", position=VEC3, normal=VEC3, distance="f8", polygon="u4", island="u4", tag="u4")
 _SNAP: float = make_def("probe").snap_distance
@@ -69,6 +70,13 @@ def _def(snap_distance: float) -> CData:
     return definition
 
 
+def _ruled_def(snap_distance: float, traversal: Traversal | None, callbacks: Callbacks) -> CData:
+    definition = _def(snap_distance)
+    if traversal is not None:
+        definition.traversal = c_traversal(traversal, callbacks)
+    return definition
+
+
 def _hit_of(c: CData) -> Hit | None:
     if checked(c).status != lib.BW_HIT_FOUND:
         return None
@@ -82,7 +90,10 @@ def _on_mesh(c: CData, position: Point) -> CData:
 
 
 class Probing(HasScratch):
-    """The probes of a `Mesh` or a `Query`. `snap_distance` is how far a position may be from the mesh."""
+    """The probes of a `Mesh` or a `Query`. `snap_distance` is how far a position may be from the mesh.
+
+    With a `traversal`, an edge that it does not let one cross is a wall.
+    """
 
     def nearest_point(self, position: Point, *, snap_distance: float = _SNAP) -> Hit | None:
         """The nearest point of the mesh in 3D, or None if there is none within `snap_distance`."""
@@ -99,24 +110,34 @@ class Probing(HasScratch):
         with self._scratch.borrow() as query:
             return _hit_of(lib.bw_check_connected(query, vec3(start), vec3(goal), _def(snap_distance))) is not None
 
-    def walk_ray(self, start: Point, to: Point, *, snap_distance: float = _SNAP) -> Hit | None:
+    def walk_ray(
+        self, start: Point, to: Point, *, snap_distance: float = _SNAP, traversal: Traversal | None = None
+    ) -> Hit | None:
         """The first wall on a straight walk over the ground, or None if it is clear. Raises `OffMeshError`."""
-        with self._scratch.borrow() as query:
-            return _hit_of(_on_mesh(lib.bw_walk_ray(query, vec3(start), vec3(to), _def(snap_distance)), start))
+        return self._at_walls(lib.bw_walk_ray, start, vec3(to), snap_distance, traversal)
 
-    def slide(self, start: Point, to: Point, *, snap_distance: float = _SNAP) -> Floats:
+    def slide(
+        self, start: Point, to: Point, *, snap_distance: float = _SNAP, traversal: Traversal | None = None
+    ) -> Floats:
         """Where a short move towards `to` ends, sliding along walls. Raises `OffMeshError`."""
-        with self._scratch.borrow() as query:
-            hit = lib.bw_slide(query, vec3(start), vec3(to), _def(snap_distance))
+        with self._scratch.borrow() as query, Callbacks() as callbacks:
+            hit = lib.bw_slide(query, vec3(start), vec3(to), _ruled_def(snap_distance, traversal, callbacks))
             return array_of(_on_mesh(checked(hit), start).position)
 
     def nearest_wall(
-        self, position: Point, max_distance: float = math.inf, *, snap_distance: float = _SNAP
+        self,
+        position: Point,
+        max_distance: float = math.inf,
+        *,
+        snap_distance: float = _SNAP,
+        traversal: Traversal | None = None,
     ) -> Hit | None:
         """The nearest point of a wall on the position's own floor, or None if none is near. Raises `OffMeshError`."""
-        with self._scratch.borrow() as query:
-            hit = lib.bw_nearest_wall(query, vec3(position), max_distance, _def(snap_distance))
-            return _hit_of(_on_mesh(hit, position))
+        return self._at_walls(lib.bw_nearest_wall, position, max_distance, snap_distance, traversal)
+
+    def _at_walls(self, probe: CData, start: Point, extent: object, snap: float, rules: Traversal | None) -> Hit | None:
+        with self._scratch.borrow() as query, Callbacks() as callbacks:
+            return _hit_of(_on_mesh(probe(query, vec3(start), extent, _ruled_def(snap, rules, callbacks)), start))
 
     def cast_ray(self, origin: Point, direction: Point, max_distance: float = math.inf) -> Hit | None:
         """Where a ray through the air first meets the mesh, from either side."""
@@ -133,11 +154,14 @@ class Probing(HasScratch):
 
     def are_connected(self, starts: ArrayLike, goals: ArrayLike, *, snap_distance: float = _SNAP) -> Bools:
         """`is_connected` for each row. A single point serves for all rows."""
-        return self._each_pair("bw_check_connected", starts, goals, snap_distance).found
+        return self._each_pair("bw_check_connected", starts, goals, _def(snap_distance)).found
 
-    def walk_rays(self, starts: ArrayLike, to: ArrayLike, *, snap_distance: float = _SNAP) -> Hits:
+    def walk_rays(
+        self, starts: ArrayLike, to: ArrayLike, *, snap_distance: float = _SNAP, traversal: Traversal | None = None
+    ) -> Hits:
         """`walk_ray` for each row. A single point serves for all rows."""
-        return self._each_pair("bw_walk_ray", starts, to, snap_distance)
+        with Callbacks() as callbacks:
+            return self._each_pair("bw_walk_ray", starts, to, _ruled_def(snap_distance, traversal, callbacks))
 
     def cast_rays(self, origins: ArrayLike, directions: ArrayLike, max_distance: float = math.inf) -> Hits:
         """`cast_ray` for each row. A single point serves for all rows."""
@@ -190,8 +214,8 @@ class Probing(HasScratch):
             len(a), lambda q, at, n, out: lib.bwpy_probe_points(q, function, vectors(a[at]), n, definition, out)
         )
 
-    def _each_pair(self, probe: str, first: ArrayLike, second: ArrayLike, snap_distance: float) -> Hits:
-        (a, b), function, definition = pairs_of(first, second), ffi.addressof(lib, probe), _def(snap_distance)
+    def _each_pair(self, probe: str, first: ArrayLike, second: ArrayLike, definition: CData) -> Hits:
+        (a, b), function = pairs_of(first, second), ffi.addressof(lib, probe)
         return self._each(
             len(a),
             lambda q, at, n, out: lib.bwpy_probe_pairs(q, function, vectors(a[at]), vectors(b[at]), n, definition, out),

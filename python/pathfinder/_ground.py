@@ -1,12 +1,16 @@
 """A `byway.Mesh`, asked by pynavmesh's rule for what is on it."""
 
 import functools
+import math
 
 import byway
-from byway._c import lib, search_path
-from byway._native import checked
+from byway._c import ffi, lib, search_path
+from byway._native import checked, make_def
 
 from ._types import P2, P3, Point, p3
+
+_ANYWHERE = make_def("probe")
+_ANYWHERE.snap_distance = math.inf
 
 
 class Ground:
@@ -30,11 +34,21 @@ class Ground:
             at = checked(hit).position
             return (at.x, at.y, at.z), self._polygons.source_polygons[hit.polygon]
 
-    def corners(self, polygon: int) -> list[P3]:
-        """Of a polygon that a `byway.Hit` names."""
-        c = self._polygons
-        vertices = [c.vertices[c.indices[corner]] for corner in range(c.starts[polygon], c.starts[polygon + 1])]
-        return [(vertex.x, vertex.y, vertex.z) for vertex in vertices]
+    def nearest(self, point: P3) -> tuple[P3, bool] | None:
+        """The nearest point, and whether the grown box of its triangle holds `point`."""
+        at = ffi.new("bw_vec3 *")
+        with self._borrow() as query:
+            if checked(hit := lib.bw_nearest_point(query, point, _ANYWHERE)).status != lib.BW_HIT_FOUND:
+                return None
+            is_in_box = lib.bwpy_nearest_exactly(self._polygons, hit, point, at)
+        return (at.x, at.y, at.z), is_in_box
+
+    def cast_ray(self, origin: P3, direction: P3) -> P3 | None:
+        with self._borrow() as query:
+            if checked(hit := lib.bw_cast_ray(query, origin, direction, math.inf)).status != lib.BW_HIT_FOUND:
+                return None
+            at = lib.bwpy_meet_exactly(self._polygons, hit, origin, direction)
+        return at.x, at.y, at.z
 
     def walls(self, distance: float) -> list[list[P2]]:
         """Each loop of the border, moved off the mesh with mitred corners."""

@@ -83,6 +83,10 @@ def test_rules_as_tables_and_as_functions(field):
     assert field.find_path(WEST, (0, 0, 0), traversal=shut).fault == byway.PathFault.GOAL
     line = field.path_from_polyline([WEST, (-8, 0, 1), EAST], traversal=shut)
     assert (line.status, line.bad_segment) == (PathStatus.FORBIDDEN, 1)
+    assert field.walk_ray(WEST, EAST, traversal=shut).distance == pytest.approx(7, abs=1e-3)
+    assert field.walk_rays(WEST, [EAST, (-2, 0, 0)], traversal=shut).found.tolist() == [True, False]
+    assert field.slide((-1.5, 0, 0), (0, 0, 1), traversal=shut) == pytest.approx((-1, 0, 1), abs=1e-3)
+    assert field.nearest_wall((-2, 0, 0), traversal=shut).distance == pytest.approx(1, abs=1e-3)
     with pytest.raises(KeyError):
         field.find_path(WEST, EAST, traversal=Traversal(cost_of={}.__getitem__))
 

@@ -13,7 +13,7 @@ import pytest
 import scenes
 from pathfinder import PathFinder, pyrvo
 from pathfinder.navmesh.navmesh_graph import NavmeshGraph
-from pathfinder.navmesh.navmesh_triangle import Triangle
+from pathfinder.navmesh.navmesh_triangle import Triangle, TrianglesBVH, polygons_to_triangles
 from pathfinder.navmesh_baker import NavmeshBaker
 from programs import Clock
 
@@ -39,6 +39,16 @@ def test_points_on_a_slanted_border_are_on_the_mesh():
     finder = PathFinder(corners, [[0, 1, 2]])
     for a, b in zip(corners, np.roll(corners, 1, axis=0), strict=True):
         assert all(finder.search_path(point, (3, 2.4, 4)) for point in np.linspace(a, b, 50))
+
+
+def test_samples_and_rays_equal_those_of_loose_triangles():
+    dice, mesh = random.Random(1), scenes.grid(6, 6, {(2, 2)}, lambda x, z: math.sin(x) * math.cos(z), size=1.7)
+    navmesh, triangles = pathfinder.Navmesh(*mesh), TrianglesBVH(polygons_to_triangles(*mesh))
+    for _ in range(300):
+        point = dice.uniform(-1, 11), dice.uniform(-2, 2), dice.uniform(-1, 11)
+        for name, more in ("sample", False), ("sample", True), ("raycast", [dice.uniform(-1, 1) for _ in range(3)]):
+            expected = getattr(triangles, name)(point, more)
+            assert getattr(navmesh, name)(point, more) == (expected and pytest.approx(expected, abs=1e-6))
 
 
 def test_update_follows_the_clock(monkeypatch):

@@ -114,3 +114,12 @@ def test_the_host_takes_an_agent_across_a_link(islands):
     agent.finish_link()
     assert [event.kind for event in events_until_rest(crowd)] == [EventKind.LINK_ENDED, EventKind.ARRIVED]
     assert agent.crossing is None
+
+
+def test_agents_plan_round_those_who_stand_in_the_way(ring):
+    crowd = byway.Crowd(ring)
+    crowd.set_profile(0, planner=byway.Mover())
+    crowd.add_agent((1, 0, 4)).set_goal((8, 0, 4))
+    crowd.add_agents([(4.5, 0, z) for z in (0.3, 0.9, 1.5, 2.1, 2.7)], host_moved=True)
+    trail = crowd.run(30)[:, 0]
+    assert (trail[:, 2].max() > 6, trail[-1]) == (True, pytest.approx((8, 0, 4), abs=0.2))

@@ -98,3 +98,20 @@ def test_baking_by_hand():
     grid = byway.tile_grid((0, 0, 0), (100, 0, 50), cell_size=0.25)
     assert grid[2:] == (32, 4, 2)
     assert byway.tiles_near((45, 0, 5), (46, 0, 6), grid=grid, cell_size=0.25) == TileBlock(1, 0)
+
+
+def test_streaming_and_baking_again(tmp_path):
+    (file := tmp_path / "town.byway").write_bytes(whole())
+    mesh = byway.Mesh.from_bytes(byway.load_tiles(file, (5, 0, 5), (6, 0, 6)))
+    assert [(tile.column, tile.row) for tile in mesh.tiles] == [(0, 0)]
+    mesh.set_tiles(byway.load_tiles(whole(), (0, 0, 0), (220, 0, 220)))
+    mesh.commit()
+    assert mesh.to_bytes() == whole()
+    mesh.rebake(town(HOUSE), (100, -1, 100), (104, 5, 104))
+    mesh.commit()
+    assert mesh.to_bytes() == byway.bake(town(HOUSE), **mesh.bake_settings).to_bytes() != whole()
+    mesh.remove_tiles(TileBlock(0, 0, 6, 5))
+    mesh.commit()
+    assert {tile.row for tile in mesh.tiles} == {5}
+    with pytest.raises(FileNotFoundError):
+        byway.load_tiles(tmp_path / "none", (0, 0, 0), (1, 1, 1))

@@ -17,11 +17,24 @@ bool bwpy_report_seldom(void *throttle, double fraction) {
     return t->progress.report(t->progress.user, fraction);
 }
 
-uint32_t bwpy_gather_paths(const bw_path_list *list, bw_path *rows, bwpy_totals *totals) {
+uint32_t bwpy_gather_paths(const bw_path_list *list, bwpy_path_row *rows, bwpy_totals *totals) {
     for (uint32_t i = 0; i < list->count; i++) {
         const bw_path *path = list->paths[i];
         if (path->error) return i;
-        rows[i] = *path;
+        rows[i] = (bwpy_path_row){path->length,
+                                  path->length_3d,
+                                  path->cost,
+                                  path->goal,
+                                  path->profile,
+                                  path->point_count,
+                                  path->link_count,
+                                  path->surface_point_count,
+                                  path->corridor_count,
+                                  path->tag_count,
+                                  (uint8_t)path->status,
+                                  (uint8_t)path->fault,
+                                  path->is_exact,
+                                  path->was_bounded};
         totals->point_count += path->point_count;
         totals->link_count += path->link_count;
         totals->surface_point_count += path->surface_point_count;

@@ -17,8 +17,16 @@ typedef struct bwpy_totals {
     size_t point_count, link_count, surface_point_count, corridor_count, tag_count;
 } bwpy_totals;
 
-// Copies each path's struct to `rows`, up to the first that has failed. Returns how many that is.
-uint32_t bwpy_gather_paths(const bw_path_list *list, bw_path *rows, bwpy_totals *totals);
+// What a batch keeps of a bw_path, besides its arrays. Fresh memory is most of what copying costs, so it is small.
+typedef struct bwpy_path_row {
+    double length, length_3d, cost;
+    uint32_t goal, profile, point_count, link_count, surface_point_count, corridor_count, tag_count;
+    uint8_t status, fault;
+    bool is_exact, was_bounded;
+} bwpy_path_row;
+
+// Copies each path to `rows`, up to the first that has failed. Returns how many that is.
+uint32_t bwpy_gather_paths(const bw_path_list *list, bwpy_path_row *rows, bwpy_totals *totals);
 
 // Copies one array of each path to `items`, end to end. The offsets are those of its pointer and count in the struct.
 void bwpy_gather_arrays(const bw_path_list *list, size_t pointer_offset, size_t count_offset, size_t item_size,

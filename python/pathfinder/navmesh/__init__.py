@@ -1,6 +1,5 @@
 """A navmesh, and the helper classes for loose polygons, triangles and graphs."""
 
-import math
 from functools import cached_property
 
 import byway
@@ -8,13 +7,14 @@ import byway
 from .._files import as_lists
 from .._ground import Ground
 from .._types import P3, Point, Points, Polygons, p3
-from ._boxes import box_of, holds
-from .navmesh_bvh import BVH_AABB_DELTA, NavmeshBVH
+from .navmesh_bvh import NavmeshBVH
 from .navmesh_graph import NavmeshGraph
 from .navmesh_node import NavmeshNode, join_neighbours
-from .navmesh_triangle import Triangle, TrianglesBVH, nearest_of, polygons_to_triangles
+from .navmesh_triangle import TrianglesBVH, polygons_to_triangles
 
 __all__ = ["Navmesh", "NavmeshBVH", "NavmeshGraph", "NavmeshNode", "TrianglesBVH", "polygons_to_triangles"]
+
+_MOST_POLYGONS_TO_INDEX = 1000  # beyond that, the wait for the index would be noticed
 
 
 class Navmesh:
@@ -28,7 +28,10 @@ class Navmesh:
 
     def _load(self, vertices: Points, polygons: Polygons, agent_radius: float) -> None:
         self._geometry = byway.Geometry(vertices, polygons)
-        self._ground = Ground(byway.Mesh(self._geometry, weld=False, agent_radius=agent_radius))
+        mesh = byway.Mesh(self._geometry, weld=False, agent_radius=agent_radius)
+        if len(self._geometry.sizes) <= _MOST_POLYGONS_TO_INDEX:
+            mesh.build_index(threads=1)
+        self._ground = Ground(mesh)
 
     @cached_property
     def _nodes(self) -> tuple[list[NavmeshNode], list[list[NavmeshNode]]]:
@@ -40,11 +43,6 @@ class Navmesh:
     @cached_property
     def _triangles(self) -> TrianglesBVH:
         return TrianglesBVH(polygons_to_triangles(*as_lists(self._geometry)))
-
-    def _triangles_at(self, hit: byway.Hit) -> list[Triangle]:
-        """The library decides on a lattice. These give the answer again from the caller's own numbers."""
-        corners = self._ground.corners(hit.polygon)
-        return polygons_to_triangles(corners, [range(len(corners))])
 
     def get_groups_count(self) -> int:
         """How many islands there are."""
@@ -62,21 +60,13 @@ class Navmesh:
 
     def sample(self, point: Point, is_slow: bool = False) -> P3 | None:
         """The nearest point in 3D. Unless `is_slow`, a triangle counts only if its box, grown by 0.5, holds `point`."""
-        p = p3(point)
-        if (hit := self._ground.mesh.nearest_point(p, snap_distance=math.inf)) is None:
+        if (found := self._ground.nearest(p3(point))) is None:
             return None
-        points = {triangle.get_closest_point(p): triangle for triangle in self._triangles_at(hit)}
-        nearest = min(points, key=lambda near: math.dist(near, p))
-        if is_slow or holds(box_of(points[nearest]._corners, BVH_AABB_DELTA), p):
-            return nearest
-        return self._triangles.sample(p)
+        return found[0] if is_slow or found[1] else self._triangles.sample(point)
 
     def raycast(self, origin: Point, direction: Point) -> P3 | None:
         """Where a half-line through the air first meets the mesh, from either side."""
-        if not any(direction) or (hit := self._ground.mesh.cast_ray(origin, direction)) is None:
-            return None
-        points = (triangle.raycast(origin, direction) for triangle in self._triangles_at(hit))
-        return nearest_of(points, p3(origin)) or p3(hit.position)
+        return self._ground.cast_ray(p3(origin), p3(direction)) if any(direction) else None
 
     def search_path(self, start: Point, finish: Point, length_limit_coefficient: float | None = None) -> list[P3]:
         """The shortest path: start, corners, finish. It is empty if an end is off the mesh or out of reach.

@@ -1,7 +1,7 @@
 """Loose triangles: their nearest points, and where rays meet them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from .._types import P3, Box, Point, Points, Polygons, p3
 from ._boxes import BoxTree, box_of, entry_into, gap_to, holds
@@ -35,10 +35,6 @@ def _nearest_on_edge(a: P3, b: P3, point: P3) -> P3:
     if 0 < progress < squared_length:
         return _along(a, side, progress / squared_length)
     return _along(a if progress <= 0 else b, side, 0.0)
-
-
-def nearest_of(points: Iterable[P3 | None], origin: P3) -> P3 | None:
-    return min(filter(None, points), key=lambda point: math.dist(point, origin), default=None)
 
 
 class Triangle:
@@ -106,7 +102,8 @@ class TrianglesBVH:
         p = p3(point)
         if is_slow:
             return self._tree.nearest(p, lambda box: gap_to(box, p), lambda triangle: triangle.get_closest_point(p))
-        return nearest_of((triangle.get_closest_point(p) for triangle in self._tree.holding(p)), p)
+        points = (triangle.get_closest_point(p) for triangle in self._tree.holding(p))
+        return min(points, key=lambda near: math.dist(near, p), default=None)
 
     def raycast(self, origin: Point, direction: Point) -> P3 | None:
         """The first point at which a half-line meets a triangle."""
