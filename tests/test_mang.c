@@ -262,6 +262,32 @@ static void bad_input_is_named_and_loses_nothing(void) {
     close_scene(&s);
 }
 
+static void extremes_are_answered(void) {
+    const bw_site sites[] = {{{0, 0, 0}, .radius = 1e15}, {{5, 0, 1}, .radius = 1, .delay = 1e15, .gives_way = true}};
+    scene s = open_scene(mesh_of_two_doors(2, 2), sites, 2);
+    s.mover.radius = s.mover.caution = 1e15;
+    CHECK(find(&s)->length >= 20 && find(&s)->length < 60);
+    bw_mang_def def = bw_default_mang_def();
+    def.spacing = 1e-9;
+    bw_error error;
+    bw_mesh *maze =
+        mesh_of(maze_create(&(uint64_t){1}, (maze_style){.size = 20, .turns = 1, .holes = 0.3}), NULL, NULL);
+    CHECK(!bw_mang_create(maze, &def, &error) && error.status == BW_ERROR_LIMIT);
+    CHECK_MENTIONS(error.message, "spacing");
+    bw_mesh_destroy(maze);
+    def.spacing = 1e15;
+    bw_mang *coarse = bw_mang_create(s.mesh, &def, NULL);
+    CHECK(bw_mang_red(s.query, coarse)->site_count == 16);
+    bw_mang_destroy(coarse);
+
+    bw_shape lid = bw_box((bw_vec3){0, 0, 0}, (bw_vec3){99, 2, 99}, 0); // it leaves no ground at all
+    bw_mesh_add_obstacle(s.mesh, &lid, NULL);
+    commit(&s, sites, 2);
+    CHECK(bw_find_path_among(s.query, &s.mover, start, goal, NULL)->status == BW_PATH_OFF_MESH);
+    CHECK(!bw_mang_red(s.query, s.mang)->error && bw_mang_red(s.query, s.mang)->site_count == 0);
+    close_scene(&s);
+}
+
 // Each call either works or says that memory ran out, and then works when it is tried again.
 static double plan_on(bw_mesh *mesh, const bw_site *sites, test_heap *heap) {
     bw_mang_def def = bw_default_mang_def();
@@ -314,5 +340,6 @@ static void every_allocation_may_fail(void) {
 TEST_MAIN(TEST(a_plugged_door_sends_a_walker_to_the_other), TEST(a_delay_is_weighed_against_the_detour),
           TEST(a_crowd_under_a_bridge_does_not_bend_a_path_over_it), TEST(caution_and_clearance_give_the_safest_path),
           TEST(an_update_ends_a_request), TEST(a_goal_that_is_walled_in_costs_little_work),
-          TEST(bad_input_is_named_and_loses_nothing), TEST(every_allocation_may_fail), TEST(links_are_ways_too),
-          TEST(moving_obstacles_are_sites), TEST(it_follows_commits), TEST(it_obeys_the_traverse_logic))
+          TEST(bad_input_is_named_and_loses_nothing), TEST(extremes_are_answered), TEST(every_allocation_may_fail),
+          TEST(links_are_ways_too), TEST(moving_obstacles_are_sites), TEST(it_follows_commits),
+          TEST(it_obeys_the_traverse_logic))

@@ -192,7 +192,7 @@ static const bw_path *run_in_slices(bw_request *request, bw_query *query, uint32
 static void the_order_of_sites_and_the_size_of_slices_change_nothing(void) {
     bw_path_def def = bw_default_path_def();
     def.want_surface = def.want_corridor = true;
-    for (uint64_t trial = 0; trial < 120; trial++) {
+    for (uint64_t trial = 600; trial < 720; trial++) { // in 681 a site is in a triangle of three poles
         uint64_t seed = trial;
         bw_mesh *mesh = mesh_of(maze_create(&seed, maze_random_style(&seed, 12)), NULL, NULL);
         bw_query *query = bw_query_create(mesh, NULL, NULL), *other = bw_query_create(mesh, NULL, NULL);
@@ -228,7 +228,46 @@ static void the_order_of_sites_and_the_size_of_slices_change_nothing(void) {
     }
 }
 
-TEST_MAIN(TEST(paths_cross_no_closed_gate_and_are_nearly_shortest),
+// With a past, it has had other obstacles in between, so its zones have other numbers.
+static bw_mesh *cluttered_maze(uint64_t trial, bool has_past) {
+    bw_mesh *mesh = patchy_maze(trial, 10, NULL);
+    const bw_vec3 *places = random_points(mesh, trial, 12);
+    bw_obstacle_id ids[12];
+    for (int i = 0; i < 12; i++) {
+        bw_shape crate = bw_box(places[i], (bw_vec3){0.7, 2, 0.4}, 17.0 * i);
+        if (has_past || i % 2) ids[i] = bw_mesh_add_obstacle(mesh, &crate, NULL);
+        if (has_past) CHECK(bw_mesh_commit(mesh, NULL) == BW_OK);
+    }
+    for (int i = 0; has_past && i < 12; i += 2) CHECK(bw_mesh_remove_obstacle(mesh, ids[i], NULL) == BW_OK);
+    CHECK(bw_mesh_commit(mesh, NULL) == BW_OK);
+    return mesh;
+}
+
+static void the_history_of_edits_changes_nothing(void) {
+    for (uint64_t trial = 0; trial < 60; trial++) {
+        uint64_t seed = trial;
+        bw_mesh *mesh = cluttered_maze(trial, false), *twin = cluttered_maze(trial, true);
+        bw_query *query = bw_query_create(mesh, NULL, NULL), *other = bw_query_create(twin, NULL, NULL);
+        const bw_site *sites = mixed_sites(mesh, &seed, 30);
+        bw_mang *mang = mang_with(mesh, sites, 30), *twin_mang = mang_with(twin, sites, 30);
+        for (uint32_t i = 0; i < 30; i++) {
+            test_context("trial %d, site %u", (int)trial, i);
+            bw_vec3 start = sites[i].position, goal = sites[(i + 1) % 30].position;
+            bw_mover mover = random_mover(mang, &seed, i);
+            const bw_path *expected = bw_find_path_among(query, &mover, start, goal, NULL);
+            mover.mang = twin_mang;
+            check_same_path(bw_find_path_among(other, &mover, start, goal, NULL), expected);
+        }
+        bw_mang_destroy(mang);
+        bw_mang_destroy(twin_mang);
+        bw_query_destroy(query);
+        bw_query_destroy(other);
+        bw_mesh_destroy(mesh);
+        bw_mesh_destroy(twin);
+    }
+}
+
+TEST_MAIN(TEST(the_history_of_edits_changes_nothing), TEST(paths_cross_no_closed_gate_and_are_nearly_shortest),
           TEST(paths_in_mazes_stay_on_the_mesh_and_never_beat_the_shortest),
           TEST(paths_over_tags_keep_the_rules_and_know_their_cost),
           TEST(the_order_of_sites_and_the_size_of_slices_change_nothing))

@@ -129,8 +129,29 @@ bool bwi_turn_into(const bwi_cdt *cdt, uint32_t triangle, bwi_perch to, bwi_trai
     return true;
 }
 
-// Whether the point is inside the triangle, or on an edge of it that is no fence.
-static bool has_room(const bwi_cdt *cdt, uint32_t triangle, bwi_point point) {
+// Of the triangles round a point, one in each full turn holds a direction.
+static bool holds_direction(const bwi_cdt *cdt, uint32_t spoke, bwi_point to) {
+    bwi_point at = bwi_cdt_start(cdt, spoke);
+    return bwi_side(at, bwi_cdt_start(cdt, spoke ^ 1), to) >= 0 && bwi_side(at, bwi_cdt_apex(cdt, spoke), to) < 0;
+}
+
+bwi_perch bwi_perch_at_pole(const bwi_cdt *ground, uint32_t spoke, const bwi_cdt *cdt, bwi_point to) {
+    bwi_perch any = bwi_perch_on(cdt, ground->edges[spoke].from);
+    uint32_t first = spoke, turns = 0;
+    while (!ground->edges[spoke].fence) {
+        spoke = bwi_cdt_turn_right(ground, spoke);
+        if (spoke == first) return any;
+        turns += holds_direction(ground, spoke, to);
+    }
+    // Fences keep their numbers, so as many turns from the same one lead to the same floor.
+    while (!holds_direction(cdt, spoke, to) || turns-- > 0) {
+        spoke = bwi_cdt_turn_left(cdt, spoke);
+        if (cdt->edges[spoke].fence) return any;
+    }
+    return (bwi_perch){any.at, cdt->edges[spoke].triangle};
+}
+
+bool bwi_has_room(const bwi_cdt *cdt, uint32_t triangle, bwi_point point) {
     for (uint32_t i = 0, edge = cdt->triangles[triangle].edge; i < 3; i++, edge = cdt->edges[edge].next) {
         int64_t side = bwi_side(bwi_cdt_start(cdt, edge), bwi_cdt_start(cdt, edge ^ 1), point);
         if (side < 0 || (side == 0 && cdt->edges[edge].fence) || bwi_same(bwi_cdt_start(cdt, edge), point))
@@ -153,7 +174,7 @@ static bwi_point make_room(const bwi_cdt *cdt, uint32_t triangle, bwi_point poin
     double way = bwi_length(x, z);
     for (int32_t gone = 1; 3.0 * gone <= way; gone *= 2) {
         bwi_point moved = {point.x + bwi_round(x * gone / way), point.z + bwi_round(z * gone / way)};
-        if (has_room(cdt, triangle, moved)) return moved;
+        if (bwi_has_room(cdt, triangle, moved)) return moved;
     }
     return nearest;
 }
@@ -175,5 +196,5 @@ bwi_perch bwi_find_perch(const bwi_terrain *terrain, bwi_place place) {
     const bwi_cdt *cdt = &terrain->cdt;
     bwi_perch from = {nearest->from, terrain->vertex_triangles[nearest->vertex]};
     uint32_t triangle = bwi_cross_triangles(cdt, from, place.at, NULL);
-    return (bwi_perch){has_room(cdt, triangle, place.at) ? place.at : make_room(cdt, triangle, place.at), triangle};
+    return (bwi_perch){bwi_has_room(cdt, triangle, place.at) ? place.at : make_room(cdt, triangle, place.at), triangle};
 }

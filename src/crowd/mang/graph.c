@@ -113,10 +113,11 @@ static uint32_t round_triangle(const bw_mang *mang, bwi_perch on_terrain) {
     const bwi_cdt *ground = &mang->terrain.cdt;
     uint32_t from = mang->last_points[on_terrain.triangle], edge = ground->triangles[on_terrain.triangle].edge;
     for (int i = 0; i < 3 && from == BW_NONE; i++, edge = ground->edges[edge].next) {
-        uint32_t corner = ground->edges[edge].from;
-        if (i == 2 || !bwi_is_pole(mang->mesh, mang->origins[corner].vertex)) from = corner;
+        if (!bwi_is_pole(mang->mesh, mang->origins[ground->edges[edge].from].vertex)) from = ground->edges[edge].from;
     }
-    return bwi_cross_triangles(&mang->cdt, bwi_perch_on(&mang->cdt, from), on_terrain.at, NULL);
+    bwi_perch start =
+        from == BW_NONE ? bwi_perch_at_pole(ground, edge, &mang->cdt, on_terrain.at) : bwi_perch_on(&mang->cdt, from);
+    return bwi_cross_triangles(&mang->cdt, start, on_terrain.at, NULL);
 }
 
 // Of the triangles that hold a point on an edge or a corner, takes the one that holds what lies just beside it, towards
@@ -167,6 +168,7 @@ static uint32_t add_site(bw_mang *mang, uint32_t number, const bw_site *given, c
         merge_sites(&mang->sites[corner], site);
         return corner;
     }
+    if (!bwi_has_room(cdt, triangle, perch.at)) return BW_NONE; // only where the mesh overlaps itself
     uint32_t point = mang->last_points[perch.triangle] = cdt->point_count;
     bwi_cdt_insert(cdt, triangle, perch.at);
     mang->sites[point] = site;

@@ -58,6 +58,13 @@ uint32_t bwi_cross_triangles(const bwi_cdt *cdt, bwi_perch from, bwi_point to, b
 // round a corner that they share, and returns false if there is none.
 bool bwi_turn_into(const bwi_cdt *cdt, uint32_t triangle, bwi_perch to, bwi_trail *trail);
 
+// Where to set out from a pole towards `to`, which is in the triangle of one of its spokes in `ground`. The answer is
+// for `cdt`, which is that triangulation with more points.
+bwi_perch bwi_perch_at_pole(const bwi_cdt *ground, uint32_t spoke, const bwi_cdt *cdt, bwi_point to);
+
+// Whether the point is inside the triangle, or on an edge of it that is no fence.
+bool bwi_has_room(const bwi_cdt *cdt, uint32_t triangle, bwi_point point);
+
 // An edge that leaves the point and has a triangle.
 static inline uint32_t bwi_inner_spoke(const bwi_cdt *cdt, uint32_t point) {
     uint32_t spoke = cdt->leaving[point];
