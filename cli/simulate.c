@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "picture.h"
+#include "recording.h"
 #include "scene.h"
 
 #include <stdlib.h>
@@ -12,7 +13,7 @@ typedef struct scene_flock {
 } scene_flock;
 
 typedef struct simulation {
-    const char *trace_path;
+    const char *trace_path, *recording_path;
     picture_settings svg;
     uint32_t threads;
     bool json;
@@ -25,6 +26,7 @@ typedef struct simulation {
     scene_flock *flocks;
     size_t flock_count;
     bw_output *trace;
+    recording recording;
     picture *picture;
     uint64_t steps;
     double seconds;
@@ -135,6 +137,7 @@ static outcome set_up(simulation *sim) {
         if (!sim->trace) return refuse_error(&error);
         bw_output_write(sim->trace, TRACE_HEADER, sizeof TRACE_HEADER - 1);
     }
+    if (recording_open(&sim->recording, sim->recording_path, sim->scene.mesh)) return REFUSED;
     return picture_create(&sim->svg, sim->scene.mesh, &sim->picture);
 }
 
@@ -142,7 +145,7 @@ static double elapsed(const simulation *sim) {
     return (double)sim->steps * sim->scene.dt;
 }
 
-static void record(const simulation *sim) {
+static outcome record(simulation *sim) {
     for (size_t i = 0; i < sim->scene.agent_count && (sim->trace || sim->picture); i++) {
         bw_vec3 at = bw_crowd_agent_position(sim->crowd, sim->ids[i]);
         picture_add_step(sim->picture, i, sim->scene.agents[i].def.radius, at);
@@ -154,6 +157,7 @@ static void record(const simulation *sim) {
                      velocity.x, velocity.z, bw_agent_state_name(bw_crowd_agent_state(sim->crowd, sim->ids[i])));
         bw_output_write(sim->trace, row, (size_t)length);
     }
+    return recording_add_frame(&sim->recording, elapsed(sim), sim->crowd);
 }
 
 static bool is_over(const simulation *sim) {
@@ -176,9 +180,10 @@ static outcome walk(simulation *sim) {
     progress_bar bar;
     begin_progress(&bar, "Walking");
     bool is_wanted = true;
-    outcome result = DONE;
-    for (record(sim); is_wanted && !result && !is_over(sim); record(sim)) {
+    outcome result = record(sim);
+    while (is_wanted && !result && !is_over(sim)) {
         result = step(sim);
+        if (!result) result = record(sim);
         is_wanted = show_progress(&bar, elapsed(sim) / sim->scene.duration);
     }
     end_progress(&bar);
@@ -210,6 +215,8 @@ static outcome run_simulate(command_line *line) {
     simulation sim = {0};
     const option options[] = {
         {"--trace", "FILE", OPTION_OUTPUT, &sim.trace_path, "Write every agent at every step as CSV", false},
+        {"--record", "FILE", OPTION_OUTPUT, &sim.recording_path, "Write a recording for the explorer, step by step",
+         false},
         PICTURE_OPTIONS(&sim.svg),
         THREADS_OPTION(&sim.threads),
         JSON_OPTION(&sim.json),
@@ -223,6 +230,7 @@ static outcome run_simulate(command_line *line) {
     if (!result) result = report(&sim);
     picture_destroy(sim.picture);
     bw_output_destroy(sim.trace);
+    recording_close(&sim.recording);
     free(sim.ids);
     free(sim.flocks);
     bw_query_destroy(sim.query);

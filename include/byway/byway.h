@@ -6,6 +6,7 @@
 #include "base.h"
 #include "best_vertex.h"
 #include "crowd.h"
+#include "draw.h"
 #include "edit.h"
 #include "flock.h"
 #include "graph.h"
@@ -17,6 +18,7 @@
 #include "probe.h"
 #include "profile.h"
 #include "queue.h"
+#include "record.h"
 #include "request.h"
 #include "tiles.h"
 

@@ -96,4 +96,8 @@ BW_API bw_status bw_crowd_follow_path(bw_crowd *crowd, bw_agent_id agent, const 
 // pending is not part of a saved state, and restoring cancels it.
 BW_API bw_status bw_crowd_request_path(bw_crowd *crowd, bw_agent_id agent, bw_request *request);
 
+// What a debugger shows of the query that is finding the agent's path, or has found it; NULL if it has no destination.
+// Where the crowd plans by itself this tells of that, and `job` is NULL. It is valid until the crowd is next used.
+BW_API const bw_request_info *bw_crowd_inspect_agent(bw_crowd *crowd, bw_agent_id agent);
+
 #endif

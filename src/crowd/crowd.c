@@ -114,6 +114,7 @@ void bw_crowd_destroy(bw_crowd *crowd) {
     bwi_release(&allocator, crowd->spot_scratch.buckets.items);
     bwi_release(&allocator, crowd->arrays);
     bwi_release(&allocator, crowd->workers);
+    bwi_release(&allocator, crowd->reports.items);
     bwi_release(&allocator, crowd->events.items);
     bwi_release(&allocator, crowd);
 }

@@ -112,6 +112,9 @@ struct bw_crowd {
     bwi_grid fence_grid;
     uint32_t indexed_fences;
 
+    BWI_ARRAY(bw_request_info) reports; // by slot, on the requests that have ended; empty until one has
+    bw_request_info inspected;
+
     BWI_ARRAY(bw_crowd_event) events;
     bw_error error;
 };
@@ -288,6 +291,8 @@ bool bwi_run_requests(bw_crowd *crowd);
 // Has the request that is under way start again.
 void bwi_stop_running(bw_crowd *crowd);
 void bwi_cancel_request(bw_crowd *crowd, bwi_agent *agent);
+// Keeps what an ended request says of itself, for bw_crowd_inspect_agent.
+void bwi_keep_report(bw_crowd *crowd, bwi_agent *agent, bw_request *request);
 
 // Refuses a path that cannot be followed, and makes room for one that can.
 bw_status bwi_prepare_for_path(bw_crowd *crowd, bwi_agent *agent, const bw_path *path, bw_error *error);

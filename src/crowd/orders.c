@@ -30,6 +30,7 @@ void bwi_set_out(bwi_agent *agent, bwi_pin goal) {
     journey->has_arrived &= !journey->is_partial;
     journey->is_there = journey->is_partial = journey->is_beside = journey->is_cut = false;
     journey->has_links = journey->is_given = journey->is_asked_for = false;
+    agent->extras.has_report = false;
     journey->has_path = !agent->ground;
     journey->need = agent->ground ? BWI_NEEDS_PATH : BWI_NEEDS_NOTHING;
     agent->is_resting = false;

@@ -85,7 +85,10 @@ static turn run_prepared(bw_crowd *crowd, bwi_agent *agent, bw_query *query, uin
     bool falls_short = path->status == BW_PATH_PARTIAL && request->table.destination &&
                        request->table.destination(&request->job, &goal);
     crowd->is_calling_host = false;
+    bwi_request_hold(request);
     bwi_hand_path(crowd, agent, path, falls_short && !bwi_check_point(goal, BWI_FURTHEST, "goal", NULL) ? &goal : NULL);
+    bwi_keep_report(crowd, agent, request);
+    bwi_request_drop(request);
     bwi_cancel_request(crowd, agent);
     return TURN_IS_OVER;
 }
@@ -128,7 +131,9 @@ static turn run_query(bw_crowd *crowd, bwi_agent *agent, bw_query *query, uint32
     crowd->world.asking.slice_count++;
     if (path->status == BW_PATH_IN_PROGRESS) return TURN_GOES_ON;
     agent->journey.is_asked_for = false;
-    return take_answer(crowd, agent, path);
+    turn result = take_answer(crowd, agent, path);
+    bwi_keep_report(crowd, agent, request);
+    return result;
 }
 
 bool bwi_run_requests(bw_crowd *crowd) {

@@ -168,6 +168,7 @@ typedef struct bwi_extras {
     uint32_t passed_events, events_profile;
     bw_request *request; // that the host has prepared; it is not saved
     uint32_t size_class; // in bw_crowd.grounds
+    bool has_report;     // in bw_crowd.reports; it is not saved
     bool is_touched;     // by a commit that came before the world was saved
 } bwi_extras;
 

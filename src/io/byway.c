@@ -113,6 +113,12 @@ void bwi_write_byway(const bw_mesh *mesh, bwi_writer *writer) {
     bwi_seal_sections(writer);
 }
 
+void bwi_write_bare_mesh(const bw_mesh *mesh, bwi_writer *writer) {
+    write_settings(writer, mesh->settings, mesh->tile_count);
+    for (uint32_t i = 0; i < mesh->tile_count; i++) write_tile(writer, 1 + i, mesh->tiles[i].source);
+    bwi_seal_sections(writer);
+}
+
 void bwi_write_piece(const bwi_piece *piece, bwi_writer *writer) {
     write_settings(writer, piece->settings, 1 + piece->tiles.count);
     bwi_section section = {.tag = BWI_BLOCK_TAG, .offset = writer->size};

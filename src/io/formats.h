@@ -44,5 +44,7 @@ void bwi_write_obj(const bw_mesh *mesh, bwi_writer *writer);
 void bwi_write_txt(const bw_mesh *mesh, bwi_writer *writer);
 void bwi_write_bin(const bw_mesh *mesh, bwi_writer *writer);
 void bwi_write_byway(const bw_mesh *mesh, bwi_writer *writer);
+// The same without the graph, the stamps and the index.
+void bwi_write_bare_mesh(const bw_mesh *mesh, bwi_writer *writer);
 
 #endif

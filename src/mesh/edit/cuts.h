@@ -76,6 +76,11 @@ void bwi_move_in(bw_mesh *view, bwi_room *room);
 // Takes back all the numbers past the base's. There must be no cut.
 void bwi_forget_pieces(bw_mesh *view);
 
+// All of a view's island labels are below this.
+static inline uint32_t bwi_label_count(const bw_mesh *view) {
+    return view->cuts ? view->cuts->label_count : view->info.island_count;
+}
+
 // The least n for which `count` is at most 1 << n.
 static inline uint32_t bwi_block_size(uint32_t count) {
     return count <= 1 ? 0 : bwi_highest_bit(count - 1) + 1;

@@ -41,7 +41,7 @@ static ground_copy *copy_view(const bw_mesh *mesh) {
     ground_copy *copy = BWI_TAKE(&arena, ground_copy, 1);
     copier c = {.mesh = mesh};
     c.vertex_numbers = BWI_TAKE_NONES(&scratch, mesh->vertex_count);
-    c.island_numbers = BWI_TAKE_NONES(&scratch, mesh->cuts ? mesh->cuts->label_count : mesh->info.island_count);
+    c.island_numbers = BWI_TAKE_NONES(&scratch, bwi_label_count(mesh));
     c.vertices = BWI_TAKE(&arena, bw_vec3, mesh->vertex_count);
     c.starts = BWI_TAKE_ZEROED(&arena, uint32_t, (size_t)mesh->zone_count + 1);
     c.indices = BWI_TAKE(&arena, uint32_t, mesh->edge_count);
