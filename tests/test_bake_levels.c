@@ -184,8 +184,70 @@ static void the_smallest_closed_surface_decides(void) {
     CHECK(has_ground_at(&s, middle));
     add_block(&s, (bw_vec3){-4, -0.5, -4}, (bw_vec3){4, 4, 4});
     CHECK(!has_ground_at(&s, middle) && has_ground_at(&s, (bw_vec3){7, 0, 7}));
-    s.count -= 1; // a block with a hole in it is not closed
+    bw_vec3 *side = s.corners + 3 * (s.count - 12);
+    side[0] = side[1]; // a block with a hole in its side is not closed
     CHECK(has_ground_at(&s, middle));
+}
+
+static void add_bottomless_block(scenery *s, bw_vec3 low, bw_vec3 high) {
+    add_block(s, low, high);
+    s->count -= 2;
+}
+
+static void a_box_without_a_bottom_is_solid_where_it_stands(void) {
+    scenery s = scenery_create();
+    for (uint32_t i = 0; i < 12; i++) {
+        test_context("round %u", i);
+        const double feet[] = {0, -1.5, 0.5, 3};
+        double half = i % 3 ? 5 : 50, foot = feet[i % 4];
+        s.count = 0;
+        s.angle = 0.3 * i;
+        s.offset.y = 100.1 * i - 500;
+        // A floor that shares the box's rim, over a cellar.
+        const double marks[] = {-60, -half, half, 60};
+        for (uint32_t k = 0; k < 9; k++) {
+            add_floor(&s, (bw_vec3){marks[k % 3], 0, marks[k / 3]}, (bw_vec3){marks[k % 3 + 1], 0, marks[k / 3 + 1]});
+        }
+        add_floor(&s, (bw_vec3){-3, -6, -3}, (bw_vec3){3, -6, 3});
+        add_bottomless_block(&s, (bw_vec3){-half, foot, -half}, (bw_vec3){half, 7, half});
+        bw_mesh *mesh = scenery_bake(&s, NULL);
+        CHECK(is_on_mesh(mesh, s.offset) == (foot == 3));
+        CHECK(is_on_mesh(mesh, scenery_place(&s, (bw_vec3){0, -6, 0})));
+        CHECK(bw_mesh_get_info(mesh)->island_count == 3);
+        bw_mesh_destroy(mesh);
+    }
+}
+
+static void terraces_without_a_bottom_are_solid(void) {
+    scenery s = scenery_create();
+    add_floor(&s, (bw_vec3){-20, 0, -20}, (bw_vec3){20, 0, 20});
+    const double halves[] = {12, 12, 6, 6, 0}, heights[] = {0, 3, 3, 6, 6};
+    for (uint32_t i = 0; i < 16; i++) {
+        const double xs[] = {-1, -1, 1, 1, -1}, zs[] = {-1, 1, 1, -1, -1};
+        bw_vec3 v[4];
+        for (uint32_t k = 0; k < 4; k++) {
+            uint32_t ring = i / 4 + k / 2, corner = i % 4 + (k == 1 || k == 2);
+            v[k] = (bw_vec3){halves[ring] * xs[corner], heights[ring], halves[ring] * zs[corner]};
+        }
+        add_quad(&s, v[0], v[1], v[2], v[3]);
+    }
+    CHECK(count_islands(&s, NULL) == 3 && !has_ground_at(&s, (bw_vec3){0, 0, 0}));
+}
+
+static void an_attic_and_a_room_are_not_solid(void) {
+    scenery s = scenery_create();
+    add_floor(&s, (bw_vec3){10, 5, 0}, (bw_vec3){90, 5, 9});
+    add_bottomless_block(&s, (bw_vec3){0, 5, 0}, (bw_vec3){90, 9, 9});
+    const bw_vec3 far_end = {85, 5, 4};
+    CHECK(!has_ground_at(&s, far_end));
+    add_floor(&s, (bw_vec3){1, 0, 2}, (bw_vec3){10, 5, 7});
+    CHECK(has_ground_at(&s, far_end));
+
+    s.count = 0;
+    add_room(&s, (bw_vec3){-9, 0, -9}, (bw_vec3){9, 5, 9});
+    add_bottomless_block(&s, (bw_vec3){-10, 0, -10}, (bw_vec3){10, 6, 10});
+    add_bottomless_block(&s, (bw_vec3){-3, 0, -3}, (bw_vec3){3, 4, 3});
+    CHECK(has_ground_at(&s, (bw_vec3){6, 0, 6}) && !has_ground_at(&s, (bw_vec3){0, 0, 0}));
 }
 
 static void concave_faces_keep_their_notch(void) {
@@ -241,5 +303,7 @@ TEST_MAIN(TEST(a_floor_is_one_quad_a_radius_in), TEST(floors_keep_their_heights_
           TEST(limits_are_exact_at_any_height), TEST(a_step_needs_headroom_on_the_way), TEST(a_ramp_needs_no_climb),
           TEST(thin_walls_block_wherever_they_stand), TEST(a_spiral_is_one_piece), TEST(tile_borders_bend_no_path),
           TEST(a_wall_along_the_grid_stays_straight_across_tiles), TEST(solids_have_no_mesh_inside),
-          TEST(the_smallest_closed_surface_decides), TEST(concave_faces_keep_their_notch),
-          TEST(a_concave_wall_keeps_its_doorway), TEST(only_reachable_ground_is_kept))
+          TEST(the_smallest_closed_surface_decides), TEST(a_box_without_a_bottom_is_solid_where_it_stands),
+          TEST(terraces_without_a_bottom_are_solid), TEST(an_attic_and_a_room_are_not_solid),
+          TEST(concave_faces_keep_their_notch), TEST(a_concave_wall_keeps_its_doorway),
+          TEST(only_reachable_ground_is_kept))

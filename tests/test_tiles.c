@@ -63,10 +63,11 @@ static void a_tile_depends_only_on_what_is_near_it(void) {
     bw_level_destroy(level);
 }
 
-static void a_piece_knows_the_solid_that_it_cannot_see(void) {
+static void check_unseen_solid(bool has_bottom) {
     scenery s = scenery_create();
     add_floor(&s, (bw_vec3){0, 0, 0}, (bw_vec3){200, 0, 200});
     add_block(&s, (bw_vec3){5, -1, 5}, (bw_vec3){195, 9, 195});
+    if (!has_bottom) s.count -= 2;
     bw_geometry geometry = scenery_geometry(&s);
     bw_bake_def def = town_def();
     bw_level *level = bw_level_create(&geometry, &def, NULL);
@@ -80,6 +81,11 @@ static void a_piece_knows_the_solid_that_it_cannot_see(void) {
         bw_mesh_destroy(mesh);
     }
     bw_geometry_destroy(part);
+}
+
+static void a_piece_knows_the_solid_that_it_cannot_see(void) {
+    check_unseen_solid(true);
+    check_unseen_solid(false);
 }
 
 static void a_change_stays_within_the_tiles_near_it(void) {

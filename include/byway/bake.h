@@ -87,7 +87,8 @@ static inline bw_bake_def bw_default_bake_def(void) {
 }
 
 // Bakes a level. A face is floor when (b - a) x (c - a) points up, and faces may be concave. No mesh is made inside a
-// closed solid whose faces point outwards. A level with nothing walkable gives an empty mesh, which is not an error.
+// solid whose faces point outwards, if it is closed or lacks only the bottom that it stands on. A level with nothing
+// walkable gives an empty mesh, which is not an error.
 // Settings that would need absurd memory fail at once with BW_ERROR_LIMIT, and the message names a cell size that fits.
 BW_API bw_mesh *bw_bake(const bw_geometry *level, const bw_bake_def *def, bw_error *error);
 

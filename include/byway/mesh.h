@@ -25,8 +25,8 @@ typedef struct bw_geometry {
     // The game's own numbers for kinds of ground, which the polygons take from the faces that they lie on.
     uint32_t tag;              // of every face, unless there are `face_tags`
     const uint32_t *face_tags; // one for each face
-    // For a piece of a level, as bw_level_extract gives it: the closed surface that each face is part of, the smaller
-    // ones first, or BW_NONE. Either every part has this or none has. NULL means that the baker finds them.
+    // For a piece of a level, as bw_level_extract gives it: for each face, a code for the solid that it is part of, or
+    // BW_NONE. Either every part has this or none has. NULL means that the baker finds them.
     const uint32_t *face_solids;
     const void *reserved[4]; // for later versions; must be NULL
 } bw_geometry;

@@ -13,8 +13,8 @@ bool bwi_draft_reserve(const bw_allocator *allocator, bwi_draft *draft, bwi_tile
     return RESERVE_MORE(&draft->vertices, more.vertex_count) && RESERVE_MORE(&draft->leeways, more.vertex_count) &&
            RESERVE_MORE(&draft->corner_ends, more.polygon_count) &&
            RESERVE_MORE(&draft->triangle_ends, more.polygon_count) && RESERVE_MORE(&draft->tags, more.polygon_count) &&
-           RESERVE_MORE(&draft->corners, more.corner_count) && RESERVE_MORE(&draft->across, more.corner_count) &&
-           RESERVE_MORE(&draft->triangles, more.triangle_count);
+           RESERVE_MORE(&draft->covers, more.polygon_count) && RESERVE_MORE(&draft->corners, more.corner_count) &&
+           RESERVE_MORE(&draft->across, more.corner_count) && RESERVE_MORE(&draft->triangles, more.triangle_count);
 }
 
 bwi_tile *bwi_draft_finish(const bw_allocator *allocator, bwi_draft *draft, int32_t x, int32_t z) {
@@ -29,6 +29,7 @@ bwi_tile *bwi_draft_finish(const bw_allocator *allocator, bwi_draft *draft, int3
     MOVE(tile->corner_starts + 1, &draft->corner_ends);
     MOVE(tile->triangle_starts + 1, &draft->triangle_ends);
     MOVE(tile->tags, &draft->tags);
+    MOVE(tile->covers, &draft->covers);
     MOVE(tile->corners, &draft->corners);
     MOVE(tile->across, &draft->across);
     MOVE(tile->triangles, &draft->triangles);
@@ -41,6 +42,7 @@ void bwi_draft_release(const bw_allocator *allocator, bwi_draft *draft) {
     bwi_release(allocator, draft->corner_ends.items);
     bwi_release(allocator, draft->triangle_ends.items);
     bwi_release(allocator, draft->tags.items);
+    bwi_release(allocator, draft->covers.items);
     bwi_release(allocator, draft->corners.items);
     bwi_release(allocator, draft->across.items);
     bwi_release(allocator, draft->triangles.items);

@@ -8,9 +8,10 @@
 typedef struct bwi_draft {
     BWI_ARRAY(bwi_spot) vertices;
     bwi_indices leeways;
-    bwi_indices corner_ends, triangle_ends, tags; // of each polygon
+    bwi_indices corner_ends, triangle_ends, tags, covers; // of each polygon
     bwi_indices corners, across;
     BWI_ARRAY(bwi_triangle) triangles;
+    bool is_covered; // for the polygons that are added next
 } bwi_draft;
 
 // Makes room for so many more. Returns false when there is no memory.
@@ -38,6 +39,7 @@ static inline void bwi_draft_close_polygon(bwi_draft *draft, uint32_t tag) {
     draft->corner_ends.items[draft->corner_ends.count++] = draft->corners.count;
     draft->triangle_ends.items[draft->triangle_ends.count++] = draft->triangles.count;
     draft->tags.items[draft->tags.count++] = tag;
+    draft->covers.items[draft->covers.count++] = draft->is_covered;
 }
 
 #endif

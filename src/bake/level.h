@@ -32,7 +32,7 @@ typedef struct bwi_level {
     bwi_spot *spots; // each vertex's cell and height; cells far from any floor are moved in, so that they fit
     bwi_face *faces;
     uint8_t *kinds;   // a bwi_face_kind for each face
-    uint32_t *shells; // for each face, the closed surface that it is part of, or BW_NONE; smaller ones come first
+    uint32_t *shells; // for each face, the closed surface (smaller ones first) or cover that it is part of, or BW_NONE
     uint32_t *tags;   // for each face; NULL if all are 0
     bool shells_are_given;
 
@@ -48,9 +48,6 @@ typedef struct bwi_level {
 // Copies every part into `arena`, cuts its faces into triangles, and finds the floors.
 bw_status bwi_read_level(bwi_arena *arena, const bw_geometry *geometry, const bwi_bake_rules *rules, bwi_level *level,
                          bw_error *error);
-
-// Fills `shells`, with scratch memory from `arena`. Returns false when there is no memory.
-bool bwi_find_shells(bwi_arena *arena, bwi_level *level);
 
 typedef struct bwi_corners {
     bw_vec3 a, b, c;

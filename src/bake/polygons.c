@@ -57,6 +57,7 @@ static void add_corners(maker *m) {
         uint32_t triangle = m->merged.corners[m->merged.starts[p]] / 3;
         draft->corner_ends.items[draft->corner_ends.count++] = first + m->merged.starts[p + 1];
         draft->tags.items[draft->tags.count++] = m->tags ? m->tags[triangle] : m->surface->tagging->tag;
+        draft->covers.items[draft->covers.count++] = draft->is_covered;
     }
     for (uint32_t t = 0; t < m->ground.rings.count; t++) {
         cdt->triangles[cdt->edges[m->ground.edges[3 * (size_t)t]].triangle].label = (int32_t)m->merged.owners[t] + 1;

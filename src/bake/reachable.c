@@ -52,6 +52,7 @@ static void copy_reached(filter *f, const bwi_placed_tile *placed, uint32_t *ver
                 copy->vertices[i] = copy_vertex(draft, tile, vertex_copies, tile->triangles[t].vertices[i]);
             }
         }
+        draft->is_covered = tile->covers[p];
         bwi_draft_close_polygon(draft, tile->tags[p]);
     }
     for (uint32_t c = 0; c < draft->across.count; c++) {

@@ -1,6 +1,7 @@
 // Finding the closed surfaces of a level. Each half-edge is paired with one that runs back between the same two
-// vertices. Faces that are joined by such pairs are closed if none of their half-edges is left over.
-#include "bake/level.h"
+// vertices. Faces that are joined by such pairs are closed if none of their half-edges is left over. Those that are
+// open only along a level rim at their foot are a *cover*, such as a box without a bottom.
+#include "bake/shells.h"
 
 #include "base/compiler.h"
 #include "base/sort.h"
@@ -18,6 +19,8 @@ typedef struct half_edge {
 typedef struct finder {
     bwi_arena *arena;
     bwi_level *level;
+    double hair;
+    uint8_t *feet;               // for each face of the level, a bit for its edge that may be part of a rim
     uint32_t *faces, face_count; // those that may be part of a shell
     uint32_t *starts;            // the half-edges whose lower vertex is v are those from starts[v] up to starts[v + 1]
     half_edge *halves;
@@ -37,10 +40,19 @@ static void note_edges(leads *from, bwi_face face) {
     }
 }
 
-// Returns 1 if each edge of a face may have one that runs back. Otherwise it forgets the face's edges, and returns 0.
-static uint32_t keep_or_forget(leads *from, bwi_face face) {
+// The bit of a level edge from which the face rises.
+static uint8_t find_foot(const finder *f, bwi_face face) {
+    const bwi_spot *spots = f->level->spots;
+    double a = spots[face.vertices[0]].y, b = spots[face.vertices[1]].y, c = spots[face.vertices[2]].y, hair = f->hair;
+    return (uint8_t)(((fabs(a - b) <= hair) & (c > a + hair)) | ((fabs(b - c) <= hair) & (a > b + hair)) << 1 |
+                     ((fabs(c - a) <= hair) & (b > c + hair)) << 2);
+}
+
+// Returns 1 if each edge but the foot may have one that runs back. Otherwise it forgets the edges, and returns 0.
+static uint32_t keep_or_forget(leads *from, bwi_face face, uint32_t foot) {
     uint32_t a = face.vertices[0], b = face.vertices[1], c = face.vertices[2];
-    uint32_t stays = from[b].any >> a % 32 & from[c].any >> b % 32 & from[a].any >> c % 32 & 1;
+    uint32_t stays =
+        (from[b].any >> a % 32 | foot) & (from[c].any >> b % 32 | foot >> 1) & (from[a].any >> c % 32 | foot >> 2) & 1;
     for (uint32_t i = 0; i < 3; i++) {
         leads *own = &from[face.vertices[i]];
         own->any &= ~((stays ^ 1) << face.vertices[(i + 1) % 3] % 32) | own->shared;
@@ -55,13 +67,16 @@ static bool peel_open_faces(finder *f) {
     leads *from = BWI_TAKE_ZEROED(f->arena, leads, f->level->vertex_count);
     if (!from) return false;
     uint32_t *list = f->faces, count, kept = f->face_count;
-    for (uint32_t face = 0; face < kept; face++) note_edges(from, faces[face]);
+    for (uint32_t face = 0; face < kept; face++) {
+        note_edges(from, faces[face]);
+        f->feet[face] = find_foot(f, faces[face]);
+    }
     do {
         count = kept;
         kept = 0;
         for (uint32_t i = 0; i < count; i++) {
             list[kept] = list[i];
-            kept += keep_or_forget(from, faces[list[i]]);
+            kept += keep_or_forget(from, faces[list[i]], f->feet[list[i]]);
         }
     } while (count - kept > count / 12);
     f->face_count = kept;
@@ -216,13 +231,67 @@ static bool number_shells(finder *f) {
     return true;
 }
 
-bool bwi_find_shells(bwi_arena *arena, bwi_level *level) {
-    finder f = {.arena = arena, .level = level, .face_count = level->face_count};
+static double height_at(const finder *f, uint32_t half, uint32_t corners_on) {
+    return f->level->spots[f->level->faces[f->faces[half / 4]].vertices[(half % 4 + corners_on) % 3]].y;
+}
+
+// Whether a face rises from an edge, and the one across it does not lead further down.
+static bool stands_on_partner(const finder *f, uint32_t half) {
+    return (f->feet[f->faces[half / 4]] >> half % 4 & 1) &&
+           height_at(f, f->partners[half], 2) >= height_at(f, half, 0) - f->hair;
+}
+
+typedef struct cover_search {
+    bool stops_at_floors;
+    bool *is_seen;
+    uint32_t *members, count;
+} cover_search;
+
+// Lists the faces that are joined to `first`, and returns their number as a cover, or BW_NONE.
+static uint32_t gather_cover(const finder *f, uint32_t first, cover_search *s) {
+    double lowest = INFINITY, rim = -INFINITY;
+    s->is_seen[first] = true;
+    s->members[0] = first;
+    s->count = 1;
+    for (uint32_t i = 0; i < s->count; i++) {
+        for (uint32_t half = 4 * s->members[i]; half < 4 * s->members[i] + 3; half++) {
+            uint32_t partner = f->partners[half];
+            lowest = BWI_MIN(lowest, height_at(f, half, 0));
+            if (partner == BW_NONE || (s->stops_at_floors && stands_on_partner(f, half))) {
+                rim = BWI_MAX(rim, BWI_MAX(height_at(f, half, 0), height_at(f, half, 1)));
+            } else if (s->stops_at_floors && stands_on_partner(f, partner)) {
+                rim = INFINITY;
+            } else if (!s->is_seen[partner / 4]) {
+                s->is_seen[partner / 4] = true;
+                s->members[s->count++] = partner / 4;
+            }
+        }
+    }
+    return fabs(rim - lowest) <= 2 * f->hair ? bwi_cover_with_rim(rim) : BW_NONE;
+}
+
+// A cover may have terraces, so whole surfaces go first. But its rim may also have been paired with the floor's edges.
+static bool number_covers(finder *f, bool stops_at_floors) {
+    cover_search s = {stops_at_floors, BWI_TAKE_ZEROED(f->arena, bool, f->face_count), NULL, 0};
+    s.members = BWI_TAKE(f->arena, uint32_t, f->face_count);
+    if (f->arena->failed) return false;
+    for (uint32_t face = 0; face < f->face_count; face++) {
+        if (s.is_seen[face] || !f->feet[f->faces[face]] || f->level->shells[f->faces[face]] != BW_NONE) continue;
+        uint32_t cover = gather_cover(f, face, &s);
+        for (uint32_t i = 0; i < s.count; i++) f->level->shells[f->faces[s.members[i]]] = cover;
+    }
+    return true;
+}
+
+bool bwi_find_shells(bwi_arena *arena, bwi_level *level, double hair) {
+    finder f = {.arena = arena, .level = level, .hair = hair, .face_count = level->face_count};
     f.faces = BWI_TAKE(arena, uint32_t, f.face_count);
-    if (!f.faces) return false;
+    f.feet = BWI_TAKE(arena, uint8_t, f.face_count);
+    if (arena->failed) return false;
     for (uint32_t face = 0; face < f.face_count; face++) {
         f.faces[face] = face;
         level->shells[face] = BW_NONE;
     }
-    return peel_open_faces(&f) && sort_half_edges(&f) && pair_half_edges(&f) && number_shells(&f);
+    return peel_open_faces(&f) && sort_half_edges(&f) && pair_half_edges(&f) && number_shells(&f) &&
+           number_covers(&f, false) && number_covers(&f, true);
 }

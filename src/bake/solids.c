@@ -1,6 +1,7 @@
 // The faces of a solid block the way like any others, so all of a layer is on one side of them and one ray decides.
 #include "bake/solids.h"
 
+#include "bake/shells.h"
 #include "base/sort.h"
 
 // Where in its cell the ray rises. No level is built to these numbers, so it does not run into an edge.
@@ -23,7 +24,7 @@ bool bwi_gather_solids(bwi_arena *arena, const bwi_field *field, bwi_solids *sol
     return !arena->failed;
 }
 
-bool bwi_is_inside_solid(const bwi_solids *solids, const bwi_layers *layer) {
+bwi_enclosure bwi_find_enclosure(const bwi_solids *solids, const bwi_layers *layer) {
     const bwi_field *field = layer->field;
     const bwi_run *run = &layer->runs[layer->members[0]];
     int32_t column = (int32_t)run->column;
@@ -31,11 +32,19 @@ bool bwi_is_inside_solid(const bwi_solids *solids, const bwi_layers *layer) {
     double start = field->nodes[run->node].top + field->rules->headroom / 2;
 
     uint32_t count = 0;
+    bwi_piercing cover = {0, INFINITY}; // the lowest
+    double ceiling = INFINITY;          // of the closed surfaces
     for (const bwi_boxed_face *lid = solids->lids; lid < solids->lids + solids->count; lid++) {
         if (!bwi_boxes_meet(lid->cells, (bwi_box){cell, cell})) continue;
         bwi_piercing hit = bwi_pierce(bwi_face_corners(field->level, lid->face), cell.x + RAY_X, cell.z + RAY_Z);
-        if (hit.facing && hit.y > start)
-            solids->hits[count++] = bwi_key(field->level->shells[lid->face], hit.facing > 0);
+        if (!hit.facing || !(hit.y > start)) continue;
+        uint32_t shell = field->level->shells[lid->face];
+        if (shell < BWI_COVER) {
+            solids->hits[count++] = bwi_key(shell, hit.facing > 0);
+            if (hit.facing < 0) ceiling = BWI_MIN(ceiling, hit.y);
+        } else if (hit.y < cover.y && bwi_rim_of_cover(shell) <= layer->low + field->rules->climb) {
+            cover = hit;
+        }
     }
     bwi_sort(solids->hits, solids->hits + count, count);
     int32_t winding = 0;
@@ -44,5 +53,7 @@ bool bwi_is_inside_solid(const bwi_solids *solids, const bwi_layers *layer) {
         bool ends_shell = i + 1 == count || solids->hits[i + 1] >> 32 != solids->hits[i] >> 32;
         if (ends_shell && winding) break;
     }
-    return winding > 0;
+    if (winding > 0) return BWI_IN_SOLID;
+    bool is_in_room = winding < 0 && ceiling < cover.y;
+    return cover.facing > 0 && !is_in_room ? BWI_UNDER_COVER : BWI_IN_THE_OPEN;
 }

@@ -34,6 +34,7 @@ static bool is_bare(const bwi_field *field) {
 static bool add_bare_floor(bwi_tile_baker *baker, const bwi_field *field) {
     bwi_draft *draft = &baker->draft;
     if (!bwi_draft_reserve(&baker->arena.allocator, draft, (bwi_tile_sizes){4, 2, 6, 0, false})) return false;
+    draft->is_covered = false;
     bwi_point tile = bwi_minus(field->tile, field->level->middle);
     for (uint32_t i = 0; i < BWI_COUNT_OF(square_corners); i++) {
         bwi_point corner = square_corners[i];
@@ -57,13 +58,15 @@ static bool add_layer(bwi_tile_baker *baker, bwi_layers *layer, const bwi_solids
     const bwi_bake_rules *rules = layer->field->rules;
     bwi_arena *arena = &baker->arena;
     baker->tally.clear += layer->square_count;
-    if (bwi_is_inside_solid(solids, layer)) return true;
-    baker->tally.outside_solids += layer->square_count;
+    bwi_enclosure enclosure = bwi_find_enclosure(solids, layer);
+    if (enclosure == BWI_IN_SOLID) return true;
+    bool is_covered = baker->draft.is_covered = enclosure == BWI_UNDER_COVER;
+    if (!is_covered) baker->tally.outside_solids += layer->square_count;
 
     bwi_outline outline;
     if (!bwi_trace_outline(arena, layer, &outline)) return false;
     // Assembly would drop this island anyway.
-    if (!outline.has_seam && layer->square_count < rules->least_island_cells) return true;
+    if (!outline.has_seam && (is_covered || layer->square_count < rules->least_island_cells)) return true;
 
     bwi_outlines rings;
     bwi_tagging tagging;

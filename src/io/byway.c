@@ -42,7 +42,7 @@ static bwi_tile_sizes move_tile_sizes(bwi_transfer *file, bwi_tile_sizes sizes) 
 static uint64_t tile_bytes(bwi_tile_sizes sizes) {
     uint64_t vertices = sizes.vertex_count, polygons = sizes.polygon_count;
     uint64_t words = 4 * vertices + 3 * polygons + 2 + 2ULL * sizes.corner_count + 3ULL * sizes.triangle_count;
-    return 4 * (words + (sizes.has_sources ? 5 * vertices + polygons : vertices));
+    return 4 * (words + polygons + (sizes.has_sources ? 5 : 1) * vertices);
 }
 
 static void move_tile_arrays(bwi_transfer *file, bwi_tile *tile) {
@@ -60,6 +60,7 @@ static void move_tile_arrays(bwi_transfer *file, bwi_tile *tile) {
     for (uint32_t i = 0; i < sizes.triangle_count; i++) move_indices(file, tile->triangles[i].vertices, 3);
     if (!sizes.has_sources) {
         move_indices(file, tile->leeways, sizes.vertex_count);
+        move_indices(file, tile->covers, sizes.polygon_count);
         return;
     }
     for (uint32_t i = 0; i < sizes.vertex_count; i++) {

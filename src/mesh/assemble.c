@@ -61,8 +61,8 @@ static double polygon_area(const bwi_soup *soup, uint32_t polygon, double step) 
     return (double)twice / 2 * step * step;
 }
 
-// Removes the islands that are too small from the soup, and adds up the area of the rest.
-static bool drop_small_islands(bwi_assembly *assembly) {
+// Removes the islands that are too small or are all under cover from the soup, and adds up the area of the rest.
+static bool drop_islands(bwi_assembly *assembly) {
     bwi_soup *soup = &assembly->soup;
     const bwi_mesh_settings *settings = &assembly->mesh->settings;
     uint32_t count = soup->polygon_count, kept = 0;
@@ -70,6 +70,7 @@ static bool drop_small_islands(bwi_assembly *assembly) {
     uint32_t *sets = BWI_TAKE(assembly->scratch, uint32_t, count);
     double *areas = BWI_TAKE_ZEROED(assembly->scratch, double, count);
     bool *is_kept = BWI_TAKE(assembly->scratch, bool, count);
+    bool *is_open = BWI_TAKE_ZEROED(assembly->scratch, bool, count);
     uint32_t *polygon_of = BWI_TAKE(assembly->scratch, uint32_t, bwi_soup_corner_count(soup));
     if (assembly->scratch->failed) return false;
 
@@ -80,9 +81,13 @@ static bool drop_small_islands(bwi_assembly *assembly) {
             if (soup->across[c] < c) bwi_sets_join(sets, p, polygon_of[soup->across[c]]);
         }
     }
-    for (uint32_t p = 0; p < count; p++) areas[bwi_sets_find(sets, p)] += polygon_area(soup, p, settings->lattice.step);
     for (uint32_t p = 0; p < count; p++) {
-        is_kept[p] = areas[bwi_sets_find(sets, p)] >= settings->min_island_area;
+        const uint32_t *covers = assembly->mesh->tiles[assembly->origins[p].tile].data->covers;
+        areas[bwi_sets_find(sets, p)] += polygon_area(soup, p, settings->lattice.step);
+        is_open[bwi_sets_find(sets, p)] |= !covers || !covers[assembly->origins[p].polygon];
+    }
+    for (uint32_t p = 0; p < count; p++) {
+        is_kept[p] = is_open[bwi_sets_find(sets, p)] && areas[bwi_sets_find(sets, p)] >= settings->min_island_area;
         if (!is_kept[p]) continue;
         assembly->mesh->info.area += areas[p];
         assembly->origins[kept++] = assembly->origins[p];
@@ -170,7 +175,7 @@ static bool link_tiles(bw_mesh *mesh, bwi_tile_sizes totals) {
     bwi_arena scratch = {.allocator = mesh->allocator};
     bwi_assembly assembly = {.mesh = mesh, .scratch = &scratch};
     bool done = pour_tiles(&assembly, totals) && join_seams(&assembly) && bwi_straighten_walls(&assembly) &&
-                make_links(mesh) && drop_small_islands(&assembly) && list_points(&assembly) &&
+                make_links(mesh) && drop_islands(&assembly) && list_points(&assembly) &&
                 bwi_export_vertices(&assembly) && bwi_make_zones(&assembly) && bwi_find_islands(mesh, &scratch) &&
                 bwi_export_polygons(&assembly) && bwi_make_locators(mesh, &scratch) && list_tags(mesh, &scratch);
     bwi_arena_release(&scratch);

@@ -16,12 +16,13 @@ bwi_tile *bwi_tile_create(const bw_allocator *allocator, bwi_tile_sizes sizes) {
     uint64_t source_vertices = sizes.has_sources ? (uint64_t)sizes.vertex_count * sizeof(bwi_source_vertex) : 0;
     uint64_t tags = (uint64_t)sizes.polygon_count * sizeof(uint32_t), source_polygons = sizes.has_sources ? tags : 0;
     uint64_t leeways = sizes.has_sources ? 0 : (uint64_t)sizes.vertex_count * sizeof(uint32_t);
+    uint64_t covers = sizes.has_sources ? 0 : tags;
     uint64_t starts = ((uint64_t)sizes.polygon_count + 1) * sizeof(uint32_t);
     uint64_t corners = (uint64_t)sizes.corner_count * sizeof(uint32_t);
     uint64_t triangles = (uint64_t)sizes.triangle_count * sizeof(bwi_triangle);
     size_t header = (sizeof(bwi_tile) + sizeof(double) - 1) / sizeof(double) * sizeof(double);
-    uint64_t total =
-        header + vertices + source_vertices + source_polygons + leeways + 2 * starts + 2 * corners + tags + triangles;
+    uint64_t total = header + vertices + source_vertices + source_polygons + leeways + covers + 2 * starts +
+                     2 * corners + tags + triangles;
     unsigned char *cursor = total < PTRDIFF_MAX ? bwi_allocate_zeroed(allocator, 1, (size_t)total) : NULL;
     if (!cursor) return NULL;
 
@@ -33,6 +34,7 @@ bwi_tile *bwi_tile_create(const bw_allocator *allocator, bwi_tile_sizes sizes) {
         tile->source_polygons = carve(&cursor, (size_t)source_polygons);
     } else {
         tile->leeways = carve(&cursor, (size_t)leeways);
+        tile->covers = carve(&cursor, (size_t)covers);
     }
     tile->corner_starts = carve(&cursor, (size_t)starts);
     tile->corners = carve(&cursor, (size_t)corners);

@@ -39,8 +39,9 @@ typedef struct bwi_tile {
     uint32_t *triangle_starts; // as corner_starts
     bwi_triangle *triangles;
 
-    // Only without `has_sources`: for each vertex, the steps by which assembly may move it into the ground.
-    uint32_t *leeways;
+    // Only without `has_sources`.
+    uint32_t *leeways; // for each vertex, the steps by which assembly may move it into the ground
+    uint32_t *covers;  // for each polygon, 1 if it is in a solid without a bottom; an island of only those is left out
 
     // Only with it.
     bwi_source_vertex *source_vertices;
