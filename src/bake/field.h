@@ -53,7 +53,7 @@ typedef struct bwi_field {
     uint32_t *floors, *obstacles; // the faces near it, in the level's order
     uint32_t floor_count, obstacle_count;
     bool has_several_tags; // among its floors
-    // Those that are near a border of the tile, and may have a long edge. Their boxes
+    // Those that are near a border of the tile, and may have a long edge which slants in plan view. Their boxes
     // hold the cells that they can affect.
     bwi_boxed_face *long_faces;
     uint32_t long_face_count;
@@ -89,8 +89,10 @@ static inline void bwi_note_if_long(bwi_field *field, uint32_t face, bwi_box cel
     // Two cells are in one tile if only their low bits differ.
     bool is_near_border =
         (uint32_t)(((near.low.x - 1) ^ near.high.x) | ((near.low.z - 1) ^ near.high.z)) >= BWI_TILE_CELLS;
-    field->long_faces[field->long_face_count] = (bwi_boxed_face){near, face};
-    field->long_face_count += is_long & is_near_border;
+    if (!(is_long & is_near_border)) return;
+    bwi_corners t = bwi_face_corners(field->level, face);
+    bool is_along_axis = (t.a.x == t.b.x && t.a.x == t.c.x) || (t.a.z == t.b.z && t.a.z == t.c.z);
+    if (!is_along_axis) field->long_faces[field->long_face_count++] = (bwi_boxed_face){near, face};
 }
 
 static inline bool bwi_is_roomy(const bwi_node *node, double headroom) {

@@ -43,7 +43,7 @@ static bool prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker
     bwi_bake_job *job = context;
     if (begin == 1) return bwi_bin_faces(&job->arena, &job->level, &job->rules, &job->bins);
     bwi_arena scratch = {.allocator = job->arena.allocator};
-    bool ok = job->level.shells_are_given || bwi_find_shells(&scratch, &job->level, job->rules.hair);
+    bool ok = job->level.shells_are_given || bwi_find_shells(&scratch, &job->level, &job->rules);
     bwi_arena_release(&scratch);
     return ok;
 }

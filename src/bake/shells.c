@@ -4,6 +4,7 @@
 #include "bake/shells.h"
 
 #include "base/compiler.h"
+#include "base/sets.h"
 #include "base/sort.h"
 
 enum {
@@ -19,7 +20,7 @@ typedef struct half_edge {
 typedef struct finder {
     bwi_arena *arena;
     bwi_level *level;
-    double hair;
+    double hair, least_rim;      // the second in cells
     uint8_t *feet;               // for each face of the level, a bit for its edge that may be part of a rim
     uint32_t *faces, face_count; // those that may be part of a shell
     uint32_t *starts;            // the half-edges whose lower vertex is v are those from starts[v] up to starts[v + 1]
@@ -32,6 +33,16 @@ typedef struct leads {
     uint32_t any, shared;
 } leads;
 
+// The balance of a vertex is a hash of the edges that leave it, less those that arrive. It is 0 if all are paired.
+static void balance_edges(uint32_t *balances, bwi_face face) {
+    uint32_t hashes[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t product = face.vertices[i] * 0x9E3779B1U;
+        hashes[i] = product ^ product >> 15;
+    }
+    for (uint32_t i = 0; i < 3; i++) balances[face.vertices[i]] += hashes[(i + 1) % 3] - hashes[(i + 2) % 3];
+}
+
 static void note_edges(leads *from, bwi_face face) {
     for (uint32_t i = 0; i < 3; i++) {
         leads *own = &from[face.vertices[i]];
@@ -41,11 +52,57 @@ static void note_edges(leads *from, bwi_face face) {
 }
 
 // The bit of a level edge from which the face rises.
-static uint8_t find_foot(const finder *f, bwi_face face) {
+static uint32_t find_foot(const finder *f, bwi_face face) {
     const bwi_spot *spots = f->level->spots;
     double a = spots[face.vertices[0]].y, b = spots[face.vertices[1]].y, c = spots[face.vertices[2]].y, hair = f->hair;
-    return (uint8_t)(((fabs(a - b) <= hair) & (c > a + hair)) | ((fabs(b - c) <= hair) & (a > b + hair)) << 1 |
-                     ((fabs(c - a) <= hair) & (b > c + hair)) << 2);
+    uint32_t foot = (uint32_t)((fabs(a - b) <= hair) & (c > a + hair));
+    foot |= (uint32_t)((fabs(b - c) <= hair) & (a > b + hair)) << 1;
+    foot |= (uint32_t)((fabs(c - a) <= hair) & (b > c + hair)) << 2;
+    return foot & (0 - foot);
+}
+
+// Fills `feet` with those at both ends of which the surface is open, and lists their faces. Returns the count.
+static uint32_t find_feet(const finder *f, const uint32_t *balances, uint32_t *footed) {
+    const bwi_face *faces = f->level->faces;
+    uint32_t open_count = 0, count = 0;
+    for (uint32_t face = 0; face < f->level->face_count; face++) {
+        const uint32_t *v = faces[face].vertices;
+        uint32_t ends = (balances[v[0]] ? 1U : 0) | (balances[v[1]] ? 2U : 0) | (balances[v[2]] ? 4U : 0);
+        uint32_t edges = ends & (ends >> 1 | ends << 2);
+        f->feet[face] = (uint8_t)edges;
+        footed[open_count] = face;
+        open_count += edges != 0;
+    }
+    for (uint32_t i = 0; i < open_count; i++) {
+        uint32_t face = footed[count] = footed[i];
+        f->feet[face] &= (uint8_t)find_foot(f, faces[face]);
+        count += f->feet[face] != 0;
+    }
+    return count;
+}
+
+// Keeps the feet of rims that are long enough to go round an island. That spares pairing the faces of all the trees.
+static bool find_rims(const finder *f, const uint32_t *balances) {
+    const bwi_level *level = f->level;
+    uint32_t *rims = BWI_TAKE(f->arena, uint32_t, level->vertex_count);
+    uint32_t *footed = BWI_TAKE(f->arena, uint32_t, level->face_count);
+    float *lengths = BWI_TAKE_ZEROED(f->arena, float, level->vertex_count);
+    if (f->arena->failed) return false;
+    uint32_t count = find_feet(f, balances, footed);
+    bwi_sets_init(rims, level->vertex_count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t foot = f->feet[footed[i]] / 2;
+        const uint32_t *v = level->faces[footed[i]].vertices;
+        uint32_t a = bwi_sets_find(rims, v[foot]), b = bwi_sets_find(rims, v[(foot + 1) % 3]);
+        bw_vec3 along = bwi_minus3(level->vertices[v[foot]], level->vertices[v[(foot + 1) % 3]]);
+        float length = lengths[a] + (a != b ? lengths[b] : 0) + (float)sqrt(along.x * along.x + along.z * along.z);
+        lengths[bwi_sets_join(rims, a, b)] = length;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t vertex = level->faces[footed[i]].vertices[f->feet[footed[i]] / 2];
+        if (lengths[bwi_sets_find(rims, vertex)] < f->least_rim) f->feet[footed[i]] = 0;
+    }
+    return true;
 }
 
 // Returns 1 if each edge but the foot may have one that runs back. Otherwise it forgets the edges, and returns 0.
@@ -65,12 +122,14 @@ static bool peel_open_faces(finder *f) {
     const bwi_face *faces = f->level->faces;
     bwi_arena_mark mark = bwi_arena_here(f->arena);
     leads *from = BWI_TAKE_ZEROED(f->arena, leads, f->level->vertex_count);
-    if (!from) return false;
+    uint32_t *balances = BWI_TAKE_ZEROED(f->arena, uint32_t, f->level->vertex_count);
+    if (f->arena->failed) return false;
     uint32_t *list = f->faces, count, kept = f->face_count;
     for (uint32_t face = 0; face < kept; face++) {
         note_edges(from, faces[face]);
-        f->feet[face] = find_foot(f, faces[face]);
+        balance_edges(balances, faces[face]);
     }
+    if (!find_rims(f, balances)) return false;
     do {
         count = kept;
         kept = 0;
@@ -283,8 +342,10 @@ static bool number_covers(finder *f, bool stops_at_floors) {
     return true;
 }
 
-bool bwi_find_shells(bwi_arena *arena, bwi_level *level, double hair) {
-    finder f = {.arena = arena, .level = level, .hair = hair, .face_count = level->face_count};
+bool bwi_find_shells(bwi_arena *arena, bwi_level *level, const bwi_bake_rules *rules) {
+    finder f = {.arena = arena, .level = level, .hair = rules->hair, .face_count = level->face_count};
+    // A little under the length of a circle round the least island, a radius away.
+    f.least_rim = 6 * (rules->def.agent_radius / rules->def.cell_size - 0.5) + 3.5 * rules->def.region_min_size;
     f.faces = BWI_TAKE(arena, uint32_t, f.face_count);
     f.feet = BWI_TAKE(arena, uint8_t, f.face_count);
     if (arena->failed) return false;

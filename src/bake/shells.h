@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-// Fills `shells`, with scratch memory from `arena`. Heights within a hair are level. Returns false without memory.
-bool bwi_find_shells(bwi_arena *arena, bwi_level *level, double hair);
+// Fills `shells`, with scratch memory from `arena`. Returns false when there is no memory.
+bool bwi_find_shells(bwi_arena *arena, bwi_level *level, const bwi_bake_rules *rules);
 
 // A tile may see nothing of a cover but its top. So its number is this bit, and the height of its rim as a float.
 #define BWI_COVER 0x80000000U
