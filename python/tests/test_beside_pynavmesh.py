@@ -107,18 +107,17 @@ def test_graphs_break_ties_alike(seed):
 
 
 SOLID = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+BENT = [(-0.6, -0.6), (0.6, -0.6), (0.6, -0.2), (-0.2, -0.2), (-0.2, 0.6), (-0.6, 0.6)]
 FENCE = [(-5.5, -5.5), (-5.5, 5.5), (5.5, 5.5), (5.5, -5.5)]
 
 
-@pytest.mark.parametrize(("seed", "obstacles"), [(1, []), (2, []), (3, [SOLID]), (4, [FENCE]), (5, [SOLID, [(0, 0)]])])
+@pytest.mark.parametrize(("seed", "obstacles"), [(1, []), (2, []), (3, [SOLID]), (4, [FENCE]), (5, [BENT, [(0, 0)]])])
 def test_pyrvo_velocities_agree(seed, obstacles):
     (numbers, ours, sights), (their_numbers, theirs, their_sights) = both(programs.avoid, seed, obstacles)
     assert (numbers, sights) == (their_numbers, their_sights)
     # Once agents have been deleted, pynavmesh names neighbours by the indices that they used to have.
     assert [row[1:] for row in ours[:48]] == [row[1:] for row in theirs[:48]]
-    errors = np.abs(np.subtract([row[0] for row in ours], [row[0] for row in theirs])).max(axis=1)
-    # Near the corners of obstacles, the two draw different lines.
-    assert (errors < 1e-4).mean() >= (0.8 if obstacles else 1)
+    np.testing.assert_allclose([row[0] for row in ours], [row[0] for row in theirs], atol=1e-4)
 
 
 @pytest.mark.parametrize("goal", [(3.5, 0.0, 0.0), (0.5, 0.0, 1.0)])

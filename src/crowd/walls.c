@@ -125,26 +125,59 @@ static bwi_half_plane line_clear_of(const segment *wall, bwi_vec normal, float r
     return (bwi_half_plane){normal, (furthest + radius) / time};
 }
 
+static bwi_vec side_of(const segment *wall) {
+    return bwi_vec_unit(bwi_vec_left(bwi_vec_minus(wall->b, wall->a)));
+}
+
+static float room_for(bwi_half_plane line, bwi_vec velocity) {
+    return bwi_vec_dot(line.normal, velocity) - line.offset;
+}
+
+// How the obstacle goes on beyond one end of a segment.
+typedef struct sequel {
+    bwi_vec way; // no line may lean this way, since there is no getting round there; zero at a free end
+    float room;  // for the present velocity, by the next side; minus infinity unless that bends away from the agent
+} sequel;
+
+static sequel sequel_of(const survey *s, const segment *wall, bool is_at_b, bwi_vec velocity, float radius,
+                        float time) {
+    bwi_vec end = is_at_b ? wall->b : wall->a, onward = bwi_vec_minus(end, is_at_b ? wall->a : wall->b);
+    for (const segment *next = s->segments; next < s->segments + s->count; next++) {
+        if (!bwi_vec_is_zero(bwi_vec_minus(is_at_b ? next->a : next->b, end))) continue;
+        bwi_vec way = bwi_vec_unit(bwi_vec_minus(is_at_b ? next->b : next->a, end));
+        if (bwi_vec_dot(way, side_of(wall)) > 0) return (sequel){bwi_vec_unit(onward), -INFINITY};
+        bwi_half_plane line = line_clear_of(next, side_of(next), radius, time);
+        if (line.offset <= 0) return (sequel){way, room_for(line, velocity)};
+    }
+    return (sequel){{0, 0}, -INFINITY};
+}
+
 // ORCA's line: of those that allow standing still, the one that leaves most room for the present velocity. Its normal
-// points from an end or from the side, or is that of a tangent from the agent.
-static bwi_half_plane roomiest_line(const segment *wall, bwi_half_plane best, bwi_vec velocity, float radius,
-                                    float time) {
-    bwi_vec normals[7] = {bwi_vec_unit(bwi_vec_left(bwi_vec_minus(wall->b, wall->a)))};
+// points from an end or from the side, or is that of a tangent from the agent. `line` stays if there is none. Returns
+// false if the next side of the obstacle leaves more room: the agent is going round that, and needs only its line.
+static bool find_roomiest(const survey *s, const segment *wall, bwi_vec velocity, float radius, float time,
+                          bwi_half_plane *line) {
+    bwi_vec normals[7] = {side_of(wall)};
+    sequel sequels[2];
     for (int i = 0; i < 2; i++) {
         bwi_vec end = i ? wall->b : wall->a, back = bwi_vec_times(bwi_vec_unit(end), -1);
         float cosine = bwi_saturate(radius / bwi_vec_length(end)), sine = sqrtf(1 - cosine * cosine);
         normals[3 * i + 1] = bwi_vec_unit(bwi_vec_along(velocity, end, -1 / time));
         normals[3 * i + 2] = bwi_vec_turned(back, cosine, sine);
         normals[3 * i + 3] = bwi_vec_turned(back, cosine, -sine);
+        sequels[i] = sequel_of(s, wall, i, velocity, radius, time);
     }
+    float most = -INFINITY, slack = 1e-4F * wall->distance / time;
     for (size_t i = 0; i < BWI_COUNT_OF(normals); i++) {
-        bwi_half_plane line = line_clear_of(wall, normals[i], radius, time);
-        if (bwi_vec_is_zero(line.normal) || line.offset * time > 1e-4F * wall->distance) continue;
-        line.offset = BWI_MIN(line.offset, 0.0F);
-        if (bwi_vec_dot(line.normal, velocity) - line.offset > bwi_vec_dot(best.normal, velocity) - best.offset)
-            best = line;
+        bwi_half_plane tried = line_clear_of(wall, normals[i], radius, time);
+        float lean = BWI_MAX(bwi_vec_dot(tried.normal, sequels[0].way), bwi_vec_dot(tried.normal, sequels[1].way));
+        if (bwi_vec_is_zero(tried.normal) || tried.offset > slack || lean > 1e-4F) continue;
+        tried.offset = BWI_MIN(tried.offset, 0.0F);
+        if (room_for(tried, velocity) <= most) continue;
+        most = room_for(tried, velocity);
+        *line = tried;
     }
-    return best;
+    return BWI_MAX(sequels[0].room, sequels[1].room) <= room_for(*line, velocity) + slack;
 }
 
 // Whether a line that the agent already has keeps it off the segment too.
@@ -175,7 +208,8 @@ uint32_t bwi_find_walls(const bw_crowd *crowd, bwi_agent *agent, float time, bwi
         if (is_covered(wall, walls, count, radius, time)) continue;
         float gap = BWI_MAX(wall->distance - radius, 0.0F);
         bwi_half_plane line = {wall->away, -gap / time};
-        if (crowd->field.is_plain && gap > 0) line = roomiest_line(wall, line, agent->velocity, radius, time);
+        if (crowd->field.is_plain && gap > 0 && !find_roomiest(&s, wall, agent->velocity, radius, time, &line))
+            continue;
         walls->lines[count++] = line;
     }
     return count;
