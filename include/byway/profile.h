@@ -58,7 +58,8 @@ typedef struct bw_profile_def {
     const bw_traversal *traversal;
     // The query that finds the path to a goal. Its job has the agent's position, the goal, and a def with this profile
     // and its traversal. It runs on the thread that steps, one slice a step, and may not change the crowd. Members of
-    // flocks do not use it. The table is copied. Default: NULL, for the cheapest path.
+    // flocks do not use it. The table is copied. bw_mang_table() differs: see mang.h. Default: NULL, for the cheapest
+    // path.
     const bw_request_table *table;
     void *table_user;
     bw_path_observer observer; // Default: none.

@@ -182,7 +182,7 @@ static bwi_point make_room(const bwi_cdt *cdt, uint32_t triangle, bwi_point poin
 bwi_perch bwi_find_perch(const bwi_terrain *terrain, bwi_place place) {
     const bw_mesh *mesh = terrain->mesh;
     const bwi_zone *zone = &mesh->zones[place.zone];
-    const bwi_edge *nearest = NULL;
+    const bwi_edge *nearest = &mesh->edges[zone->first_edge];
     int64_t least = INT64_MAX;
     for (const bwi_edge *edge = &mesh->edges[zone->first_edge];
          edge < &mesh->edges[zone->first_edge] + zone->edge_count; edge++) {
