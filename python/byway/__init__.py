@@ -12,6 +12,7 @@ from .bake_settings import BakeSettings, TileGrid
 from .baking import bake, bake_height_map
 from .best_vertex import Candidate, Judge, Verdict
 from .crowd import Crowd, CrowdSettings, Event, EventKind
+from .drawing import Drawing, Layer, draw
 from .edits import HOLE, Box, Cylinder, Obstacle, Prism, Shape, Volume
 from .errors import (
     ArgumentError,
@@ -38,6 +39,7 @@ from .polygons import Polygons
 from .probes import Hit, Hits
 from .profiles import ProfileSettings
 from .queues import Queue, QueueReport
+from .recording import Frame, RecordedAgent, RecordedQuery, Recorder, Replay
 from .requests import Request
 from .tickets import RequestInfo, Ticket
 from .tiles import Level, Tile, TileBlock, bake_tiles, load_tiles, tile_grid, tiles_near
@@ -61,6 +63,7 @@ __all__ = [
     "Cylinder",
     "DataError",
     "Diagram",
+    "Drawing",
     "DropReason",
     "End",
     "Error",
@@ -70,12 +73,14 @@ __all__ = [
     "Flock",
     "FlockSettings",
     "FlockState",
+    "Frame",
     "Geometry",
     "Hit",
     "Hits",
     "Hook",
     "Job",
     "Judge",
+    "Layer",
     "Level",
     "LimitError",
     "Link",
@@ -108,6 +113,10 @@ __all__ = [
     "QuerySettings",
     "Queue",
     "QueueReport",
+    "RecordedAgent",
+    "RecordedQuery",
+    "Recorder",
+    "Replay",
     "Request",
     "RequestInfo",
     "Shape",
@@ -125,6 +134,7 @@ __all__ = [
     "bake",
     "bake_height_map",
     "bake_tiles",
+    "draw",
     "load_grid",
     "load_queries",
     "load_tiles",

@@ -16,7 +16,7 @@ from .graph import Link
 from .path_events import PathEvent, path_event_of
 from .paths import Path, c_path_of
 from .requests import Request
-from .tickets import Ticket
+from .tickets import RequestInfo, Ticket, info_of
 
 
 class AgentState(enum.IntEnum):
@@ -189,6 +189,13 @@ class Agent:
         with self._crowd._owner.read() as crowd:
             events = lib.bw_crowd_path_events(crowd, self._living(crowd), count)
             return [path_event_of(events[i]) for i in range(count[0])]
+
+    @property
+    def info(self) -> RequestInfo | None:
+        """What a debugger shows of the query that is finding its path, or has found it."""
+        with self._crowd._owner.write() as crowd, self._crowd._callbacks:
+            c = lib.bw_crowd_inspect_agent(crowd, self._living(crowd))
+            return info_of(c) if c else None
 
     @property
     def crossing(self) -> tuple[Link, Floats] | None:

@@ -21,7 +21,7 @@ class RequestInfo:
     """What a debugger shows."""
 
     status: str
-    """ "waiting", a word for the stage of its run, or how it ended."""
+    """A word for the stage of its run, or for how it ended; at first it is `waiting`."""
     description: str
     destination: Floats | None
     bounds: tuple[Floats, float] | None
@@ -29,11 +29,14 @@ class RequestInfo:
     work: int
 
 
-def _info_of(request: CData) -> RequestInfo:
-    c = lib.bw_request_inspect(request)
+def whereabouts_of(c: CData) -> tuple[Floats | None, tuple[Floats, float] | None]:
+    """The destination and the bounds of a query."""
     destination = array_of(c.destination) if c.has_destination else None
-    bounds = (points_of([*map(array_of, c.bounds.corners)]), c.bounds.radius) if c.has_bounds else None
-    return RequestInfo(text_of(c.status), text_of(c.description), destination, bounds, c.work)
+    return destination, (points_of([*map(array_of, c.bounds.corners)]), c.bounds.radius) if c.has_bounds else None
+
+
+def info_of(c: CData) -> RequestInfo:
+    return RequestInfo(text_of(c.status), text_of(c.description), *whereabouts_of(c), c.work)
 
 
 class Ticket:
@@ -65,7 +68,7 @@ class Ticket:
             with self._host.write(), self._callbacks:
                 if self._end is None:
                     with self._owner.write() as request:
-                        return _info_of(request)
+                        return info_of(lib.bw_request_inspect(request))
         assert self._end
         return self._end[1]
 
@@ -78,7 +81,10 @@ class Ticket:
         with self._owner.write() as request:
             path = lib.bw_request_path(request)
             if path.status != PathStatus.IN_PROGRESS:
-                self._end = exception_of(path.error) if path.error else path_of(path), _info_of(request)
+                self._end = (
+                    exception_of(path.error) if path.error else path_of(path),
+                    info_of(lib.bw_request_inspect(request)),
+                )
         return self.done
 
 

@@ -132,7 +132,7 @@ def avoid(seed, obstacles):
                     pyrvo.get_agent_agent_neighbor(simulator, i, k)
                     for k in range(pyrvo.get_agent_num_agent_neighbors(simulator, i))
                 ],
-                pyrvo.get_agent_num_obstacle_neighbors(simulator, i),
+                pyrvo.get_agent_num_obstacle_neighbors(simulator, i) > 0,  # pynavmesh counts pieces of sides
             )
             for i in range(pyrvo.get_agents_count(simulator))
         ]
