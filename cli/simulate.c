@@ -196,6 +196,7 @@ static outcome report(const simulation *sim) {
         bw_agent_state state = bw_crowd_agent_state(sim->crowd, sim->ids[i]);
         arrived += state == BW_AGENT_ARRIVED || state == BW_AGENT_LEFT;
     }
+    if (sim->scene.world.obstacle_count + sim->scene.world.volume_count) picture_show_ground(sim->picture, 0);
     if (picture_save(sim->picture, sim->scene.path, "%zu of %zu agents arrived in %.4g s", arrived, count,
                      elapsed(sim))) {
         return REFUSED;

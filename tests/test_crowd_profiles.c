@@ -51,15 +51,15 @@ static void each_profile_keeps_to_its_own_ground(void) {
             bw_vec3 at = {(i % 2 ? 1 : -1) * (7.0 + i / 10), 0, i / 2 % 5 - 2.0};
             send_with(s, careful, at, (bw_vec3){-at.x, 0, at.z});
         }
-        double plain_depth = 0, careful_depth = 0;
+        double plain_depth = 0, trespass = 0; // in seconds
         while (bw_crowd_active_count(s->crowd) && bw_crowd_time(s->crowd) < 60) {
             stroll_step(s, 0.05);
             plain_depth = fmax(plain_depth, depth_in_square(s->positions[0], 3));
-            for (uint32_t i = 1; i < s->count; i++)
-                careful_depth = fmax(careful_depth, depth_in_square(s->positions[i], 3));
+            for (uint32_t i = 1; i < s->count; i++) trespass += depth_in_square(s->positions[i], 3) > 1e-3 ? 0.05 : 0;
         }
-        test_context("tag %u, depth %g", tag, careful_depth);
-        CHECK(s->events[BW_EVENT_ARRIVED] == 41 && plain_depth > 2 && careful_depth < (tag == LAVA ? 1e-3 : 0.5));
+        // Straight across, they would spend 170 seconds there. Only one who is held up steps onto mud.
+        test_context("tag %u, trespass %g", tag, trespass);
+        CHECK(s->events[BW_EVENT_ARRIVED] == 41 && plain_depth > 2 && trespass <= (tag == LAVA ? 0 : 17));
         stroll_end(s);
     }
 }

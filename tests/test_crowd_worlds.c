@@ -221,8 +221,7 @@ static void a_restored_twin_on_an_equal_mesh_continues_bit_for_bit(void) {
             CHECK(after == bw_crowd_hash(twin.crowd) && (!status || after == before));
             if (bw_crowd_time(first.crowd) > time) check_footing(&first);
             if (call % 13) continue;
-            bool has_one_past = first.rules.cost_count > 1; // over uneven costs, paths depend on it
-            if (!has_one_past) change_its_past(&twin, call % POINTS);
+            change_its_past(&twin, call % POINTS);
             size_t size = bw_crowd_save(first.crowd, bytes, sizeof bytes);
             CHECK(size <= sizeof bytes && bw_crowd_restore(twin.crowd, bytes, size) == BW_OK &&
                   bw_crowd_hash(twin.crowd) == after);

@@ -61,6 +61,7 @@ typedef struct bwi_event_site {
 typedef struct bwi_traffic {
     bwi_movers movers;
     bwi_arena arena;
+    bwi_box *boxes;
     bwi_grid grid;
 } bwi_traffic;
 
@@ -158,7 +159,7 @@ static inline bw_agent_id bwi_id_at(const bw_crowd *crowd, uint32_t slot) {
 // Asks for the agent and the intent that a loop over the slots will come to soon.
 static inline void bwi_fetch_ahead(const bw_crowd *crowd, uint32_t slot) {
     slot = BWI_MIN(slot + 4, crowd->world.agents.count - 1);
-    for (size_t at = 0; at < offsetof(bwi_agent, journey.end); at += 64)
+    for (size_t at = 0; at < offsetof(bwi_agent, journey.end) + 63; at += 64) // it may begin anywhere in a line
         BWI_PREFETCH((const char *)&crowd->world.agents.items[slot] + at);
     for (size_t at = 0; at < sizeof(bwi_intent); at += 64) BWI_PREFETCH((const char *)&crowd->field.intents[slot] + at);
 }

@@ -106,10 +106,11 @@ static bool is_at_point(const bw_crowd *crowd, const bwi_agent *agent, bwi_vec o
     float near = BWI_MAX(bwi_size_of(agent), stride) * (1 + BWI_CLAMP(agent->temper.stalled_time - 1, 0.0F, 2.0F));
     if (distance <= near) return true;
     if (corner->is_check_point || corner->link.generation) return false;
-    // The shape of a given path is wanted, so there it has to be well on its way along the next leg.
+    if (distance <= waypoint_radius(crowd, agent)) return true;
     float ahead = -bwi_vec_dot(bwi_vec_unit(agent->journey.bend.onward), offset);
-    return distance <= waypoint_radius(crowd, agent) ||
-           (distance <= 4 * near && ahead >= (agent->journey.is_given ? 0.7F * distance : 0));
+    if (distance > 4 * near || !agent->journey.is_given) return distance <= 4 * near && ahead >= 0;
+    // The shape of a given path is wanted, so there it must be drawing away, well along the next leg.
+    return ahead >= 0.7F * distance && bwi_vec_dot(agent->velocity, offset) < 0;
 }
 
 // Whether the corner no longer stands between the agent and the point after it.

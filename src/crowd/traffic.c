@@ -52,9 +52,10 @@ bool bwi_survey_traffic(bw_crowd *crowd) {
     bwi_arena_reset(&traffic->arena);
     bwi_point *points = BWI_TAKE(&traffic->arena, bwi_point, 4 * (size_t)movers.count), *point = points;
     uint32_t *starts = BWI_TAKE_ZEROED(&traffic->arena, uint32_t, (size_t)movers.count + 1);
+    traffic->boxes = BWI_TAKE(&traffic->arena, bwi_box, movers.count);
     if (traffic->arena.failed) return false;
     for (uint32_t i = 0; i < movers.count; i++) {
-        bwi_box box = swept_box(&crowd->mesh->settings.lattice, &movers.items[i]);
+        bwi_box box = traffic->boxes[i] = swept_box(&crowd->mesh->settings.lattice, &movers.items[i]);
         *point++ = box.low;
         *point++ = (bwi_point){box.high.x, box.low.z};
         *point++ = box.high;
@@ -115,12 +116,14 @@ static sightings look_round(const bw_crowd *crowd, const bwi_agent *agent, float
     bwi_box box = {bwi_point_near(crowd->mesh, agent->position, (bwi_vec){-reach, -reach}),
                    bwi_point_near(crowd->mesh, agent->position, (bwi_vec){reach, reach})},
             cells;
-    sightings seen = {.count = 0};
+    sightings seen;
+    seen.count = 0;
     if (!bwi_grid_cells(&traffic->grid, box, &cells)) return seen;
     for (int32_t row = cells.low.z; row <= cells.high.z; row++) {
         bwi_item_range items = bwi_grid_row(&traffic->grid, row, cells.low.x, cells.high.x);
-        for (const uint32_t *item = items.begin; item < items.end; item++)
-            heed(&seen, agent, &traffic->movers.items[*item]);
+        for (const uint32_t *item = items.begin; item < items.end; item++) {
+            if (bwi_boxes_meet(box, traffic->boxes[*item])) heed(&seen, agent, &traffic->movers.items[*item]);
+        }
     }
     return seen;
 }
