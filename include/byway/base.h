@@ -112,6 +112,7 @@ typedef enum bw_simd {
     BW_SIMD_SCALAR,
     BW_SIMD_SSE2,
     BW_SIMD_AVX2,
+    BW_SIMD_WASM128,
 } bw_simd;
 
 // Whether this build and this processor can run `simd`.

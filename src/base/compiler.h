@@ -24,6 +24,12 @@
 #define BWI_X64 0
 #endif
 
+#if defined(__wasm_simd128__)
+#define BWI_SIMD128 1
+#else
+#define BWI_SIMD128 0
+#endif
+
 // Functions defined between these two may use AVX2, BMI and POPCNT, whatever the flags of the build.
 #if defined(__clang__)
 #define BWI_AVX2_BEGIN                                                                                                 \

@@ -10,9 +10,16 @@ static bool has_avx2(void) {
 #endif
 }
 
+static bw_simd best_simd(void) {
+    if (has_avx2()) return BW_SIMD_AVX2;
+    if (BWI_X64) return BW_SIMD_SSE2;
+    return BWI_SIMD128 ? BW_SIMD_WASM128 : BW_SIMD_SCALAR;
+}
+
 bool bw_simd_available(bw_simd simd) {
     if (simd == BW_SIMD_AVX2) return has_avx2();
     if (simd == BW_SIMD_SSE2) return BWI_X64;
+    if (simd == BW_SIMD_WASM128) return BWI_SIMD128;
     return simd == BW_SIMD_BEST || simd == BW_SIMD_SCALAR;
 }
 
@@ -21,6 +28,6 @@ bw_status bwi_choose_simd(bw_simd *simd, bw_error *error) {
         return BWI_FAIL(error, BW_ERROR_ARGUMENT,
                         "this processor or build lacks the instructions that `simd` asks for");
     }
-    if (*simd == BW_SIMD_BEST) *simd = has_avx2() ? BW_SIMD_AVX2 : BWI_X64 ? BW_SIMD_SSE2 : BW_SIMD_SCALAR;
+    if (*simd == BW_SIMD_BEST) *simd = best_simd();
     return BW_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/compiler.h"
 
+#if !defined(BW_NO_THREADS)
 #include <unistd.h>
 #if BWI_X64
 #include <emmintrin.h>
@@ -65,3 +66,4 @@ void bwi_pause(void) {
     _mm_pause();
 #endif
 }
+#endif

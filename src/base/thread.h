@@ -1,17 +1,24 @@
-// The system's threads, locks and atomics. Only this header and thread.c know the platform.
+// The system's threads, locks and atomics. Only this header and thread.c know the platform. With BW_NO_THREADS,
+// thread_none.c stands in.
 #ifndef BWI_THREAD_H
 #define BWI_THREAD_H
 
 #include <byway/base.h>
 
-#include <pthread.h>
 #include <stdatomic.h>
+
+#if defined(BW_NO_THREADS)
+typedef char bwi_mutex, bwi_condition, bwi_thread_handle;
+#else
+#include <pthread.h>
 
 typedef pthread_mutex_t bwi_mutex;
 typedef pthread_cond_t bwi_condition;
+typedef pthread_t bwi_thread_handle;
+#endif
 
 typedef struct bwi_thread {
-    pthread_t handle;
+    bwi_thread_handle handle;
     bw_task_function *function;
     void *context;
 } bwi_thread;

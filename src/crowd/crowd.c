@@ -43,6 +43,8 @@ static bwi_avoid_function *kernel_for(bw_simd simd) {
 #if BWI_X64
     if (simd == BW_SIMD_AVX2) return bwi_avoid_avx2;
     if (simd == BW_SIMD_SSE2) return bwi_avoid_sse2;
+#elif BWI_SIMD128
+    if (simd == BW_SIMD_WASM128) return bwi_avoid_simd128;
 #endif
     (void)simd;
     return bwi_avoid_scalar;

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#if !defined(BW_NO_FILES)
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -181,3 +182,4 @@ void bw_output_destroy(bw_output *output) {
     bw_allocator allocator = output->allocator;
     bwi_release(&allocator, output);
 }
+#endif
