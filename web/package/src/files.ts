@@ -1,0 +1,49 @@
+// Reading the content of files. Any bytes are safe to load.
+import * as C from './generated/c.js';
+import { type Faces, takeFaces } from './geometry.js';
+import { Mesh } from './mesh.js';
+import { c, heap, setWord, withCallback } from './runtime.js';
+import { type Bytes, putBytes, putText, scoped } from './scratch.js';
+import { create, type Options, putDef } from './structs.js';
+import { readText, uint32 } from './values.js';
+
+export interface LoadOptions extends Options<C.LoadDef> {
+  /** The file's name, for messages and for its extension. */
+  name?: string | undefined;
+  /** Tags for the faces of an OBJ file, by the name of their material, group or object. */
+  tags?: Readonly<Record<string, number>> | undefined;
+}
+
+/** The format that a file's extension stands for. */
+export function formatOf(name: string): C.Format {
+  return scoped(() => C.Format[c.bw_format_of(putText(name, 'name'))]);
+}
+
+type Loader = (bytes: number, size: number, def: number, error: number) => number;
+
+function load(loader: Loader, bytes: Bytes, options: LoadOptions | undefined): number {
+  return create((error) => {
+    const { at, size } = putBytes(bytes, 'bytes');
+    const def = putDef(C.LoadDef, c.bw_init_load_def, options, ['name', 'tags']);
+    if (options?.name !== undefined) setWord(def + C.LoadDef.at.name, putText(options.name, 'name'));
+    if (!options?.tags) return loader(at, size, def, error);
+    const tags = new Map(Object.entries(options.tags).map(([name, tag]) => [name, uint32(tag, 'tags')]));
+    return withCallback(
+      (name) => tags.get(readText(heap(), name)) ?? -1,
+      (callback) => {
+        c.bwjs_set_tag_names(def + C.LoadDef.at.tagNames, callback);
+        return loader(at, size, def, error);
+      },
+    );
+  });
+}
+
+/** Loads a navmesh in any format; without a `name` or a `format`, a .byway file. */
+export function loadMesh(bytes: Bytes, options?: LoadOptions): Mesh {
+  return Mesh.adopt(load(c.bw_mesh_load_memory, bytes, options));
+}
+
+/** Loads the faces of an OBJ, .txt, .bin or .mesh file as they stand, such as a level to bake; by default, OBJ. */
+export function loadGeometry(bytes: Bytes, options?: LoadOptions): Faces {
+  return takeFaces(load(c.bw_geometry_load_memory, bytes, options));
+}
