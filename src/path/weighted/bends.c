@@ -7,6 +7,9 @@ enum {
 // A round that gains less than this share of the cost is the last.
 #define SETTLED 1e-5
 
+// While a round gains more than this share, the corners are no guide to a better corridor.
+#define ROUGH 1e-3
+
 void bwi_bending_release(bwi_bending *bending, const bw_allocator *allocator) {
     void *blocks[] = {bending->corridor.portals.items, bending->knots.items, bending->sliders.items,
                       bending->rerouted.items, bending->rounded.items};
@@ -140,10 +143,13 @@ bool bwi_bend(bwi_bending *bending, const bwi_search *search, bwi_waypoints *way
         bending->work += bending->corridor.portals.count / 4 + 4;
         if (!bwi_list_knots(bending, search->mesh, &search->allocator)) return false;
         if (!keep_if_cheaper(bending, &search->allocator, waypoints, route)) return false;
-        if (reroute(&r)) continue;
-        if (r.failed || !BWI_RESERVE(&search->allocator, &bending->sliders, bending->knots.count)) return false;
+        if (!BWI_RESERVE(&search->allocator, &bending->sliders, bending->knots.count)) return false;
         bending->work += bending->knots.count;
-        if (bwi_refract(bending, search->mesh, search->area) <= SETTLED * route->cost) break;
+        double gain = bwi_refract(bending, search->mesh, search->area);
+        if (gain > ROUGH * route->cost) continue;
+        bool has_changed = reroute(&r);
+        if (r.failed) return false;
+        if (!has_changed && gain <= SETTLED * route->cost) break;
     }
     return true;
 }

@@ -104,7 +104,8 @@ BWI_INLINE float least_lane(wide numbers) {
     return lanes[0];
 }
 
-// The least estimate for the whole way through a sample at which the profile beats `best`; infinite if there is none.
+// The least estimate for the whole way through a sample at which the profile beats `best`; infinite unless it
+// does so by the margin somewhere. Narrow wins count too, since they can leave the earlier wave outdone.
 BWI_INLINE float estimate_of(const bwi_samples *profile, const bwi_samples *best, const bwi_samples *rest,
                              float margin) {
     wide least = wide_all(INFINITY);
@@ -113,7 +114,8 @@ BWI_INLINE float estimate_of(const bwi_samples *profile, const bwi_samples *best
         wide cost = wide_load(profile->at + i);
         wide_int wins =
             wide_less(wide_add(wide_mul(cost, wide_all(1 + CLEARLY)), wide_all(margin)), wide_load(best->at + i));
-        least = wide_min(least, wide_select(wins, wide_add(cost, wide_load(rest->at + i)), least));
+        wide_int is_lower = wide_less(cost, wide_load(best->at + i));
+        least = wide_min(least, wide_select(is_lower, wide_add(cost, wide_load(rest->at + i)), least));
         winners |= wide_lanes(wins);
     }
     return winners ? least_lane(least) : INFINITY;
