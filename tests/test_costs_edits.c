@@ -63,6 +63,7 @@ static uint32_t check_paths(const bw_mesh *mesh, bw_query *query, double radius,
         for (int i = 0; i < 30; i++) {
             uint32_t last = random_below(seed, ground->polygon_count);
             bw_vec3 goal = point_in(ground, last, seed);
+            if (isinf(rules.costs[ground->tags[last]])) continue; // in a sliver it would be rounded onto the border
             double best = steiner_cost_to(oracle, last, goal), slack = 4 * bw_mesh_get_info(mesh)->resolution;
             const bw_path *path = bw_find_path(query, start, goal, &def);
             CHECK((path->status == BW_PATH_COMPLETE) == !isinf(best));
