@@ -1,8 +1,6 @@
 // Baking tile by tile, and loading part of a file.
 #include "support/town.h"
 
-#include <string.h>
-
 static const bw_tile_block everything = {0, 0, UINT32_MAX, UINT32_MAX};
 
 static bw_buffer bytes_of(test_file file) {
@@ -144,7 +142,7 @@ static void a_mesh_remembers_how_it_was_baked(void) {
     bw_mesh *mesh = load_file(file, NULL);
     CHECK(bw_mesh_get_bake_def(mesh, &recalled, NULL) == BW_OK && recalled.grid.columns >= 3);
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
-        CHECK(!memcmp((char *)&recalled + ((char *)settings[i] - (char *)&def), settings[i], sizeof(double)));
+        CHECK(*(double *)(void *)((char *)&recalled + ((char *)settings[i] - (char *)&def)) == *settings[i]);
     }
     CHECK(are_same_files(file_of_last_use(scenery_bake(&town, &recalled)), file));
     bw_mesh_destroy(mesh);

@@ -105,7 +105,23 @@ static int32_t round_up(int32_t value, int32_t spacing) {
     return (value + spacing - 1) / spacing * spacing;
 }
 
-static worst_sample worst_in_triangle(const bwi_surface *s, uint32_t triangle, fit wanted) {
+// The ground's heights at the samples in the triangulation's box. Each is tried again whenever its triangle changes.
+typedef struct sample_grid {
+    double *heights; // NaN until it is first needed
+    bwi_point first;
+    int32_t columns;
+} sample_grid;
+
+static bool start_samples(const bwi_surface *s, int32_t spacing, sample_grid *grid) {
+    const bwi_point *box = s->cdt.points + s->cdt.edges[0].from;
+    grid->first = (bwi_point){box[0].x / spacing, box[0].z / spacing};
+    grid->columns = box[2].x / spacing - grid->first.x + 1;
+    size_t count = (size_t)grid->columns * (size_t)(box[2].z / spacing - grid->first.z + 1);
+    grid->heights = bwi_arena_take_filled(s->cdt.arena, count, sizeof(double), 0xFF);
+    return grid->heights != NULL;
+}
+
+static worst_sample worst_in_triangle(const bwi_surface *s, uint32_t triangle, fit wanted, const sample_grid *grid) {
     int32_t spacing = wanted.spacing;
     const bwi_cdt *cdt = &s->cdt;
     uint32_t edge = cdt->triangles[triangle].edge;
@@ -116,8 +132,11 @@ static worst_sample worst_in_triangle(const bwi_surface *s, uint32_t triangle, f
     int32_t low = BWI_MIN(a.z, BWI_MIN(b.z, c.z)), high = BWI_MAX(a.z, BWI_MAX(b.z, c.z));
     for (int32_t z = round_up(low, spacing); z <= high; z += spacing) {
         bwi_box row = bwi_row_of_triangle(a, b, c, z);
-        for (bwi_point at = {round_up(row.low.x, spacing), z}; at.x <= row.high.x; at.x += spacing) {
-            bwi_spot spot = {at, bwi_layer_height(s->layer, at)};
+        bwi_point at = {round_up(row.low.x, spacing), z};
+        int32_t index = (z / spacing - grid->first.z) * grid->columns + at.x / spacing - grid->first.x;
+        for (; at.x <= row.high.x; at.x += spacing, index++) {
+            if (isnan(grid->heights[index])) grid->heights[index] = bwi_layer_height(s->layer, at);
+            bwi_spot spot = {at, grid->heights[index]};
             worst_sample sample = {spot, bwi_plane_error(&plane, spot)};
             if (is_worse(s, sample, worst, wanted) && holds_sample(cdt, edge, at)) worst = sample;
         }
@@ -139,12 +158,14 @@ static bool insert(bwi_surface *s, uint32_t triangle, bwi_spot spot) {
 }
 
 static bool fit_triangles(bwi_surface *s, fit wanted) {
+    sample_grid grid;
+    if (!start_samples(s, wanted.spacing, &grid)) return false;
     memset(s->is_true, false, s->cdt.triangle_count * sizeof *s->is_true);
     for (uint32_t point_count = 0; point_count < s->cdt.point_count;) {
         point_count = s->cdt.point_count;
         for (uint32_t t = 0; t < s->cdt.triangle_count; t++) {
             if (s->is_true[t] || s->cdt.triangles[t].label <= 0) continue;
-            worst_sample worst = worst_in_triangle(s, t, wanted);
+            worst_sample worst = worst_in_triangle(s, t, wanted, &grid);
             s->is_true[t] = true;
             if (worst.error > 0 && !insert(s, t, worst.spot)) return false;
         }

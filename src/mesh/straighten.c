@@ -13,7 +13,7 @@ enum {
     LOOK_AHEAD = 6,       // vertices that a kink may have
     MOST_VERTICES = 1024, // of a stretch, since finding one takes their square
     MOST_ATTEMPTS = 6,
-    SLOPE_ROUNDS = 24,
+    SLOPE_ROUNDS = 16,
     LINE_STEPS = 1 << 24, // the length of a direction
 };
 
