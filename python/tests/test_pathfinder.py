@@ -77,6 +77,15 @@ def test_only_a_continuous_agent_walks_back(continuous):
     assert (math.dist(finder.get_agent_position(agent), (1, 0)) < 0.1) == continuous
 
 
+@pytest.mark.parametrize(("radius", "gap"), [(0.2, 0), (0.7, 0.5)])
+def test_a_larger_agent_stays_further_in(radius, gap):
+    finder = PathFinder(*scenes.square())
+    finder.set_agent_destination(finder.add_agent((0, 0, 0), radius, 2), (4, 0, 0))
+    finder.update(10)
+    assert 4 - finder.get_agent_position(0)[0] == pytest.approx(gap, abs=0.1)
+    assert finder.get_active_agents_count() == 0
+
+
 def test_copies_go_on_alike():
     finder = PathFinder(*scenes.ring())
     for x in 1, 2:

@@ -1,8 +1,10 @@
 """Nothing that Python code does may crash the interpreter, hang it, or leave an array pointing at freed memory."""
 
 import contextlib
+import dataclasses
 import functools
 import gc
+import io
 import itertools
 import multiprocessing
 import signal
@@ -246,6 +248,27 @@ def test_what_has_callbacks_is_collected_and_no_destructor_calls_back():
     assert ([reference() for reference in references], calls) == ([None] * 3, [])
     with pytest.raises(byway.ClosedError):
         kept[1].step(1)
+
+
+def test_an_altered_path_crashes_nothing(ring):
+    crowd, refusals = byway.Crowd(ring), 0
+    agent, recorder = crowd.add_agent((1, 0, 4)), byway.Recorder(io.BytesIO(), ring)
+    path = ring.find_path((1, 0, 4), (8, 0, 4), want_tags=True)
+    changes = [{"points": points} for points in (path.points[:0], path.points[:1], path.points * 1e300, [[1, 2]], 5)]
+    changes += [{"links": np.array([(2**40 + 99, at, 0, 0, True)], path.links.dtype)} for at in (0, 2, 3, 2**32 - 1)]
+    changes += [{"profile": 99}, {"surface_points": [(np.nan, 0, 0)]}, {"tags": [(1, 2**31, np.nan, (0, 0, 0))]}]
+    for change in changes:
+        altered = dataclasses.replace(path, **change)
+        request = byway.Request.custom(lambda _, altered=altered: altered)
+        for use in agent.follow, recorder.add, byway.draw, lambda _, request=request: agent.request_path(request):
+            try:
+                use(altered)
+                crowd.step(1)
+                recorder.end_frame(crowd)
+            except byway.Error:
+                refusals += 1
+    assert refusals >= 16
+    assert ring.ground_point(agent.position)
 
 
 def test_rules_that_fail_now_and_then_crash_nothing():
