@@ -228,7 +228,8 @@ bw_index_build *bw_index_build_create(bw_mesh *mesh, const bw_index_def *given, 
         build->mesh = mesh;
         build->def = def;
         build->arena.allocator = mesh->allocator;
-        build->draft = (bwi_index_draft){.mesh = mesh->base, .allocator = &mesh->allocator};
+        // A commit may write any field of the caller's mesh while a worker is building.
+        build->draft = (bwi_index_draft){.mesh = mesh->base, .allocator = &mesh->base->allocator};
         bwi_hold_base(mesh->base);
         bwi_index_describe(mesh->base, def.memory_budget, &build->draft.sizes);
         bool is_ready = list_corners(&build->draft, &build->arena) && bwi_samples_init(&build->draft, &build->arena);
@@ -259,8 +260,9 @@ void bw_index_build_destroy(bw_index_build *build) {
     bwi_release(allocator, draft->samples.heap.items);
     bwi_release(allocator, draft->index);
     bwi_arena_release(&build->arena);
-    bwi_release_base(draft->mesh);
+    const bw_mesh *base = draft->mesh;
     bwi_release(allocator, build);
+    bwi_release_base(base);
 }
 
 bw_status bw_index_build_commit(bw_index_build *build, bw_error *error) {
