@@ -130,6 +130,41 @@ static void an_obstacle_on_a_ramp_cuts_only_that_turn_of_it(void) {
     bw_mesh_destroy(mesh);
 }
 
+static void a_wide_shape_on_a_slope_keeps_to_its_heights(void) {
+    const rectangle ramp = {0, 0, 100, 10, 0, 50};
+    bw_mesh *mesh = mesh_of_rectangles(&ramp, 1);
+    bw_query *query = bw_query_create(mesh, NULL, NULL);
+    double leeway = 1.26 * bw_mesh_get_info(mesh)->agent_max_climb;
+    bw_shape shape = bw_box((bw_vec3){50, 25, 5}, (bw_vec3){300, 4, 300}, 20);
+    bw_volume_id water = bw_mesh_add_volume(mesh, &shape, 7, 0, NULL);
+    commit(mesh);
+    for (int i = 0; i <= 1000; i++) {
+        bw_vec3 p = {i * 0.1, i * 0.05, i % 3 * 5};
+        uint32_t tag = bw_ground_point(query, p, NULL)->tag;
+        CHECK(tag == 7 ? fabs(p.y - 25) < 2 + leeway : fabs(p.y - 25) > 2);
+    }
+    CHECK(!bw_mesh_remove_volume(mesh, water, NULL) && bw_mesh_add_obstacle(mesh, &shape, NULL).generation);
+    commit(mesh);
+    const bw_vec3 foot = {2, 1, 5}, below = {40, 20, 5}, above = {60, 30, 5}, top = {98, 49, 5};
+    CHECK_NEAR(path_length(mesh, foot, below), 38, 1e-4);
+    CHECK_NEAR(path_length(mesh, above, top), 38, 1e-4);
+    CHECK(isinf(path_length(mesh, foot, top)));
+    bw_query_destroy(query);
+    bw_mesh_destroy(mesh);
+}
+
+static void the_heights_of_an_outline_play_no_part(void) {
+    bw_mesh *mesh = create_rooms();
+    const bw_vec3 outline[] = {{0, NAN, 0}, {1, 5, 0}, {0, INFINITY, 1}};
+    bw_shape shape = bw_prism(west, outline, 3, 1);
+    bw_obstacle_id id = bw_mesh_add_obstacle(mesh, &shape, NULL);
+    commit(mesh);
+    CHECK(!bw_mesh_move_obstacle(mesh, id, west, 0, (bw_vec3){0}, NULL));
+    commit(mesh);
+    CHECK(bw_mesh_revision(mesh) == 1 && bw_mesh_get_stamp(mesh, id.index)->shape.outline[1].y == 0);
+    bw_mesh_destroy(mesh);
+}
+
 static void bad_shapes_and_stale_ids_are_refused(void) {
     bw_mesh *mesh = create_rooms();
     const bw_vec3 bow[] = {{0, 0, 0}, {1, 0, 1}, {1, 0, 0}, {0, 0, 1}}, line[] = {{0, 0, 0}, {1, 0, 1}, {2, 0, 2}};
@@ -268,6 +303,7 @@ static void damaged_edits_are_refused_or_sound(void) {
 
 TEST_MAIN(TEST(edits_wait_for_the_commit), TEST(an_obstacle_is_cut_in_only_while_it_rests),
           TEST(a_door_changes_its_tag_without_a_new_cut), TEST(obstacles_reach_only_their_floors),
-          TEST(an_obstacle_on_a_ramp_cuts_only_that_turn_of_it), TEST(bad_shapes_and_stale_ids_are_refused),
+          TEST(an_obstacle_on_a_ramp_cuts_only_that_turn_of_it), TEST(a_wide_shape_on_a_slope_keeps_to_its_heights),
+          TEST(the_heights_of_an_outline_play_no_part), TEST(bad_shapes_and_stale_ids_are_refused),
           TEST(shapes_may_be_vast_or_tiny_or_far_away), TEST(a_file_holds_the_stamps),
           TEST(restored_edits_go_on_as_before), TEST(damaged_edits_are_refused_or_sound))

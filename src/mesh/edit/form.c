@@ -117,7 +117,9 @@ static bw_status make_prism(bwi_arena *scratch, const bw_shape *shape, bwi_form 
         allocate(&scratch->allocator, parts.count, parts.starts[parts.count], shape->outline_count);
     if (!form) return bwi_out_of_memory(error);
     memcpy(form->starts, parts.starts, parts.count * sizeof *parts.starts);
-    memcpy(form->outline, shape->outline, shape->outline_count * sizeof *shape->outline);
+    for (uint32_t i = 0; i < shape->outline_count; i++) {
+        form->outline[i] = (bw_vec3){shape->outline[i].x, 0, shape->outline[i].z};
+    }
     for (uint32_t i = 0; i < parts.starts[parts.count]; i++) {
         bw_vec3 corner = shape->outline[cdt.edges[inside.edges[parts.corners[i]]].from];
         form->points[i] = (bwi_plan_point){corner.x, corner.z};

@@ -73,13 +73,18 @@ bwi_convex bwi_clip_convex(bwi_convex outline, bwi_plan_point a, bwi_plan_point 
     return (bwi_convex){kept, count};
 }
 
-static bwi_convex clip_to_box(bwi_arena *arena, bwi_convex outline, bwi_box box) {
+bwi_convex bwi_clip_to_box(bwi_arena *arena, bwi_convex outline, bwi_box box) {
     const bwi_plan_point corners[] = {
         {box.low.x, box.low.z}, {box.high.x, box.low.z}, {box.high.x, box.high.z}, {box.low.x, box.high.z}};
     for (uint32_t side = 0; side < 4; side++) {
         bwi_plan_point *kept = BWI_TAKE(arena, bwi_plan_point, 2 * (size_t)outline.count);
         if (!kept) return (bwi_convex){0};
         outline = bwi_clip_convex(outline, corners[side], corners[(side + 1) % 4], kept);
+    }
+    for (uint32_t i = 0; i < outline.count; i++) {
+        bwi_plan_point p = outline.points[i]; // clipping something vast is not exact
+        outline.points[i] =
+            (bwi_plan_point){BWI_CLAMP(p.x, box.low.x, box.high.x), BWI_CLAMP(p.z, box.low.z, box.high.z)};
     }
     return outline;
 }
@@ -97,17 +102,14 @@ static uint32_t hull_of(const uint64_t *sorted, uint32_t count, bwi_point *hull)
     return length;
 }
 
-bool bwi_round_convex(bwi_arena *arena, bwi_convex outline, bwi_box bounds, bwi_point **ring, uint32_t *count) {
-    outline = clip_to_box(arena, outline, bounds);
-    uint64_t *keys = BWI_TAKE(arena, uint64_t, 2 * (size_t)outline.count);
-    *ring = BWI_TAKE(arena, bwi_point, 2 * (size_t)outline.count);
+bool bwi_round_hull(bwi_arena *arena, bwi_convex points, bwi_point **ring, uint32_t *count) {
+    uint64_t *keys = BWI_TAKE(arena, uint64_t, 2 * (size_t)points.count);
+    *ring = BWI_TAKE(arena, bwi_point, 2 * (size_t)points.count);
     if (arena->failed) return false;
-    for (uint32_t i = 0; i < outline.count; i++) {
-        bwi_plan_point p = outline.points[i]; // clipping something vast is not exact
-        keys[i] = bwi_point_key((bwi_point){bwi_round(BWI_CLAMP(p.x, bounds.low.x, bounds.high.x)),
-                                            bwi_round(BWI_CLAMP(p.z, bounds.low.z, bounds.high.z))});
+    for (uint32_t i = 0; i < points.count; i++) {
+        keys[i] = bwi_point_key((bwi_point){bwi_round(points.points[i].x), bwi_round(points.points[i].z)});
     }
-    bwi_sort(keys, keys + outline.count, outline.count);
-    *count = hull_of(keys, outline.count, *ring);
+    bwi_sort(keys, keys + points.count, points.count);
+    *count = hull_of(keys, points.count, *ring);
     return true;
 }

@@ -28,9 +28,12 @@ bwi_convex bwi_grow_convex(bwi_arena *arena, bwi_convex outline, double radius, 
 // The part on the left of the line from `a` to `b`. `kept` needs room for twice the points.
 bwi_convex bwi_clip_convex(bwi_convex outline, bwi_plan_point a, bwi_plan_point b, bwi_plan_point *kept);
 
-// The hull of the rounded corners of the part within `bounds`, in `arena`. It has under 3 points if it has no area.
-// Returns false when there is no memory.
-bool bwi_round_convex(bwi_arena *arena, bwi_convex outline, bwi_box bounds, bwi_point **ring, uint32_t *count);
+// The part within a box, in `arena`. Its points are NULL when there is no memory.
+bwi_convex bwi_clip_to_box(bwi_arena *arena, bwi_convex outline, bwi_box box);
+
+// The hull of rounded points, which may be in any order, in `arena`. It has under 3 points if it has no area. Returns
+// false when there is no memory.
+bool bwi_round_hull(bwi_arena *arena, bwi_convex points, bwi_point **ring, uint32_t *count);
 
 static inline bwi_plan_point bwi_unrounded(bwi_point p) {
     return (bwi_plan_point){p.x, p.z};

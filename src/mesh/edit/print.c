@@ -1,7 +1,7 @@
 #include "mesh/edit/print.h"
 
-#include "mesh/edit/outline.h"
 #include "mesh/edit/print_zones.h"
+#include "mesh/edit/trim.h"
 
 #include <string.h>
 
@@ -16,30 +16,64 @@ void bwi_release_prints(const bw_allocator *allocator, bwi_print *chain) {
     }
 }
 
-static bool round_print(bwi_printer *printer, bwi_convex outline, bwi_print *print) {
+// It also clips the outline to the bounds of the mesh.
+static bool round_print(bwi_printer *printer, bwi_convex *outline, bwi_print *print) {
     bwi_box ground = printer->mesh->tile_grid.bounds;
     bwi_box bounds = {{ground.low.x - 4, ground.low.z - 4}, {ground.high.x + 4, ground.high.z + 4}};
-    if (!outline.points || !bwi_round_convex(printer->scratch, outline, bounds, &print->ring, &print->count))
-        return false;
+    if (outline->points) *outline = bwi_clip_to_box(printer->scratch, *outline, bounds);
+    if (!outline->points || !bwi_round_hull(printer->scratch, *outline, &print->ring, &print->count)) return false;
     print->box = bwi_empty_box();
     for (uint32_t i = 0; i < print->count; i++) bwi_box_add(&print->box, print->ring[i]);
     return true;
 }
 
-// Copies the print, with the listed zones, to a block of its own.
+// Copies the print to a block of its own.
 static bool keep(bwi_printer *printer, bwi_print print, bwi_print **chain) {
-    print.zone_count = printer->zones.count;
-    printer->zones.count = 0;
-    for (uint32_t i = 0; i < print.zone_count; i++) printer->marks[printer->zones.items[i]] = BW_NONE;
     if (print.zone_count == 0 || printer->scratch->failed) return !printer->scratch->failed;
     size_t ring_size = print.count * sizeof *print.ring, zones_size = print.zone_count * sizeof *print.zones;
     bwi_print *kept = bwi_allocate(&printer->scratch->allocator, 1, sizeof print + ring_size + zones_size);
     if (!kept) return false;
     print.ring = memcpy(kept + 1, print.ring, ring_size);
-    print.zones = memcpy(print.ring + print.count, printer->zones.items, zones_size);
+    print.zones = memcpy(print.ring + print.count, print.zones, zones_size);
     print.next = *chain;
     *kept = print;
     *chain = kept;
+    return true;
+}
+
+// Lends the print the listed zones, until more are listed.
+static void take_listed(bwi_printer *printer, bwi_print *print) {
+    print->zones = printer->zones.items;
+    print->zone_count = printer->zones.count;
+    printer->zones.count = 0;
+    for (uint32_t i = 0; i < print->zone_count; i++) printer->marks[print->zones[i]] = BW_NONE;
+}
+
+// A zone that slopes out of the heights under a wide print leaves that print, and gets a smaller one of its own. The
+// mesh may stray from the real floor by up to a step, so that much more is let in.
+static bool trim_print(bwi_printer *printer, bwi_print *print, bwi_convex outline, bwi_height_range heights,
+                       bwi_print **chain) {
+    const bw_mesh *base = printer->mesh->base;
+    heights.low_y -= base->settings.agent_max_climb;
+    heights.high_y += base->settings.agent_max_climb;
+    double width = bwi_distance(print->box.low, print->box.high) * base->settings.lattice.step;
+    if (width <= heights.high_y - heights.low_y) return true; // crates are to be quick
+    bwi_arena_mark mark = bwi_arena_here(printer->scratch);
+    uint32_t shared_count = 0;
+    for (uint32_t i = 0; i < print->zone_count; i++) {
+        uint32_t zone = print->zones[i];
+        bwi_convex part = outline;
+        bwi_print own = *print;
+        own.zones = &zone;
+        own.zone_count = 1;
+        if (!bwi_trim_to_heights(printer->scratch, base, zone, heights, print->box, &part)) {
+            print->zones[shared_count++] = zone;
+        } else if (!round_print(printer, &part, &own) || (own.count >= 3 && !keep(printer, own, chain))) {
+            return false;
+        }
+        bwi_arena_rewind(printer->scratch, mark);
+    }
+    print->zone_count = shared_count;
     return true;
 }
 
@@ -73,11 +107,12 @@ bool bwi_print_stamp(bwi_printer *printer, const bwi_slot *slot, uint32_t index,
     for (uint32_t p = 0; p < form->part_count; p++) {
         bwi_convex part = {points + form->starts[p], form->starts[p + 1] - form->starts[p]};
         part = bwi_grow_convex(printer->scratch, part, radius, BWI_MAX(overshoot, BWI_FINE_ARC));
-        if (!round_print(printer, part, &print)) return false;
+        if (!round_print(printer, &part, &print)) return false;
         if (print.count < 3) continue;
         bwi_list_reached(printer, &print, heights);
         bwi_spread_print(printer, &print, on_slopes, NULL);
-        if (!keep(printer, print, chain)) return false;
+        take_listed(printer, &print);
+        if (!trim_print(printer, &print, part, on_slopes, chain) || !keep(printer, print, chain)) return false;
     }
     bwi_arena_rewind(printer->scratch, mark);
     return true;
@@ -86,10 +121,11 @@ bool bwi_print_stamp(bwi_printer *printer, const bwi_slot *slot, uint32_t index,
 static bool print_at_wall(bwi_printer *printer, bwi_convex outline, const bwi_point wall[2], uint32_t zone,
                           bwi_print **chain) {
     bwi_print print = {.stamp = BW_NONE, .tag = BW_TAG_HOLE};
-    if (!round_print(printer, outline, &print)) return false;
+    if (!round_print(printer, &outline, &print)) return false;
     if (print.count < 3) return true;
     bwi_list_printed(printer, zone);
     bwi_spread_print(printer, &print, (bwi_height_range){-INFINITY, INFINITY}, wall);
+    take_listed(printer, &print);
     return keep(printer, print, chain);
 }
 
