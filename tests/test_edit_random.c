@@ -191,7 +191,7 @@ static void paths_are_shortest_after_every_commit(void) {
         if (seed % 2) CHECK(!bw_mesh_build_index(r.mesh, NULL, NULL));
         double radius = seed % 10 == 0 ? r.radius + 0.1 : 0;
         bw_query *query = create_query(r.mesh, radius);
-        for (uint32_t i = 0; i < (radius ? 3 : COMMITS); i++) {
+        for (uint32_t i = 0; i < (radius > 0 ? 3 : COMMITS); i++) {
             test_context("seed %u, commit %u", seed, i);
             edit_and_commit(&r);
             complete += check_paths(&r, query, radius);
