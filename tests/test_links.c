@@ -142,6 +142,29 @@ static void slices_give_the_blocking_answer(void) {
     }
 }
 
+static void an_index_may_come_between_any_two_slices(void) {
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        uint64_t random = seed;
+        network n = network_create(&random, (maze_style){.size = 5, .turns = 1, .holes = 0.2}, 10, 8, seed % 2);
+        bw_query *query = bw_query_create(n.mesh, NULL, NULL);
+        for (int k = 0; k < 4; k++) {
+            test_context("seed %d, path %d", (int)seed, k);
+            spot start = random_spot(&n, &random), goal = random_spot(&n, &random);
+            bw_path_def def = def_between(&n, start, goal);
+            const bw_path *path = bw_begin_path(query, start.position, goal.position, &def);
+            for (int slice = 0; path->status == BW_PATH_IN_PROGRESS; slice++) {
+                if (slice < 20) CHECK(bw_mesh_build_index(n.mesh, NULL, NULL) == BW_OK);
+                path = bw_advance_path(query, WORK(1));
+            }
+            double cost = network_cost(&n, start, goal);
+            CHECK((path->status == BW_PATH_COMPLETE) == !isinf(cost));
+            if (!isinf(cost)) CHECK_NEAR(path->cost, cost, 1e-5);
+        }
+        bw_query_destroy(query);
+        bw_mesh_destroy(n.mesh);
+    }
+}
+
 static bool keeps_to_box(const bw_path *path, bw_vec3 a, bw_vec3 b, double margin) {
     double length = plan_gap(a, b), x = length > 0 ? (b.x - a.x) / length : 1,
            z = length > 0 ? (b.z - a.z) / length : 0;
@@ -248,6 +271,33 @@ static void batches_agree_with_single_paths(void) {
     bw_pool_destroy(pool);
 }
 
+// So many goals would share one flood, which knows nothing of the step from a vertex onto the ground.
+static void many_goals_obey_the_rules_at_a_start_vertex(void) {
+    enum {
+        COUNT = 64
+    };
+    bw_mesh *mesh = mesh_of_rectangles(&(rectangle){0, 0, 10, 10, 0, 0}, 1);
+    bw_vertex_def perch = bw_default_vertex_def();
+    perch.tag = 7;
+    bw_traversal rules = bw_default_traversal();
+    rules.barred_steps = &(bw_tag_step){7, 0};
+    bw_path_def def = bw_default_path_def();
+    def.traversal = &rules;
+    def.start.vertex = bw_mesh_add_vertex(mesh, (bw_vec3){5, 0, 5}, &perch, NULL);
+    CHECK(bw_mesh_commit(mesh, NULL) == BW_OK);
+    bw_query *query = bw_query_create(mesh, NULL, NULL);
+    const bw_vec3 *goals = random_points(mesh, 1, COUNT);
+    for (; rules.barred_step_count < 2; rules.barred_step_count++) {
+        bw_path_status status = rules.barred_step_count ? BW_PATH_NONE : BW_PATH_COMPLETE;
+        CHECK(bw_find_path(query, goals[0], goals[0], &def)->status == status);
+        const bw_path_list *list = bw_find_paths_from(query, goals[0], goals, COUNT, &def);
+        for (int i = 0; i < COUNT; i++) CHECK(list->paths[i]->status == status);
+    }
+    bw_query_destroy(query);
+    bw_mesh_destroy(mesh);
+}
+
 TEST_MAIN(TEST(small_meshes), TEST(a_vertex_over_the_start_on_a_spiral), TEST(meshes_large_enough_for_landmarks),
           TEST(crowded_graphs), TEST(slices_give_the_blocking_answer), TEST(a_search_box_holds_links_too),
-          TEST(uneven_ground), TEST(batches_agree_with_single_paths))
+          TEST(uneven_ground), TEST(batches_agree_with_single_paths), TEST(an_index_may_come_between_any_two_slices),
+          TEST(many_goals_obey_the_rules_at_a_start_vertex))

@@ -19,6 +19,8 @@ bool bwi_is_worth_a_flood(const bw_query *query, uint32_t goal_count) {
         return false;
     if (p->start.stop.place.zone == BW_NONE || p->def.goal.vertex.generation || p->def.goal.link.generation)
         return false;
+    // A flood starts on the ground, and rules may bar the step from a vertex onto that.
+    if (p->options.rules && bwi_is_on_graph(&p->start.stop)) return false;
     return p->options.rules || !query->def.use_index || !query->mesh->aids->index;
 }
 

@@ -127,6 +127,8 @@ static bwi_route_status advance_stage(bw_query *query, uint32_t *work, bwi_trip 
     case BWI_TRIP_FILLING:
         return fill_trip(query, work, trip);
     case BWI_TRIP_SETTING_OUT:
+        // An index that the mesh was given since the last slice has replaced the shortcuts.
+        if (!consult_shortcuts(query)) return BWI_ROUTE_NO_MEMORY;
         bwi_spend(work, bwi_roam_begin(query, true));
         return hand_over(t, BWI_TRIP_ROAMING);
     case BWI_TRIP_ROAMING:
