@@ -153,7 +153,10 @@ static void meddle(void *user, bw_request *request, const bw_path *path) {
     office *o = user;
     note_end(user, request, path);
     CHECK_MENTIONS(bw_queue_update(o->queue, 1, 0)->error->message, "already");
-    if (request == o->requests[3]) CHECK(bw_queue_push(o->queue, request, note_end, o, NULL) == BW_OK);
+    if (request == o->requests[3]) {
+        CHECK(bw_queue_push(o->queue, request, note_end, o, NULL) == BW_OK);
+        check_same_path(path, answer_errand(o->query, &o->errands[3]));
+    }
     if (request != o->requests[0]) return;
     for (int i = 0; i < 2; i++) {
         bw_request_destroy(o->requests[i]);

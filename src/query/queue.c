@@ -107,12 +107,16 @@ bw_status bw_queue_push(bw_queue *queue, bw_request *request, bw_request_done *d
     return BW_OK;
 }
 
-// The request is held, so that its path outlasts a callback that destroys it.
+// The request is held already. Its path is held too, to outlast a callback that pushes or resets it.
 static void hand_back(bw_queue *queue, bw_request *request) {
     if (!request->line) return; // it has destroyed itself
     bwi_request_leave(request);
     queue->report.ended_count++;
-    if (request->done) request->done(request->done_user, request, request->answer);
+    if (!request->done) return;
+    const bw_path *path = request->answer;
+    if (path->keeper) bw_path_keep(path, NULL, NULL); // one without a keeper is static
+    request->done(request->done_user, request, path);
+    bw_path_release(path);
 }
 
 static void end_cancelled(bw_queue *queue) {
