@@ -186,8 +186,9 @@ static void links_are_ways_too(void) {
     close_scene(&s);
 }
 
-static bw_request *request_in(scene *s) {
+static bw_request *request_in(scene *s, uint32_t restarts) {
     bw_request_def def = bw_default_request_def();
+    def.restarts = restarts;
     def.table = bw_mang_table();
     def.user = &s->mover;
     def.start = start;
@@ -197,7 +198,7 @@ static bw_request *request_in(scene *s) {
 
 static void an_update_ends_a_request(void) {
     scene s = open_scene(mesh_of_two_doors(2, 2), &(bw_site){{0, 0, 0}, .radius = 1}, 1);
-    bw_request *request = request_in(&s);
+    bw_request *request = request_in(&s, 0);
     for (int i = 0; i < 20; i++)
         CHECK(bw_request_advance(request, s.query, &(uint32_t){1})->status == BW_PATH_IN_PROGRESS);
     const bw_request_info *info = bw_request_inspect(request);
@@ -211,12 +212,26 @@ static void an_update_ends_a_request(void) {
     close_scene(&s);
 }
 
+static void a_request_restarts_after_an_update(void) {
+    scene s = open_scene(mesh_of_two_doors(2, 2), NULL, 0);
+    for (int updates = 1; updates <= 3; updates++) {
+        bw_request *request = request_in(&s, 2);
+        for (int i = 0; i < 3 * updates; i++) {
+            CHECK(bw_request_advance(request, s.query, WORK(1))->status == BW_PATH_IN_PROGRESS);
+            if (i % 3 == 2) CHECK(bw_mang_update(s.mang, NULL, 0, NULL) == BW_OK);
+        }
+        CHECK(bw_request_run(request, s.query)->status == (updates <= 2 ? BW_PATH_COMPLETE : BW_PATH_MESH_CHANGED));
+        bw_request_destroy(request);
+    }
+    close_scene(&s);
+}
+
 static void a_goal_that_is_walled_in_costs_little_work(void) {
     bw_site ring[12];
     for (int i = 0; i < 12; i++)
         ring[i] = (bw_site){{goal.x + cos(i * acos(-1) / 6), 0, sin(i * acos(-1) / 6)}, .radius = 0.3};
     scene s = open_scene(mesh_of_two_doors(2, 2), ring, 12);
-    bw_request *request = request_in(&s);
+    bw_request *request = request_in(&s, 0);
     CHECK(bw_request_run(request, s.query)->length == 20 && bw_request_inspect(request)->work < 100);
     CHECK(bw_mang_red(s.query, s.mang)->edge_count > 250);
     bw_request_destroy(request);
@@ -339,7 +354,7 @@ static void every_allocation_may_fail(void) {
 
 TEST_MAIN(TEST(a_plugged_door_sends_a_walker_to_the_other), TEST(a_delay_is_weighed_against_the_detour),
           TEST(a_crowd_under_a_bridge_does_not_bend_a_path_over_it), TEST(caution_and_clearance_give_the_safest_path),
-          TEST(an_update_ends_a_request), TEST(a_goal_that_is_walled_in_costs_little_work),
-          TEST(bad_input_is_named_and_loses_nothing), TEST(extremes_are_answered), TEST(every_allocation_may_fail),
-          TEST(links_are_ways_too), TEST(moving_obstacles_are_sites), TEST(it_follows_commits),
-          TEST(it_obeys_the_traverse_logic))
+          TEST(an_update_ends_a_request), TEST(a_request_restarts_after_an_update),
+          TEST(a_goal_that_is_walled_in_costs_little_work), TEST(bad_input_is_named_and_loses_nothing),
+          TEST(extremes_are_answered), TEST(every_allocation_may_fail), TEST(links_are_ways_too),
+          TEST(moving_obstacles_are_sites), TEST(it_follows_commits), TEST(it_obeys_the_traverse_logic))

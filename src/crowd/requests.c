@@ -71,14 +71,16 @@ typedef enum turn {
 static turn run_prepared(bw_crowd *crowd, bwi_agent *agent, bw_query *query, uint32_t *work) {
     bw_request *request = agent->extras.request;
     if (crowd->running != request) bwi_stop_running(crowd);
-    const bw_path *path = advance(crowd, request, query, work);
+    const bw_path *path =
+        request->is_destroyed ? bw_path_with_status(BW_PATH_CANCELLED) : advance(crowd, request, query, work);
     if (path->status == BW_PATH_IN_PROGRESS) return TURN_GOES_ON;
     bw_status status = bwi_prepare_for_path(crowd, agent, path, NULL);
     if (status == BW_ERROR_MEMORY) return TURN_LACKS_MEMORY;
     if (status) {
         if (path->status != BW_PATH_CANCELLED) crowd->notes[bwi_slot_of(crowd, agent)] |= BWI_NOTE_NO_PATH;
+        turn result = lacks_memory(path) ? TURN_LACKS_MEMORY : TURN_IS_OVER;
         bwi_cancel_request(crowd, agent);
-        return lacks_memory(path) ? TURN_LACKS_MEMORY : TURN_IS_OVER;
+        return result;
     }
     crowd->is_calling_host = true;
     bw_vec3 goal;

@@ -126,6 +126,11 @@ void bw_request_destroy(bw_request *request) {
     bwi_request_leave(request);
     request->is_cancelled = false; // the queue will not act on it now
     bw_request_cancel(request);
+    // A holder may still look at it, but its `user` may be gone by then.
+    request->is_destroyed = true;
+    request->table.destination = NULL;
+    request->table.bounds = NULL;
+    request->table.describe = NULL;
     bwi_request_drop(request);
 }
 
@@ -180,6 +185,9 @@ bool bwi_request_step(bw_request *request, bw_query *query, uint32_t *work) {
     request->revision = query->mesh->revision;
     if (request->is_cancelled) {
         bwi_request_end(request, BW_PATH_CANCELLED);
+    } else if (path && path->status == BW_PATH_MESH_CHANGED && request->job.slice > 1 && request->restarts_left) {
+        request->restarts_left--; // what the table itself watches has changed, such as the sites of a bw_mang
+        stop_run(request);
     } else if (!path || path->status != BW_PATH_IN_PROGRESS) {
         keep_answer(request, path);
     }

@@ -28,7 +28,7 @@ struct bw_request {
     bw_path_def def;
     uint32_t restarts, restarts_left;
 
-    bool is_advancing, is_cancelled;
+    bool is_advancing, is_cancelled, is_destroyed;
     // How the run's last slice left the working memory. There is a run if `job.slice` is not 0.
     const bw_query *query;
     uint64_t search_number, revision;
