@@ -1,5 +1,5 @@
 # The front door. CMake does the building, and never installs anything; scripts/setup does that.
-.PHONY: all demo test test-python sanitize lint format bench clean
+.PHONY: all demo test test-python web test-web sanitize lint format bench clean
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
@@ -16,18 +16,28 @@ test:
 	@scripts/build release $(JOBS)
 	ctest --preset release --parallel $(JOBS)
 	@$(MAKE) test-python
+	@$(MAKE) test-web
 
 test-python:
 	@scripts/setup python
 	@scripts/wheel
 	build/venv-python/bin/pytest --quiet
 
+web:
+	@scripts/setup web
+	@scripts/wasm $(JOBS)
+
+test-web: web
+	@scripts/setup build
+	@scripts/build release $(JOBS) --target web_twin
+	cd web && npm test --silent --workspace package
+
 sanitize:
 	@scripts/setup build python
 	@scripts/build sanitize $(JOBS)
 	ctest --preset sanitize --parallel $(JOBS)
 
-lint:
+lint: web
 	@scripts/setup build python bench lint
 	@scripts/lint $(JOBS)
 
@@ -36,7 +46,7 @@ format:
 	@scripts/lint --fix
 
 # DATA=folder adds the public levels and meshes; see docs/benchmarks.md.
-bench:
+bench: web
 	@scripts/setup build python bench
 	@scripts/venv build/venv-bench bench/requirements.txt
 	@scripts/build bench $(JOBS)
@@ -44,4 +54,4 @@ bench:
 	build/venv-bench/bin/python bench/run.py --build build/bench-release $(if $(DATA),--data "$(DATA)")
 
 clean:
-	rm -rf build
+	rm -rf build web/node_modules web/package/dist web/package/src/generated

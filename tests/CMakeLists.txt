@@ -26,3 +26,7 @@ if(BYWAY_CLI AND Python3_FOUND)
                      LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/cli/leaks.supp)
     endforeach()
 endif()
+
+# The npm package's tests run it.
+add_executable(web_twin web_twin.c)
+target_link_libraries(web_twin PRIVATE byway::static)

@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { BywayError } from './errors.js';
 
 // What outlives an owner for long enough to free its memory.

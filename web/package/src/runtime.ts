@@ -76,7 +76,7 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   // Node cannot fetch files. Asking for its module this way keeps bundlers from looking for it.
   const files = (globalThis as { process?: NodeProcess }).process?.getBuiltinModule?.('node:fs/promises');
   if (files && source instanceof URL && source.protocol === 'file:') return compile(await files.readFile(source));
-  const response = typeof source === 'string' || source instanceof URL ? await fetch(source) : (source as Response);
+  const response = typeof source === 'string' || source instanceof URL ? await fetch(source) : source;
   if (!response.ok) throw new BywayError('system', `${response.url} cannot be loaded: ${String(response.status)}`);
   return compile(await response.arrayBuffer());
 }
