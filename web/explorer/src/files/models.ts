@@ -1,0 +1,66 @@
+// Reads the faces of glTF, FBX, STL and PLY files. Textures are skipped, and no address in a file is ever asked for.
+import type { Geometry } from 'byway';
+import { InstancedMesh, LoadingManager, Matrix4, Mesh, MeshBasicMaterial, type Object3D, Vector3 } from 'three';
+import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
+import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
+import { STLLoader } from 'three/addons/loaders/STLLoader.js';
+import { baseName, extensionOf, type LevelFile } from './level';
+
+async function readGltf(bytes: ArrayBuffer, companions: File[]): Promise<Object3D> {
+  const lent: string[] = [];
+  const manager = new LoadingManager().setURLModifier((url) => {
+    if (url.startsWith('data:')) return url;
+    const file = companions.find(({ name }) => name === baseName(decodeURIComponent(url)));
+    if (!file) throw new Error(`it needs ${url}; open both files together`);
+    return lent[lent.push(URL.createObjectURL(file)) - 1];
+  });
+  const loader = new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder);
+  loader.register(() => ({ name: 'plain', loadMaterial: () => Promise.resolve(new MeshBasicMaterial()) }));
+  try {
+    return (await loader.parseAsync(bytes, '')).scene;
+  } finally {
+    for (const url of lent) URL.revokeObjectURL(url);
+  }
+}
+
+function parse(name: string, bytes: ArrayBuffer, companions: File[]): Object3D | Promise<Object3D> {
+  switch (extensionOf(name)) {
+    case 'fbx':
+      return new FBXLoader(new LoadingManager().setURLModifier(() => 'data:,')).parse(bytes, '');
+    case 'stl':
+      return new Mesh(new STLLoader().parse(bytes));
+    case 'ply':
+      return new Mesh(new PLYLoader().parse(bytes));
+    default:
+      return readGltf(bytes, companions);
+  }
+}
+
+function facesOf({ geometry }: Mesh, matrix: Matrix4): Geometry {
+  const positions = geometry.getAttribute('position');
+  const vertices = new Float64Array(positions.count * 3);
+  const point = new Vector3();
+  for (let i = 0; i < positions.count; i++) point.fromBufferAttribute(positions, i).applyMatrix4(matrix).toArray(vertices, 3 * i);
+  const indices = geometry.index ? Uint32Array.from(geometry.index.array) : new Uint32Array(positions.count).map((_, i) => i);
+  // A mirror would turn floors into ceilings.
+  return { vertices, indices: matrix.determinant() < 0 ? indices.reverse() : indices };
+}
+
+function placesOf(mesh: Mesh): Matrix4[] {
+  if (!(mesh instanceof InstancedMesh)) return [mesh.matrixWorld];
+  return Array.from({ length: mesh.count }, (_, i) => new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * i).premultiply(mesh.matrixWorld));
+}
+
+export async function readModel(name: string, bytes: ArrayBuffer, companions: File[]): Promise<LevelFile> {
+  const root = await parse(name, bytes, companions);
+  const found: { name: string; faces: Geometry }[] = [];
+  root.updateMatrixWorld(true);
+  root.traverse((object) => {
+    const mesh = object as Mesh;
+    if (!(object instanceof Mesh) || !mesh.geometry.hasAttribute('position')) return;
+    for (const matrix of placesOf(mesh)) found.push({ name: mesh.name, faces: facesOf(mesh, matrix) });
+  });
+  return { name, parts: (tags) => found.map((part) => ({ ...part.faces, tag: Object.hasOwn(tags, part.name) ? tags[part.name] : 0 })) };
+}
