@@ -59,7 +59,11 @@ async function answer({ method, url = '/', headers }, page, recording) {
   if (recording && pathname === '/recording') {
     const from = Number(searchParams.get('from'));
     if (!Number.isSafeInteger(from) || from < 0) return { status: 400, body: '`from` must be a whole number' };
-    return { status: 200, body: await readPiece(recording, from), headers: { 'Content-Type': 'application/octet-stream' } };
+    return {
+      status: 200,
+      body: await readPiece(recording, from),
+      headers: { 'Content-Type': 'application/octet-stream' },
+    };
   }
   return page.get(pathname === '/' ? '/index.html' : pathname) ?? { status: 404, body: 'Not found' };
 }
@@ -71,12 +75,18 @@ function fail(error) {
 }
 
 async function serve() {
-  const { values, positionals } = parseArgs({ options: { port: { type: 'string', default: '8173' } }, allowPositionals: true });
+  const { values, positionals } = parseArgs({
+    options: { port: { type: 'string', default: '8173' } },
+    allowPositionals: true,
+  });
   if (positionals.length > 1) throw new Error('only one recording can be followed');
   const page = await readPage();
   const server = createServer(async (request, response) => {
     /** @type {Answer} */
-    const { status, body, headers } = await answer(request, page, positionals.at(0)).catch((error) => ({ status: 500, body: String(error) }));
+    const { status, body, headers } = await answer(request, page, positionals.at(0)).catch((error) => ({
+      status: 500,
+      body: String(error),
+    }));
     response.writeHead(status, {
       'Content-Type': 'text/plain; charset=utf-8',
       'Cache-Control': 'no-store',

@@ -59,7 +59,8 @@ export class App {
     this.world = world;
     this.level = level;
     this.goal = undefined;
-    if (world.misfits.length) this.tell(`${world.misfits.length} of the scene's agents and links did not fit the mesh, and were left out`);
+    if (world.misfits.length)
+      this.tell(`${world.misfits.length} of the scene's agents and links did not fit the mesh, and were left out`);
   }
 
   setPlayback(playback: Playback | undefined): void {

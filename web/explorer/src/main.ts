@@ -82,5 +82,6 @@ declare global {
 try {
   globalThis.explorer = await start();
 } catch (error) {
-  byId('banner').textContent = `The explorer needs WebGL 2 and WebAssembly with SIMD, and could not start: ${messageOf(error)}`;
+  byId('banner').textContent =
+    `The explorer needs WebGL 2 and WebAssembly with SIMD, and could not start: ${messageOf(error)}`;
 }

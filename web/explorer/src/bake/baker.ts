@@ -15,7 +15,11 @@ export interface Baked {
 export type BakeNews = { progress: number } | { error: string } | { baked: Baked };
 
 /** Gives nothing if it is cancelled. Each bake has its own worker, whose end also frees its memory. */
-export function bakeInWorker(order: BakeOrder, onProgress: (fraction: number) => void, signal: AbortSignal): Promise<Baked | undefined> {
+export function bakeInWorker(
+  order: BakeOrder,
+  onProgress: (fraction: number) => void,
+  signal: AbortSignal,
+): Promise<Baked | undefined> {
   const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
   return new Promise<Baked | undefined>((resolve, reject) => {
     signal.addEventListener('abort', () => resolve(undefined));

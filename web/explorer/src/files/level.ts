@@ -26,7 +26,10 @@ export function objLevel(name: string, bytes: Uint8Array): LevelFile {
 export async function readLevel(file: File, companions: File[]): Promise<LevelFile> {
   try {
     const bytes = await file.arrayBuffer();
-    const level = extensionOf(file.name) === 'obj' ? objLevel(file.name, new Uint8Array(bytes)) : await (await import('./models')).readModel(file.name, bytes, companions);
+    const level =
+      extensionOf(file.name) === 'obj'
+        ? objLevel(file.name, new Uint8Array(bytes))
+        : await (await import('./models')).readModel(file.name, bytes, companions);
     if (!level.parts({}).some((part) => part.indices.length)) throw new Error('it has no faces');
     return level;
   } catch (error) {

@@ -42,15 +42,23 @@ function facesOf({ geometry }: Mesh, matrix: Matrix4): Geometry {
   const positions = geometry.getAttribute('position');
   const vertices = new Float64Array(positions.count * 3);
   const point = new Vector3();
-  for (let i = 0; i < positions.count; i++) point.fromBufferAttribute(positions, i).applyMatrix4(matrix).toArray(vertices, 3 * i);
-  const indices = geometry.index ? Uint32Array.from(geometry.index.array) : new Uint32Array(positions.count).map((_, i) => i);
+  for (let i = 0; i < positions.count; i++)
+    point
+      .fromBufferAttribute(positions, i)
+      .applyMatrix4(matrix)
+      .toArray(vertices, 3 * i);
+  const indices = geometry.index
+    ? Uint32Array.from(geometry.index.array)
+    : new Uint32Array(positions.count).map((_, i) => i);
   // A mirror would turn floors into ceilings.
   return { vertices, indices: matrix.determinant() < 0 ? indices.reverse() : indices };
 }
 
 function placesOf(mesh: Mesh): Matrix4[] {
   if (!(mesh instanceof InstancedMesh)) return [mesh.matrixWorld];
-  return Array.from({ length: mesh.count }, (_, i) => new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * i).premultiply(mesh.matrixWorld));
+  return Array.from({ length: mesh.count }, (_, i) =>
+    new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * i).premultiply(mesh.matrixWorld),
+  );
 }
 
 export async function readModel(name: string, bytes: ArrayBuffer, companions: File[]): Promise<LevelFile> {
@@ -62,5 +70,9 @@ export async function readModel(name: string, bytes: ArrayBuffer, companions: Fi
     if (!(object instanceof Mesh) || !mesh.geometry.hasAttribute('position')) return;
     for (const matrix of placesOf(mesh)) found.push({ name: mesh.name, faces: facesOf(mesh, matrix) });
   });
-  return { name, parts: (tags) => found.map((part) => ({ ...part.faces, tag: Object.hasOwn(tags, part.name) ? tags[part.name] : 0 })) };
+  return {
+    name,
+    parts: (tags) =>
+      found.map((part) => ({ ...part.faces, tag: Object.hasOwn(tags, part.name) ? tags[part.name] : 0 })),
+  };
 }

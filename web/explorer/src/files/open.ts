@@ -36,7 +36,8 @@ async function openScene(app: App, file: File, files: File[]): Promise<void> {
   const { scene, unknown } = readScene(await textOf(file));
   const ground = await groundFor(app, scene, files);
   app.setWorld(new World(ground, scene), ground === app.world.ground ? app.level : []);
-  if (unknown.length) app.tell(`${file.name}: ignored ${unknown.slice(0, 5).join(', ')}${unknown.length > 5 ? ' and more' : ''}`);
+  if (unknown.length)
+    app.tell(`${file.name}: ignored ${unknown.slice(0, 5).join(', ')}${unknown.length > 5 ? ' and more' : ''}`);
 }
 
 async function openMesh(app: App, file: File): Promise<void> {
@@ -50,7 +51,8 @@ async function openRecording(app: App, file: File): Promise<void> {
   const playback = new Playback(file.name);
   try {
     playback.append(await bytesOf(file));
-    if (!playback.frameCount) throw new Error('it is no level, navmesh or scene, and has no whole frame of a recording');
+    if (!playback.frameCount)
+      throw new Error('it is no level, navmesh or scene, and has no whole frame of a recording');
   } finally {
     // The frames before a damaged one are still worth seeing.
     if (playback.isReady) app.setPlayback(playback);
@@ -60,11 +62,13 @@ async function openRecording(app: App, file: File): Promise<void> {
 
 export async function openFiles(app: App, files: File[], { objIs, bake }: Opening): Promise<void> {
   const sceneFile = files.find(({ name }) => extensionOf(name) === 'json');
-  const levels = files.filter(({ name }) => LEVEL_EXTENSIONS.includes(extensionOf(name)) && (objIs === 'level' || formatOf(name) !== 'obj'));
+  const levels = files.filter(
+    ({ name }) => LEVEL_EXTENSIONS.includes(extensionOf(name)) && (objIs === 'level' || formatOf(name) !== 'obj'),
+  );
   if (!sceneFile && levels.length) {
- await bake(await Promise.all(levels.map((level) => readLevel(level, files))));
- return;
-}
+    await bake(await Promise.all(levels.map((level) => readLevel(level, files))));
+    return;
+  }
   const file = sceneFile ?? files.at(0);
   if (!file) return;
   try {
@@ -73,5 +77,6 @@ export async function openFiles(app: App, files: File[], { objIs, bake }: Openin
   } catch (error) {
     throw blame(file.name, error);
   }
-  if (!sceneFile && files.length > 1) app.tell(`Only ${file.name} was opened: one navmesh or recording is shown at a time`);
+  if (!sceneFile && files.length > 1)
+    app.tell(`Only ${file.name} was opened: one navmesh or recording is shown at a time`);
 }

@@ -1,5 +1,22 @@
 // Reads a scene file. What the library checks itself, such as whether a point is on the mesh, is left to it.
-import { amount, type Check, type Checks, entriesOf, flag, listOf, numberThat, objectOf, oneOf, point, positive, refuse, signed, where, whole, within } from './fields';
+import {
+  amount,
+  type Check,
+  type Checks,
+  entriesOf,
+  flag,
+  listOf,
+  numberThat,
+  objectOf,
+  oneOf,
+  point,
+  positive,
+  refuse,
+  signed,
+  where,
+  whole,
+  within,
+} from './fields';
 import type { Rules, Scene, SceneAgent, SceneLink, SceneStamp } from './scene';
 
 const tag = numberThat('a whole number from 0 to 4294967294', (n) => Number.isInteger(n) && n >= 0 && n < 2 ** 32 - 1);
@@ -7,7 +24,10 @@ const points = listOf(point);
 
 const costs: Check<Record<string, number>> = (value, at) =>
   Object.fromEntries(
-    entriesOf(value, at).map(([key, cost]) => [tag(/^\d+$/.test(key) && Number(key), within(at, key)), positive(cost, within(at, key))]),
+    entriesOf(value, at).map(([key, cost]) => [
+      tag(/^\d+$/.test(key) && Number(key), within(at, key)),
+      positive(cost, within(at, key)),
+    ]),
   );
 
 const rules: Checks<Rules> = {
@@ -17,7 +37,23 @@ const rules: Checks<Rules> = {
 };
 
 const agentFields = objectOf<SceneAgent>(
-  { ...rules, position: point, goal: point, waypoints: points, goals: points, polyline: points, chase: whole, group: whole, radius: amount, clearance: amount, speed: amount, priority: whole, enter: amount, leave: flag, hold: flag },
+  {
+    ...rules,
+    position: point,
+    goal: point,
+    waypoints: points,
+    goals: points,
+    polyline: points,
+    chase: whole,
+    group: whole,
+    radius: amount,
+    clearance: amount,
+    speed: amount,
+    priority: whole,
+    enter: amount,
+    leave: flag,
+    hold: flag,
+  },
   () => ['position'],
 );
 
@@ -75,7 +111,12 @@ const scene = objectOf<Scene>({
   agents: listOf(agent),
   obstacles: listOf(stamp(false)),
   volumes: listOf(stamp(true)),
-  links: listOf(objectOf<SceneLink>({ from: point, to: point, snap: amount, one_way: flag, cost: amount, tag }, () => ['from', 'to'])),
+  links: listOf(
+    objectOf<SceneLink>({ from: point, to: point, snap: amount, one_way: flag, cost: amount, tag }, () => [
+      'from',
+      'to',
+    ]),
+  ),
 });
 
 export function readScene(text: string): { scene: Scene; unknown: string[] } {

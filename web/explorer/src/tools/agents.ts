@@ -51,11 +51,18 @@ export function brushTool({ app }: Bench): Tool {
   const dab = ({ point, shift, isOnMesh }: Pointer) => {
     const bodies = app.world.bodies().filter(isPresent);
     const within = (reach: number) => bodies.filter(({ position }) => distance(position, point) <= reach);
-    if (shift) return removeAgents(app, within(size.value).map(({ id }) => id));
+    if (shift)
+      return removeAgents(
+        app,
+        within(size.value).map(({ id }) => id),
+      );
     if (!isOnMesh) return;
     const gap = SPACING * radius.value;
     const taken = within(size.value + gap).map(({ position }) => position);
-    const spots = app.world.query.randomPoints(TRIES_PER_DAB, { seed: seed++, near: { center: point, walkingDistance: size.value } });
+    const spots = app.world.query.randomPoints(TRIES_PER_DAB, {
+      seed: seed++,
+      near: { center: point, walkingDistance: size.value },
+    });
     for (const spot of pointsOf(spots)) {
       if (taken.some((other) => distance(other, spot) < gap)) continue;
       add(spot);

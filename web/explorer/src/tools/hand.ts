@@ -25,7 +25,10 @@ export class Hand {
     public tool: Tool,
   ) {
     const { app, stage } = bench;
-    const listen = (type: 'pointerdown' | 'pointermove' | 'pointerup', handle: (event: PointerEvent, pointer: Pointer) => void) => {
+    const listen = (
+      type: 'pointerdown' | 'pointermove' | 'pointerup',
+      handle: (event: PointerEvent, pointer: Pointer) => void,
+    ) => {
       const listener = (event: PointerEvent) => {
         if (event.target !== stage.canvas || !event.isPrimary) return;
         this.#last = { pixel: [event.clientX, event.clientY], shift: event.shiftKey };
@@ -53,7 +56,9 @@ export class Hand {
     const hit = app.subject.query?.castRay(ray.origin, ray.direction);
     const isOnMesh = hit?.status === 'found';
     if (isOnMesh) this.#height = hit.position[1];
-    const point = isOnMesh ? hit.position : atHeight(ray, Math.min(this.#height ?? app.subject.mesh?.info.low[1] ?? 0, stage.cut));
+    const point = isOnMesh
+      ? hit.position
+      : atHeight(ray, Math.min(this.#height ?? app.subject.mesh?.info.low[1] ?? 0, stage.cut));
     return point && { ...this.#last, ray, point, isOnMesh };
   }
 

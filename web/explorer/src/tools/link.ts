@@ -15,7 +15,9 @@ export function linkTool({ app, stage }: Bench): Tool {
   const tag = numberInput('Tag', 0, { max: 2 ** 32 - 2, whole: true });
   let start: Vec3 | undefined;
   const pickEnd = (pointer: Pointer) => {
-    const ends = app.world.mesh.graph().links.flatMap((link) => (['from', 'to'] as const).map((end) => ({ link, end })));
+    const ends = app.world.mesh
+      .graph()
+      .links.flatMap((link) => (['from', 'to'] as const).map((end) => ({ link, end })));
     return pickByPoint(stage, pointer, ends, ({ link, end }) => link[end].position);
   };
   return {
@@ -45,7 +47,8 @@ export function linkTool({ app, stage }: Bench): Tool {
       const [from, picked] = [start, pickEnd(pointer)];
       start = from || pointer.shift ? undefined : pointer.point;
       if (pointer.shift && picked) world.edits.removeLink(picked.link.id);
-      if (!pointer.shift && from) world.edits.addLink({ from, to: pointer.point, one_way: isOneWay.value, tag: tag.value });
+      if (!pointer.shift && from)
+        world.edits.addLink({ from, to: pointer.point, one_way: isOneWay.value, tag: tag.value });
       world.commit();
     },
     show(pointer, sketch) {

@@ -15,7 +15,14 @@ export function showPath(path: Path, sketch: Sketch): Facts {
   for (const corner of corners) sketch.mark(corner, color, 2);
   const status = { Status: path.status.replace('_', ' ') };
   if (!corners.length) return status;
-  return { ...status, Length: fixed(path.length), 'Length in 3D': fixed(path.length3d), Cost: fixed(path.cost), Points: corners.length, Links: path.links.length || undefined };
+  return {
+    ...status,
+    Length: fixed(path.length),
+    'Length in 3D': fixed(path.length3d),
+    Cost: fixed(path.cost),
+    Points: corners.length,
+    Links: path.links.length || undefined,
+  };
 }
 
 export function pathTool({ app, look }: Bench): Tool {

@@ -28,12 +28,18 @@ export function pickAgent({ app, stage }: Bench, { ray }: Pointer): Body | undef
   return least(app.subject.bodies().filter(isPresent), ({ position, radius }) => {
     const head = raised(position, FIGURE_HEIGHT * radius);
     const gap = Math.sqrt(ray.distanceSqToSegment(new Vector3(...position), new Vector3(...head)));
-    const isHit = position[1] <= stage.cut && gap <= Math.max(radius, (REACH_IN_PIXELS / 2) * stage.pixelSize(position));
+    const isHit =
+      position[1] <= stage.cut && gap <= Math.max(radius, (REACH_IN_PIXELS / 2) * stage.pixelSize(position));
     return isHit ? gap : Infinity;
   });
 }
 
-export function pickByPoint<T>(stage: Stage, { pixel }: Pointer, items: T[], pointOf: (item: T) => Vec3): T | undefined {
+export function pickByPoint<T>(
+  stage: Stage,
+  { pixel }: Pointer,
+  items: T[],
+  pointOf: (item: T) => Vec3,
+): T | undefined {
   return least(items, (item) => {
     const [x, y] = stage.pixelOf(pointOf(item));
     const gap = Math.hypot(x - pixel[0], y - pixel[1]);
@@ -53,7 +59,12 @@ function boxOf({ shape }: Stamp): Box3 {
 export function pickStamp({ ray }: Pointer, stamps: Stamp[]): Stamp | undefined {
   return least(stamps, (stamp) => {
     const { center, angle } = stamp.shape;
-    const local = ray.clone().applyMatrix4(new Matrix4().makeRotationY((-angle * Math.PI) / 180).setPosition(...center).invert());
+    const local = ray.clone().applyMatrix4(
+      new Matrix4()
+        .makeRotationY((-angle * Math.PI) / 180)
+        .setPosition(...center)
+        .invert(),
+    );
     return local.intersectBox(boxOf(stamp), new Vector3())?.distanceTo(local.origin) ?? Infinity;
   });
 }

@@ -20,7 +20,14 @@ export function nearestTool({ app }: Bench): Tool {
         sketch.ring(hit.position, wall.distance, FAINT);
       }
       const toWall = wall.status === 'found' ? fixed(wall.distance) : 'none';
-      return { Point: pointText(hit.position), Distance: fixed(hit.distance), Polygon: hit.polygon, Island: hit.island, Tag: hit.tag, 'To the wall': toWall };
+      return {
+        Point: pointText(hit.position),
+        Distance: fixed(hit.distance),
+        Polygon: hit.polygon,
+        Island: hit.island,
+        Tag: hit.tag,
+        'To the wall': toWall,
+      };
     },
   };
 }
@@ -44,7 +51,12 @@ export function rayTool({ app }: Bench): Tool {
         sketch.line([hit.position, pointer.point], FAINT);
         sketch.mark(hit.position, BAD);
       }
-      return { Status: isBlocked ? 'blocked' : 'clear', End: pointText(hit.position), Distance: fixed(hit.distance), Normal: isBlocked ? pointText(hit.normal) : undefined };
+      return {
+        Status: isBlocked ? 'blocked' : 'clear',
+        End: pointText(hit.position),
+        Distance: fixed(hit.distance),
+        Normal: isBlocked ? pointText(hit.normal) : undefined,
+      };
     },
     reset: () => (start = undefined),
   };

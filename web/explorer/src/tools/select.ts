@@ -48,7 +48,13 @@ export function selectTool(bench: Bench): Tool {
     name: 'Select',
     icon: 'M4 8V4h4M16 4h4v4M20 16v4h-4M8 20H4v-4M11 4h2M11 20h2M4 11v2M20 11v2',
     hint: 'Drag a box round agents, or click one. Shift adds to the selection.',
-    options: [row(action('All', () => selectAll(app)), action('None', () => app.selection.clear()), action('Delete', () => removeAgents(app, app.selection)))],
+    options: [
+      row(
+        action('All', () => selectAll(app)),
+        action('None', () => app.selection.clear()),
+        action('Delete', () => removeAgents(app, app.selection)),
+      ),
+    ],
     press: (pointer) => dragBox(bench, pointer),
     click: (pointer) => select(bench, pointer),
   };

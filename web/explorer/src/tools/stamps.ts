@@ -13,7 +13,11 @@ const SIZE = { min: 0.001 };
 
 function shapeForm(width: number) {
   const kind = choice('Shape', { box: 'Box', cylinder: 'Cylinder' });
-  const [x, z, y] = [numberInput('Width', width, SIZE), numberInput('Depth', width, SIZE), numberInput('Height', 1.5, SIZE)];
+  const [x, z, y] = [
+    numberInput('Width', width, SIZE),
+    numberInput('Depth', width, SIZE),
+    numberInput('Height', 1.5, SIZE),
+  ];
   const angle = numberInput('Angle', 0, { min: -Infinity });
   onChange(kind, (value) => (z.element.hidden = angle.element.hidden = value !== 'box'));
   return {
@@ -26,8 +30,17 @@ function shapeForm(width: number) {
     outline(point: Vec3, sketch: Sketch): void {
       if (kind.value !== 'box') return sketch.ring(point, x.value / 2, FAINT);
       const [cos, sin] = [Math.cos((angle.value * Math.PI) / 180), Math.sin((angle.value * Math.PI) / 180)];
-      const signs = [[1, 1], [1, -1], [-1, -1], [-1, 1], [1, 1]];
-      sketch.line(signs.map(([u, v]) => plus(plus(point, [cos, 0, sin], (u * x.value) / 2), [-sin, 0, cos], (v * z.value) / 2)), FAINT);
+      const signs = [
+        [1, 1],
+        [1, -1],
+        [-1, -1],
+        [-1, 1],
+        [1, 1],
+      ];
+      sketch.line(
+        signs.map(([u, v]) => plus(plus(point, [cos, 0, sin], (u * x.value) / 2), [-sin, 0, cos], (v * z.value) / 2)),
+        FAINT,
+      );
     },
   };
 }
@@ -81,7 +94,12 @@ function stampTool({ app }: Bench, form: ReturnType<typeof shapeForm>, tagOf?: (
 
 export function obstacleTool(bench: Bench): Tool {
   const form = shapeForm(2);
-  return { ...stampTool(bench, form), name: 'Obstacle', icon: 'M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9', options: form.elements };
+  return {
+    ...stampTool(bench, form),
+    name: 'Obstacle',
+    icon: 'M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9',
+    options: form.elements,
+  };
 }
 
 export function volumeTool(bench: Bench): Tool {

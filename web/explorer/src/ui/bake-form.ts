@@ -36,15 +36,22 @@ function readTags(text: string): Record<string, number> {
 
 function readPoints(text: string): number[][] {
   return itemsOf(text).map((item) => {
-    const point = item.trim().split(/[\s,]+/).map(Number);
-    if (point.length !== 3 || !point.every(Number.isFinite)) throw new Error(`Reachable from: "${item.trim()}" must be x, y, z`);
+    const point = item
+      .trim()
+      .split(/[\s,]+/)
+      .map(Number);
+    if (point.length !== 3 || !point.every(Number.isFinite))
+      throw new Error(`Reachable from: "${item.trim()}" must be x, y, z`);
     return point;
   });
 }
 
 export function bakeForm() {
   const first = { ...defaultBakeSettings(), ...FIRST_SETTINGS };
-  const numbers = (Object.keys(LABELS) as (keyof BakeSettings)[]).map((key) => ({ key, input: numberInput(LABELS[key], first[key]) }));
+  const numbers = (Object.keys(LABELS) as (keyof BakeSettings)[]).map((key) => ({
+    key,
+    input: numberInput(LABELS[key], first[key]),
+  }));
   const up = choice('Up axis', { y: 'Y', z: 'Z' });
   const scale = numberInput('Scale', 1);
   const tags = textInput('Tags by name', 'road=1; mud=2');

@@ -25,7 +25,11 @@ export class BakePanel {
     const again = button('Bake', () => app.attempt(() => this.#bake()));
     again.className = 'primary';
     this.element = section('Bake settings', false, row(again, this.#status), ...this.#form.elements);
-    byId('busy').append('Baking', this.#progress, button('Cancel', () => this.#running?.abort()));
+    byId('busy').append(
+      'Baking',
+      this.#progress,
+      button('Cancel', () => this.#running?.abort()),
+    );
   }
 
   open(files: LevelFile[], scene?: Scene): Promise<World | undefined> {
@@ -43,13 +47,21 @@ export class BakePanel {
     try {
       const placing = this.#form.placing();
       const level = placeLevel(this.#files, placing);
-      const baked = await bakeInWorker({ level, ...this.#form.order() }, (fraction) => (this.#progress.value = fraction), running.signal);
+      const baked = await bakeInWorker(
+        { level, ...this.#form.order() },
+        (fraction) => (this.#progress.value = fraction),
+        running.signal,
+      );
       if (!baked && running === this.#running) app.tell('The bake was cancelled');
       // What the user has opened meanwhile stays.
       if (!baked || visit !== app.visit) return undefined;
       const where = [placing.up, placing.scale].join();
       const isAgain = this.#made?.level === app.level && this.#made.placing === where;
-      const world = new World({ name: `${stemOf(name)}.byway`, bytes: baked.bytes }, isAgain ? app.world.toScene() : scene, true);
+      const world = new World(
+        { name: `${stemOf(name)}.byway`, bytes: baked.bytes },
+        isAgain ? app.world.toScene() : scene,
+        true,
+      );
       world.patrols = isAgain && app.world.patrols;
       app.setWorld(world, level, isAgain && !app.playback);
       this.#made = { level, placing: where };

@@ -5,7 +5,10 @@ import { button, byId, make, type Refresh, setText } from './dom';
 export function banner(app: App): Refresh {
   const element = byId('banner');
   const text = make('span', { role: 'alert' });
-  element.replaceChildren(text, button('Dismiss', () => app.tell(undefined)));
+  element.replaceChildren(
+    text,
+    button('Dismiss', () => app.tell(undefined)),
+  );
   return () => {
     element.hidden = !app.message;
     element.classList.toggle('error', !!app.message?.isError);

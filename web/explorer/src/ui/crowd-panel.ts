@@ -16,14 +16,22 @@ export function crowdPanel(app: App): { element: HTMLElement; refresh: (bodies: 
     app.world.scene.planner = isOn ? 'mang' : undefined;
     app.world.roster.applyRules();
   };
-  const options = [onChange(patrols, (isOn) => app.attempt(() => setPatrols(isOn))), onChange(mang, (isOn) => app.attempt(() => setPlanner(isOn)))];
+  const options = [
+    onChange(patrols, (isOn) => app.attempt(() => setPatrols(isOn))),
+    onChange(mang, (isOn) => app.attempt(() => setPlanner(isOn))),
+  ];
   return {
     element: section('Crowd', true, ...options, facts.element),
     refresh(bodies) {
       const count = (...states: Body['state'][]) => bodies.filter(({ state }) => states.includes(state)).length;
       for (const option of options) option.hidden = !!app.playback;
       [patrols.value, mang.value] = [app.world.patrols, app.world.scene.planner === 'mang'];
-      facts.show({ Agents: bodies.length, 'Under way': count('planning', 'moving', 'crossing', 'steered'), Arrived: count('arrived', 'left'), 'In trouble': count('blocked', 'escaping', 'stranded') || undefined });
+      facts.show({
+        Agents: bodies.length,
+        'Under way': count('planning', 'moving', 'crossing', 'steered'),
+        Arrived: count('arrived', 'left'),
+        'In trouble': count('blocked', 'escaping', 'stranded') || undefined,
+      });
     },
   };
 }

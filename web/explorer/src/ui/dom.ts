@@ -17,7 +17,8 @@ export function byId(id: string): HTMLElement {
   return element;
 }
 
-export const button = (text: string, onclick: () => void, title = ''): HTMLButtonElement => make('button', { type: 'button', onclick, title }, text);
+export const button = (text: string, onclick: () => void, title = ''): HTMLButtonElement =>
+  make('button', { type: 'button', onclick, title }, text);
 export const row = (...children: Child[]): HTMLElement => make('div', { className: 'row' }, ...children);
 
 export function section(title: string, open: boolean, ...children: Child[]): HTMLDetailsElement {

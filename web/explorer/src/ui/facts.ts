@@ -18,7 +18,8 @@ export class FactTable {
   show(facts: Facts): void {
     const rows = Object.entries(facts).filter(([, value]) => value !== undefined);
     const names = rows.map(([name]) => name).join();
-    if (names !== this.#names) this.element.replaceChildren(...rows.flatMap(([name]) => [make('dt', {}, name), make('dd')]));
+    if (names !== this.#names)
+      this.element.replaceChildren(...rows.flatMap(([name]) => [make('dt', {}, name), make('dd')]));
     this.#names = names;
     this.element.querySelectorAll('dd').forEach((cell, i) => setText(cell, String(rows[i][1])));
   }

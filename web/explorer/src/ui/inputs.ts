@@ -19,7 +19,11 @@ function labelled<T>(label: string, control: HTMLElement, get: () => T, set: (va
 }
 
 /** While its text is no number within the limits, it is marked, and keeps its last good value. */
-export function numberInput(label: string, first: number, { min = 0, max = Infinity, whole = false } = {}): Input<number> {
+export function numberInput(
+  label: string,
+  first: number,
+  { min = 0, max = Infinity, whole = false } = {},
+): Input<number> {
   const input = make('input', { type: 'number', required: true, step: whole ? '1' : 'any', value: String(first) });
   if (min > -Infinity) input.min = String(min);
   if (max < Infinity) input.max = String(max);
@@ -31,12 +35,22 @@ export function numberInput(label: string, first: number, { min = 0, max = Infin
 
 export function textInput(label: string, placeholder: string): Input<string> {
   const input = make('input', { type: 'text', placeholder, spellcheck: false });
-  return labelled(label, input, () => input.value, (value) => (input.value = value));
+  return labelled(
+    label,
+    input,
+    () => input.value,
+    (value) => (input.value = value),
+  );
 }
 
 export function checkbox(label: string, checked = false): Input<boolean> {
   const input = make('input', { type: 'checkbox', checked });
-  const field = labelled(label, input, () => input.checked, (value) => (input.checked = value));
+  const field = labelled(
+    label,
+    input,
+    () => input.checked,
+    (value) => (input.checked = value),
+  );
   field.element.className = 'check';
   return field;
 }
@@ -44,7 +58,12 @@ export function checkbox(label: string, checked = false): Input<boolean> {
 export function choice<T extends string>(label: string, names: Record<T, string>): Input<T> {
   const options = Object.entries<string>(names).map(([value, name]) => make('option', { value }, name));
   const select = make('select', { ariaLabel: label }, ...options);
-  return labelled(label, select, () => select.value as T, (value) => (select.value = value));
+  return labelled(
+    label,
+    select,
+    () => select.value as T,
+    (value) => (select.value = value),
+  );
 }
 
 export function onChange<T>(input: Input<T>, listener: (value: T) => void): HTMLElement {

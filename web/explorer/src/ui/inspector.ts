@@ -41,7 +41,13 @@ export function inspector({ app, look }: Bench): (bodies: Body[], sketch: Sketch
     if (selected.length === 1) {
       const { id, state, position, velocity, radius } = selected[0];
       const query = app.subject.queryOf(id);
-      agent.show({ State: state, Position: pointText(position), Speed: fixed(Math.hypot(...velocity)), Radius: fixed(radius), ...factsOf(query) });
+      agent.show({
+        State: state,
+        Position: pointText(position),
+        Speed: fixed(Math.hypot(...velocity)),
+        Radius: fixed(radius),
+        ...factsOf(query),
+      });
       sketch.ring(position, 1.5 * radius, look.colors.selection);
       if (query) sketch.line(pointsOf(query.points), look.colors.selection);
       if (query?.destination) sketch.mark(query.destination, look.colors.goal, 7);
@@ -51,8 +57,15 @@ export function inspector({ app, look }: Bench): (bodies: Body[], sketch: Sketch
       agent.show(counts);
     }
     const queries = app.playback?.queries ?? [];
-    const lines = queries.slice(0, MOST_QUERIES).map((query) => Object.entries(factsOf(query)).flatMap(([name, fact]) => (fact ? `${name}: ${fact}` : [])).join('\n'));
+    const lines = queries.slice(0, MOST_QUERIES).map((query) =>
+      Object.entries(factsOf(query))
+        .flatMap(([name, fact]) => (fact ? `${name}: ${fact}` : []))
+        .join('\n'),
+    );
     byId('queries').hidden = !queries.length;
-    others.show({ ...Object.fromEntries(lines.entries()), More: Math.max(queries.length - MOST_QUERIES, 0) || undefined });
+    others.show({
+      ...Object.fromEntries(lines.entries()),
+      More: Math.max(queries.length - MOST_QUERIES, 0) || undefined,
+    });
   };
 }

@@ -14,17 +14,21 @@ export function listenToKeys({ app, stage }: Bench, toolbox: Toolbox): void {
     ['delete', () => removeAgents(app, app.selection)],
     ['ctrl+a', () => selectAll(app)],
     ['ctrl+o', () => byId('picker').click()],
-    ['escape', () => {
-      app.selection.clear();
-      app.goal = undefined;
-      app.tell(undefined);
-      toolbox.reset();
-    }],
+    [
+      'escape',
+      () => {
+        app.selection.clear();
+        app.goal = undefined;
+        app.tell(undefined);
+        toolbox.reset();
+      },
+    ],
   ]);
   addEventListener('keydown', (event) => {
     const action = actions.get((event.ctrlKey || event.metaKey ? 'ctrl+' : '') + event.key.toLowerCase());
     // Space presses the control that has the focus.
-    const owners = event.key === ' ' ? 'input, select, summary, button:focus-visible' : 'select, [type=text], [type=number]';
+    const owners =
+      event.key === ' ' ? 'input, select, summary, button:focus-visible' : 'select, [type=text], [type=number]';
     if (!action || event.altKey || (event.target instanceof Element && event.target.matches(owners))) return;
     event.preventDefault();
     app.attempt(action);

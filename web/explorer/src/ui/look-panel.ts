@@ -4,20 +4,35 @@ import { button, make, row, section } from './dom';
 import { checkbox, choice, numberInput, onChange } from './inputs';
 
 export function layerPanel(look: Look): HTMLElement {
-  const fill = choice<Look['fill']>('Fill', { tags: 'Tags', ground: 'Plain', tiles: 'Tiles', islands: 'Islands', none: 'None' });
+  const fill = choice<Look['fill']>('Fill', {
+    tags: 'Tags',
+    ground: 'Plain',
+    tiles: 'Tiles',
+    islands: 'Islands',
+    none: 'None',
+  });
   const radius = numberInput('Ground for radius', 0);
   radius.element.title = "Shows the ground, and finds paths, for larger agents. 0 means the mesh's own radius.";
   const boxes = (Object.keys(LAYERS) as Layer[]).map((layer) =>
-    onChange(checkbox(LAYERS[layer], look.layers.has(layer)), (isShown) => (isShown ? look.layers.add(layer) : look.layers.delete(layer))),
+    onChange(checkbox(LAYERS[layer], look.layers.has(layer)), (isShown) =>
+      isShown ? look.layers.add(layer) : look.layers.delete(layer),
+    ),
   );
-  return section('Layers', true, onChange(fill, (value) => (look.fill = value)), onChange(radius, (value) => (look.radius = value)), make('div', { className: 'columns' }, ...boxes));
+  return section(
+    'Layers',
+    true,
+    onChange(fill, (value) => (look.fill = value)),
+    onChange(radius, (value) => (look.radius = value)),
+    make('div', { className: 'columns' }, ...boxes),
+  );
 }
 
 function colorRow(look: Look, name: ColorName): HTMLElement {
   const hue = make('input', { type: 'color', ariaLabel: `Colour of ${name}`, value: rgbOf(look.colors[name]) });
   const opacity = make('input', { type: 'range', ariaLabel: `Opacity of ${name}`, min: '0', max: '255' });
   opacity.valueAsNumber = Math.round(255 * opacityOf(look.colors[name]));
-  hue.oninput = opacity.oninput = () => look.setColors({ [name]: hue.value + opacity.valueAsNumber.toString(16).padStart(2, '0') });
+  hue.oninput = opacity.oninput = () =>
+    look.setColors({ [name]: hue.value + opacity.valueAsNumber.toString(16).padStart(2, '0') });
   return make('div', { className: 'color' }, make('span', {}, name), opacity, hue);
 }
 

@@ -12,7 +12,20 @@ import type { Sketch } from '../view/sketch';
 import { button, byId, make } from './dom';
 import { FactTable } from './facts';
 
-const MAKERS = [inspectTool, pathTool, nearestTool, rayTool, bestVertexTool, obstacleTool, volumeTool, linkTool, agentTool, brushTool, selectTool, sendTool];
+const MAKERS = [
+  inspectTool,
+  pathTool,
+  nearestTool,
+  rayTool,
+  bestVertexTool,
+  obstacleTool,
+  volumeTool,
+  linkTool,
+  agentTool,
+  brushTool,
+  selectTool,
+  sendTool,
+];
 const SVG = 'http://www.w3.org/2000/svg';
 
 function iconOf(tool: Tool): SVGElement {
@@ -44,7 +57,12 @@ export class Toolbox {
   #take(tool: Tool): void {
     this.#hand.tool = tool;
     for (const [other, choose] of this.#buttons) choose.ariaPressed = String(other === tool);
-    byId('tool').replaceChildren(make('h2', {}, tool.name), make('p', {}, tool.hint), ...(tool.options ?? []), this.#result.element);
+    byId('tool').replaceChildren(
+      make('h2', {}, tool.name),
+      make('p', {}, tool.hint),
+      ...(tool.options ?? []),
+      this.#result.element,
+    );
     this.bench.app.changed();
   }
 

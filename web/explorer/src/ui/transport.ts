@@ -20,7 +20,11 @@ export function transport(app: App): Refresh {
     if (app.playback) app.playback.staysAtEnd = true;
   });
   const close = action('Close', () => app.setPlayback(undefined), 'Return to the scene');
-  const speed = make('select', { ariaLabel: 'Rate' }, ...SPEEDS.map((rate) => make('option', { value: String(rate), selected: rate === 1 }, `${rate}×`)));
+  const speed = make(
+    'select',
+    { ariaLabel: 'Rate' },
+    ...SPEEDS.map((rate) => make('option', { value: String(rate), selected: rate === 1 }, `${rate}×`)),
+  );
   speed.onchange = () => (app.speed = Number(speed.value));
   const timeline = make('input', { type: 'range', ariaLabel: 'Timeline', min: '0' });
   timeline.oninput = () => {
@@ -29,7 +33,18 @@ export function transport(app: App): Refresh {
   };
   const [clock, frame] = [make('span', { id: 'clock' }), make('span', { id: 'frame' })];
   pause.className = 'primary';
-  byId('transport').append(pause, back, action('Step', () => step(app, 1), 'Full stop'), action('Restart', () => app.restart()), speed, clock, timeline, frame, live, close);
+  byId('transport').append(
+    pause,
+    back,
+    action('Step', () => step(app, 1), 'Full stop'),
+    action('Restart', () => app.restart()),
+    speed,
+    clock,
+    timeline,
+    frame,
+    live,
+    close,
+  );
   return () => {
     const { playback } = app;
     setText(pause, app.isPaused ? 'Play' : 'Pause');

@@ -11,7 +11,11 @@ const FIGURE_RADIUS = 0.72;
 
 export class Figures {
   readonly object = new Group();
-  readonly #shape = new CapsuleGeometry(FIGURE_RADIUS, FIGURE_HEIGHT - 2 * FIGURE_RADIUS, 3, 10).translate(0, FIGURE_HEIGHT / 2, 0);
+  readonly #shape = new CapsuleGeometry(FIGURE_RADIUS, FIGURE_HEIGHT - 2 * FIGURE_RADIUS, 3, 10).translate(
+    0,
+    FIGURE_HEIGHT / 2,
+    0,
+  );
   readonly #material = new MeshLambertMaterial({ transparent: true });
   #mesh: InstancedMesh | undefined;
 

@@ -57,7 +57,11 @@ export class Picture {
     private readonly stage: Stage,
     private readonly look: Look,
   ) {
-    stage.scene.add(this.#scenery.object, this.#figures.object, ...Object.values(this.sheets).map(({ object }) => object));
+    stage.scene.add(
+      this.#scenery.object,
+      this.#figures.object,
+      ...Object.values(this.sheets).map(({ object }) => object),
+    );
   }
 
   /** Fits the stage to ground that is new. */
@@ -99,7 +103,10 @@ export class Picture {
   #showMesh(place: Vec3): void {
     const { subject } = this.app;
     const { fill, radius } = this.look;
-    const layers = [...FILLS.filter((name) => name === fill), ...MESH_LINES.filter((name) => this.look.layers.has(name))];
+    const layers = [
+      ...FILLS.filter((name) => name === fill),
+      ...MESH_LINES.filter((name) => this.look.layers.has(name)),
+    ];
     const key = [subject.meshVersion, radius, ...layers].join();
     if (subject === this.#shown.subject && key === this.#shown.mesh) return;
     Object.assign(this.#shown, { subject, mesh: key });
@@ -111,9 +118,13 @@ export class Picture {
   #showCrowd(bodies: Body[], place: Vec3): void {
     const { subject, selection } = this.app;
     const layers = (['agents', ...CROWD_LINES] as const).filter((name) => this.look.layers.has(name));
-    const batches = [...subject.drawAgents({ layers, origin: this.origin }), ...this.#voronoi.draw(subject.mesh, bodies, selection, this.look, this.origin)];
+    const batches = [
+      ...subject.drawAgents({ layers, origin: this.origin }),
+      ...this.#voronoi.draw(subject.mesh, bodies, selection, this.look, this.origin),
+    ];
     this.sheets.agents.set(gather(batches, 'triangles', 'agents'), place);
-    for (const name of [...CROWD_LINES, 'red', 'black'] as const) this.sheets[name].set(gather(batches, 'lines', name), place);
+    for (const name of [...CROWD_LINES, 'red', 'black'] as const)
+      this.sheets[name].set(gather(batches, 'lines', name), place);
     this.#figures.set(this.look.layers.has('agents') ? bodies : [], selection, this.look, this.origin);
   }
 }

@@ -1,16 +1,35 @@
 // What stands still round the mesh: the level, its light and the grid.
 import type { Geometry } from 'byway';
-import { type Box3, BufferAttribute, BufferGeometry, DirectionalLight, DoubleSide, Group, HemisphereLight, LineBasicMaterial, LineSegments, Mesh, MeshLambertMaterial, Plane, ShapeUtils, Vector2, Vector3 } from 'three';
+import {
+  type Box3,
+  BufferAttribute,
+  BufferGeometry,
+  DirectionalLight,
+  DoubleSide,
+  Group,
+  HemisphereLight,
+  LineBasicMaterial,
+  LineSegments,
+  Mesh,
+  MeshLambertMaterial,
+  Plane,
+  ShapeUtils,
+  Vector2,
+  Vector3,
+} from 'three';
 import { type Look, opacityOf, rgbOf } from './look';
 
 /** Numbers of the corners, three for each triangle. The face may be concave. */
 function triangulate(corners: Vector3[]): number[] {
   if (corners.length === 3) return [0, 1, 2];
   const normal = new Vector3();
-  for (let i = 2; i < corners.length; i++) normal.add(corners[i - 1].clone().sub(corners[0]).cross(corners[i].clone().sub(corners[0])));
+  for (let i = 2; i < corners.length; i++)
+    normal.add(corners[i - 1].clone().sub(corners[0]).cross(corners[i].clone().sub(corners[0])));
   const extents = normal.toArray().map(Math.abs);
   const axis = extents.indexOf(Math.max(...extents));
-  const flat = corners.map((corner) => new Vector2(corner.getComponent((axis + 1) % 3), corner.getComponent((axis + 2) % 3)));
+  const flat = corners.map(
+    (corner) => new Vector2(corner.getComponent((axis + 1) % 3), corner.getComponent((axis + 2) % 3)),
+  );
   return ShapeUtils.triangulateShape(flat, []).flat();
 }
 
@@ -18,7 +37,9 @@ function trianglesOf(level: Geometry[], origin: Vector3): Float32Array {
   const positions: number[] = [];
   for (const { vertices, indices, faceSizes } of level) {
     for (let at = 0, face = 0; at < indices.length; face++) {
-      const corners = Array.from({ length: faceSizes?.[face] ?? 3 }, () => new Vector3().fromArray(vertices as ArrayLike<number>, 3 * indices[at++]).sub(origin));
+      const corners = Array.from({ length: faceSizes?.[face] ?? 3 }, () =>
+        new Vector3().fromArray(vertices as ArrayLike<number>, 3 * indices[at++]).sub(origin),
+      );
       for (const corner of triangulate(corners)) positions.push(...corners[corner].toArray());
     }
   }
@@ -41,14 +62,22 @@ function makeGrid(): BufferGeometry {
       for (const along of [from, from + 10]) add(along, line);
     }
   }
-  return new BufferGeometry().setAttribute('position', new BufferAttribute(Float32Array.from(positions), 3)).setAttribute('color', new BufferAttribute(Float32Array.from(colors), 4));
+  return new BufferGeometry()
+    .setAttribute('position', new BufferAttribute(Float32Array.from(positions), 3))
+    .setAttribute('color', new BufferAttribute(Float32Array.from(colors), 4));
 }
 
 export class Scenery {
   readonly object = new Group();
-  readonly level = new Mesh(new BufferGeometry(), new MeshLambertMaterial({ flatShading: true, side: DoubleSide, transparent: true, forceSinglePass: true }));
+  readonly level = new Mesh(
+    new BufferGeometry(),
+    new MeshLambertMaterial({ flatShading: true, side: DoubleSide, transparent: true, forceSinglePass: true }),
+  );
   readonly #sun = new DirectionalLight('#fff6e8', 2.1);
-  readonly #grid = new LineSegments(makeGrid(), new LineBasicMaterial({ vertexColors: true, transparent: true, depthWrite: false }));
+  readonly #grid = new LineSegments(
+    makeGrid(),
+    new LineBasicMaterial({ vertexColors: true, transparent: true, depthWrite: false }),
+  );
   #lit = '';
 
   constructor() {
@@ -58,14 +87,23 @@ export class Scenery {
     this.level.material.clipShadows = true;
     this.#sun.shadow.mapSize.set(2048, 2048);
     this.#sun.shadow.autoUpdate = false;
-    this.object.add(this.level, this.#grid, this.#sun, this.#sun.target, new HemisphereLight('#e4edff', '#a39d94', 1.6));
+    this.object.add(
+      this.level,
+      this.#grid,
+      this.#sun,
+      this.#sun.target,
+      new HemisphereLight('#e4edff', '#a39d94', 1.6),
+    );
   }
 
   /** `bounds` grow to hold the level. */
   set(level: Geometry[], bounds: Box3): void {
     const origin = bounds.getCenter(this.level.position);
     this.level.geometry.dispose();
-    this.level.geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(trianglesOf(level, origin), 3));
+    this.level.geometry = new BufferGeometry().setAttribute(
+      'position',
+      new BufferAttribute(trianglesOf(level, origin), 3),
+    );
     if (level.length) bounds.expandByObject(this.level);
     const size = bounds.getSize(new Vector3());
     const cell = 10 ** Math.floor(Math.log10(Math.max(size.x, size.z, 1e-3) / 8));
@@ -74,7 +112,14 @@ export class Scenery {
     const reach = size.length() / 2;
     this.#sun.position.copy(bounds.getCenter(this.#sun.target.position)).addScaledVector(TO_SUN, 2 * reach);
     const { shadow } = this.#sun;
-    Object.assign(shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, near: reach, far: 3 * reach });
+    Object.assign(shadow.camera, {
+      left: -reach,
+      right: reach,
+      top: reach,
+      bottom: -reach,
+      near: reach,
+      far: 3 * reach,
+    });
     shadow.camera.updateProjectionMatrix();
     [shadow.bias, this.#lit] = [-0.002, ''];
   }
@@ -85,7 +130,10 @@ export class Scenery {
     this.#sun.shadow.needsUpdate ||= lit !== this.#lit;
     this.#lit = lit;
     this.level.material.clippingPlanes = cut === Infinity ? [] : [new Plane(new Vector3(0, -1, 0), cut)];
-    for (const [name, object] of [['level', this.level], ['grid', this.#grid]] as const) {
+    for (const [name, object] of [
+      ['level', this.level],
+      ['grid', this.#grid],
+    ] as const) {
       object.visible = layers.has(name);
       object.material.color.set(rgbOf(colors[name]));
       object.material.opacity = opacityOf(colors[name]);

@@ -33,7 +33,13 @@ export class Sheet {
   vertexCount = 0;
 
   constructor({ width, order, showsThrough }: SheetStyle) {
-    const common = { transparent: true, depthWrite: false, depthTest: !showsThrough, side: DoubleSide, vertexColors: true };
+    const common = {
+      transparent: true,
+      depthWrite: false,
+      depthTest: !showsThrough,
+      side: DoubleSide,
+      vertexColors: true,
+    };
     const bias = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4 };
     this.object = width
       ? new LineSegments2(new LineSegmentsGeometry(), new LineMaterial({ ...common, ...bias, linewidth: width }))

@@ -27,7 +27,10 @@ export class Sketch {
 
   ring(center: Vec3, radius: number, color: string, sides = 48): void {
     const angles = Array.from({ length: sides + 1 }, (_, i) => (2 * Math.PI * i) / sides);
-    this.line(angles.map((angle) => plus(center, [Math.cos(angle), 0, Math.sin(angle)], radius)), color);
+    this.line(
+      angles.map((angle) => plus(center, [Math.cos(angle), 0, Math.sin(angle)], radius)),
+      color,
+    );
   }
 
   /** A ring whose radius is in pixels. */

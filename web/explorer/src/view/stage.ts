@@ -1,6 +1,18 @@
 // The canvas and its two cameras, and the way between the screen and the world.
 import type { Vec3 } from 'byway';
-import { Box3, MOUSE, OrthographicCamera, PerspectiveCamera, Plane, type Ray, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from 'three';
+import {
+  Box3,
+  MOUSE,
+  OrthographicCamera,
+  PerspectiveCamera,
+  Plane,
+  type Ray,
+  Raycaster,
+  Scene,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+} from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
 export type Pixel = [x: number, y: number];
@@ -63,10 +75,15 @@ export class Stage {
     const inverse = camera.quaternion.clone().invert();
     let distance = this.isTop ? 2 * this.span : 0;
     for (let i = 0; i < 8 && !this.isTop; i++) {
-      const corner = new Vector3((i & 1) - 0.5, ((i >> 1) & 1) - 0.5, (i >> 2) - 0.5).multiply(size).applyQuaternion(inverse);
+      const corner = new Vector3((i & 1) - 0.5, ((i >> 1) & 1) - 0.5, (i >> 2) - 0.5)
+        .multiply(size)
+        .applyQuaternion(inverse);
       distance = Math.max(distance, corner.z + Math.max(Math.abs(corner.y), Math.abs(corner.x) / aspect) / slope);
     }
-    camera.position.sub(center).setLength(distance || 1).add(center);
+    camera.position
+      .sub(center)
+      .setLength(distance || 1)
+      .add(center);
     this.controls.update();
     this.#prepare();
   }
@@ -101,7 +118,10 @@ export class Stage {
   rayAt([x, y]: Pixel): Ray {
     const box = this.canvas.getBoundingClientRect();
     const caster = new Raycaster();
-    caster.setFromCamera(new Vector2((2 * (x - box.left)) / box.width - 1, 1 - (2 * (y - box.top)) / box.height), this.controls.object);
+    caster.setFromCamera(
+      new Vector2((2 * (x - box.left)) / box.width - 1, 1 - (2 * (y - box.top)) / box.height),
+      this.controls.object,
+    );
     const { ray } = caster;
     if (ray.origin.y > this.cut && ray.direction.y < 0) ray.recast((this.cut - ray.origin.y) / ray.direction.y);
     return ray;

@@ -15,7 +15,9 @@ export class Voronoi {
     }
     const mang = this.#mang;
     mang.update(bodies.map(({ position, radius }) => ({ position, radius })));
-    const sites = bodies.flatMap(({ id }, site) => (layers.has('black') && (!selection.size || selection.has(id)) ? site : []));
+    const sites = bodies.flatMap(({ id }, site) =>
+      layers.has('black') && (!selection.size || selection.has(id)) ? site : [],
+    );
     return mang.draw(sites, { origin, layers: layers.has('red') ? ['red', 'black'] : ['black'] });
   }
 }

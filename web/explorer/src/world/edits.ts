@@ -6,9 +6,19 @@ import { plus, pointsOf } from '../vectors';
 // Times are sums of steps, which round.
 const ON_TIME = 1e-9;
 
-function shapeOf({ shape, center, angle = 0, size = [0, 0, 0], radius = 0, height = 0, outline = [] }: SceneStamp): Shape {
+function shapeOf({
+  shape,
+  center,
+  angle = 0,
+  size = [0, 0, 0],
+  radius = 0,
+  height = 0,
+  outline = [],
+}: SceneStamp): Shape {
   if (shape === 'box') return { kind: shape, center, angle, size };
-  return shape === 'cylinder' ? { kind: shape, center, angle, radius, height } : { kind: shape, center, angle, outline, height };
+  return shape === 'cylinder'
+    ? { kind: shape, center, angle, radius, height }
+    : { kind: shape, center, angle, outline, height };
 }
 
 function describe({ shape, volume, tag, priority }: Stamp): SceneStamp {

@@ -15,7 +15,13 @@ export const stemOf = (name: string): string => name.replace(/\.[^.]*$/, '');
 export function planeFor(scene: Scene): Ground {
   const { agents = [], obstacles = [], volumes = [], links = [] } = scene;
   const points: Vec3[] = [
-    ...agents.flatMap((a) => [a.position, a.goal ?? a.position, ...(a.waypoints ?? []), ...(a.goals ?? []), ...(a.polyline ?? [])]),
+    ...agents.flatMap((a) => [
+      a.position,
+      a.goal ?? a.position,
+      ...(a.waypoints ?? []),
+      ...(a.goals ?? []),
+      ...(a.polyline ?? []),
+    ]),
     ...[...obstacles, ...volumes].map((stamp) => stamp.center),
     ...links.flatMap((link) => [link.from, link.to]),
   ];
