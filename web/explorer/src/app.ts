@@ -71,7 +71,10 @@ export class App {
 
   /** Runs the scene again from time 0. */
   restart(): void {
-    if (this.playback) return this.playback.seek(0);
+    if (this.playback) {
+      this.playback.seek(0);
+      return;
+    }
     const world = new World(this.world.bareGround(), this.world.toScene(), true);
     world.patrols = this.world.patrols;
     this.setWorld(world, this.level, true);

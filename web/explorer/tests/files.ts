@@ -59,15 +59,20 @@ export function floorGlb(): Uint8Array {
   return Buffer.concat([Buffer.from('glTF'), words(2, 12 + chunks.length), chunks]);
 }
 
-/** A floor of 20 by 10. */
+/** A floor of 20 by 10 metres, in decimetres. */
 export const FLOOR_FBX = `; FBX 7.4.0 project file
 FBXHeaderExtension:  {
 \tFBXVersion: 7400
 }
+GlobalSettings:  {
+\tProperties70:  {
+\t\tP: "UnitScaleFactor", "double", "Number", "",10
+\t}
+}
 Objects:  {
 \tGeometry: 1, "Geometry::floor", "Mesh" {
 \t\tVertices: *12 {
-\t\t\ta: 0,0,0,0,0,10,20,0,10,20,0,0
+\t\t\ta: 0,0,0,0,0,100,200,0,100,200,0,0
 \t\t}
 \t\tPolygonVertexIndex: *4 {
 \t\t\ta: 0,1,2,-4

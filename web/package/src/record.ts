@@ -51,7 +51,12 @@ export interface Frame extends Pick<C.Frame, 'time' | 'meshFrame' | 'editsFrame'
 
 function takeQuery(query: number): RecordedQuery {
   const { at } = C.RecordedQuery;
-  const info = infoOf(take(C.RecordedQuery, query), textAt(query + at.status), textAt(query + at.description));
+  const info = infoOf(
+    take(C.RecordedQuery, query),
+    query + at.bounds,
+    textAt(query + at.status),
+    textAt(query + at.description),
+  );
   return { ...info, points: takePoints(word(query + at.points), word(query + at.pointCount)) };
 }
 

@@ -25,10 +25,17 @@ async function readGltf(bytes: ArrayBuffer, companions: File[]): Promise<Object3
   }
 }
 
+/** In metres, as the program does. A file states its unit in centimetres. */
+function readFbx(bytes: ArrayBuffer): Object3D {
+  const root = new FBXLoader(new LoadingManager().setURLModifier(() => 'data:,')).parse(bytes, '');
+  root.scale.multiplyScalar(Number(root.userData.unitScaleFactor ?? 1) / 100);
+  return root;
+}
+
 function parse(name: string, bytes: ArrayBuffer, companions: File[]): Object3D | Promise<Object3D> {
   switch (extensionOf(name)) {
     case 'fbx':
-      return new FBXLoader(new LoadingManager().setURLModifier(() => 'data:,')).parse(bytes, '');
+      return readFbx(bytes);
     case 'stl':
       return new Mesh(new STLLoader().parse(bytes));
     case 'ply':
@@ -54,6 +61,8 @@ function facesOf({ geometry }: Mesh, matrix: Matrix4): Geometry {
   return { vertices, indices: matrix.determinant() < 0 ? indices.reverse() : indices };
 }
 
+const isMesh = (object: Object3D): object is Mesh => object instanceof Mesh;
+
 function placesOf(mesh: Mesh): Matrix4[] {
   if (!(mesh instanceof InstancedMesh)) return [mesh.matrixWorld];
   return Array.from({ length: mesh.count }, (_, i) =>
@@ -66,9 +75,8 @@ export async function readModel(name: string, bytes: ArrayBuffer, companions: Fi
   const found: { name: string; faces: Geometry }[] = [];
   root.updateMatrixWorld(true);
   root.traverse((object) => {
-    const mesh = object as Mesh;
-    if (!(object instanceof Mesh) || !mesh.geometry.hasAttribute('position')) return;
-    for (const matrix of placesOf(mesh)) found.push({ name: mesh.name, faces: facesOf(mesh, matrix) });
+    if (!isMesh(object) || !object.geometry.hasAttribute('position')) return;
+    for (const matrix of placesOf(object)) found.push({ name: object.name, faces: facesOf(object, matrix) });
   });
   return {
     name,

@@ -42,9 +42,11 @@ async function openScene(app: App, file: File, files: File[]): Promise<void> {
 
 async function openMesh(app: App, file: File): Promise<void> {
   const world = new World({ name: file.name, bytes: await bytesOf(file) }, {});
-  if (world.mesh.info.polygonCount) return app.setWorld(world, []);
-  world.destroy();
-  throw new Error('it has no polygons');
+  if (!world.mesh.info.polygonCount) {
+    world.destroy();
+    throw new Error('it has no polygons');
+  }
+  app.setWorld(world, []);
 }
 
 async function openRecording(app: App, file: File): Promise<void> {

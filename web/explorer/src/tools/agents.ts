@@ -51,12 +51,8 @@ export function brushTool({ app }: Bench): Tool {
   const dab = ({ point, shift, isOnMesh }: Pointer) => {
     const bodies = app.world.bodies().filter(isPresent);
     const within = (reach: number) => bodies.filter(({ position }) => distance(position, point) <= reach);
-    if (shift)
-      return removeAgents(
-        app,
-        within(size.value).map(({ id }) => id),
-      );
-    if (!isOnMesh) return;
+    if (shift) for (const { id } of within(size.value)) removeAgents(app, [id]);
+    if (shift || !isOnMesh) return;
     const gap = SPACING * radius.value;
     const taken = within(size.value + gap).map(({ position }) => position);
     const spots = app.world.query.randomPoints(TRIES_PER_DAB, {

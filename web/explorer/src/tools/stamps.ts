@@ -28,7 +28,10 @@ function shapeForm(width: number) {
       return { shape: 'cylinder', center, radius: x.value / 2, height: y.value };
     },
     outline(point: Vec3, sketch: Sketch): void {
-      if (kind.value !== 'box') return sketch.ring(point, x.value / 2, FAINT);
+      if (kind.value !== 'box') {
+        sketch.ring(point, x.value / 2, FAINT);
+        return;
+      }
       const [cos, sin] = [Math.cos((angle.value * Math.PI) / 180), Math.sin((angle.value * Math.PI) / 180)];
       const signs = [
         [1, 1],

@@ -16,7 +16,7 @@ export class Figures {
     FIGURE_HEIGHT / 2,
     0,
   );
-  readonly #material = new MeshLambertMaterial({ transparent: true });
+  readonly #material = new MeshLambertMaterial({ transparent: true, emissive: '#301808' });
   #mesh: InstancedMesh | undefined;
 
   #roomFor(count: number): InstancedMesh {

@@ -23,7 +23,7 @@ const DEFAULT_COLORS = {
   background: '#e9edf2ff',
   grid: '#66758a70',
   level: '#f4f1ebff',
-  ground: '#4f9fd878',
+  ground: '#4f9fd888',
   polygons: '#1b4f7250',
   walls: '#12354fe0',
   agents: '#ff7a1aff',

@@ -18,6 +18,8 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 export type Pixel = [x: number, y: number];
 
 const FIELD_OF_VIEW = 32;
+// The cards cover the left of the canvas, so the middle of the view lies to the right by half of this many pixels.
+const INSET = 170;
 const FIRST_DIRECTION = new Vector3(0.22, 0.8, 0.9).normalize();
 // Not quite straight down, so that +Z is at the bottom.
 const TOP_DIRECTION = new Vector3(0, 1, 1e-6);
@@ -67,11 +69,12 @@ export class Stage {
     const camera = this.controls.object;
     const center = this.bounds.getCenter(this.controls.target);
     const size = this.bounds.getSize(new Vector3());
-    const aspect = this.#resize();
+    const [width, height] = this.#resize();
+    const aspect = Math.max(width - INSET, width / 2) / height;
     this.#top.zoom = 1 / (0.56 * Math.max(size.z, size.x / aspect, 1e-3));
     camera.position.copy(center).add(this.isTop ? TOP_DIRECTION : FIRST_DIRECTION);
     camera.lookAt(center);
-    const slope = Math.tan((FIELD_OF_VIEW * Math.PI) / 360) / 1.04;
+    const slope = Math.tan((FIELD_OF_VIEW * Math.PI) / 360) / 0.99;
     const inverse = camera.quaternion.clone().invert();
     let distance = this.isTop ? 2 * this.span : 0;
     for (let i = 0; i < 8 && !this.isTop; i++) {
@@ -88,23 +91,24 @@ export class Stage {
     this.#prepare();
   }
 
-  #resize(): number {
+  #resize(): [width: number, height: number] {
     const [width, height] = [Math.max(this.canvas.clientWidth, 1), Math.max(this.canvas.clientHeight, 1)];
     const ratio = Math.min(devicePixelRatio, 2);
     if (this.canvas.width !== Math.floor(width * ratio) || this.canvas.height !== Math.floor(height * ratio)) {
       this.renderer.setDrawingBufferSize(width, height, ratio);
     }
-    return width / height;
+    return [width, height];
   }
 
   #prepare(): void {
     const camera = this.controls.object;
-    const aspect = this.#resize();
+    const [width, height] = this.#resize();
+    const aspect = width / height;
     const distance = this.controls.getDistance();
     Object.assign(this.#perspective, { aspect, near: distance / 50 });
     Object.assign(this.#top, { left: -aspect, right: aspect, near: 0 });
     camera.far = 2 * distance + 6 * this.span;
-    camera.updateProjectionMatrix();
+    camera.setViewOffset(width, height, -INSET / 2, 0, width, height);
     camera.updateMatrixWorld();
   }
 
