@@ -1,5 +1,5 @@
 # The front door. CMake does the building, and never installs anything; scripts/setup does that.
-.PHONY: all demo test test-python web test-web sanitize lint format bench clean
+.PHONY: all demo test test-python web test-web explorer test-explorer sanitize lint format bench clean
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
@@ -26,6 +26,17 @@ test-python:
 web:
 	@scripts/setup web
 	@scripts/wasm $(JOBS)
+
+# RECORDING=file follows that while it is written; PORT=number serves on another port.
+explorer:
+	@scripts/setup web
+	@scripts/explorer $(JOBS)
+	@node web/explorer/serve.js $(if $(PORT),--port "$(PORT)") $(if $(RECORDING),-- "$(RECORDING)")
+
+test-explorer:
+	@scripts/setup web browser
+	@scripts/explorer $(JOBS)
+	cd web/explorer && npm run --silent e2e
 
 test-web: web
 	@scripts/setup build
@@ -54,4 +65,4 @@ bench: web
 	build/venv-bench/bin/python bench/run.py --build build/bench-release $(if $(DATA),--data "$(DATA)")
 
 clean:
-	rm -rf build web/node_modules web/package/dist web/package/src/generated
+	rm -rf build web/node_modules web/explorer/dist web/package/dist web/package/src/generated

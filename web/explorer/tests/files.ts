@@ -103,3 +103,12 @@ export function recordedFrames(description = 'patrol'): Uint8Array[] {
     return recorder.endFrame(crowd.time, crowd);
   });
 }
+
+/** Written by bw_recorder in C, where alone queries can be custom: one frame of the endless plane, with one such. */
+export const CUSTOM_RECORDING = Buffer.from(
+  'iUJZUkVDDQoBAAAA8AAAAAAAAAAP/////////4lCWVdBWQ0KAQAAAAMAAABUSU1FAQAAAAAAAAAAAAAAIAAAAAAAAACtVQoZQUdOVAEAAAAA' +
+    'AAAAAAAAAAQAAAAAAAAAHN9EIVFVUlkBAAAAAAAAAAAAAABkAAAAAAAAAD0+Y1Orgo1lAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA' +
+    'AAAAAAAAAQAAAAYEAAADAAAAAABAQAAAAAAAAIBAAACAPwAAAAAAAABAAACgQAAAAAAAAABAAACgQAAAAAAAAMBAAACAPwAAAAAAAMBAAAAg' +
+    'QHdhaXRpbmcAdGFrZXMgY292ZXIAAAAAAA==',
+  'base64',
+);

@@ -1,7 +1,7 @@
 import { appendFile, mkdir, writeFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { expect } from '@playwright/test';
-import { recordedFrames } from './files';
+import { CUSTOM_RECORDING, recordedFrames } from './files';
 import { serve } from './server';
 import { test, User } from './user';
 
@@ -25,6 +25,14 @@ test('a recording plays on a timeline, with its edits, agents and queries', asyn
   await expect(user.page.getByRole('button', { name: 'Obstacle' })).toBeDisabled();
   await user.press('Close');
   await expect(user.fact('Mesh', 'File')).toHaveText('yard.byway');
+});
+
+test('a custom query shows all that its game says of it', async ({ user }) => {
+  await user.open({ 'custom.rec': CUSTOM_RECORDING });
+  const corners = '(1.00, 0.00, 2.00) (5.00, 0.00, 2.00) (5.00, 0.00, 6.00) (1.00, 0.00, 6.00)';
+  await expect(user.fact('Queries', '0')).toHaveText(
+    `Path: none Query: custom 1030 Status: waiting Destination: 3.00, 0.00, 4.00 Bounds: within 2.50 of ${corners} Description: takes cover`,
+  );
 });
 
 test('a damaged recording keeps the frames before the damage', async ({ user }) => {

@@ -40,7 +40,7 @@ test('each layer changes the picture', async ({ user }) => {
     'Agents',
     'Paths',
     'Velocities',
-    'Destinations',
+    'Queries',
     'Red Voronoi',
     'Black Voronoi',
   ];

@@ -11,7 +11,7 @@ export const LAYERS = {
   agents: 'Agents',
   paths: 'Paths',
   velocities: 'Velocities',
-  queries: 'Destinations',
+  queries: 'Queries',
   red: 'Red Voronoi',
   black: 'Black Voronoi',
 };
