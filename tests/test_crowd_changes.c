@@ -74,7 +74,8 @@ static void without_budget_an_agent_walks_what_is_left(void) {
 
 static void those_who_wait_go_on_when_the_way_opens(void) {
     stroll *s = stroll_begin(mesh_of_two_rooms(1.5, 2), NULL);
-    for (int i = 0; i < 18; i++) stroll_send(s, (bw_vec3){i / 6 - 8, 0, i % 6 - 3}, (bw_vec3){i / 6 + 6, 0, i % 6 - 3});
+    for (int i = 0; i < 18; i++)
+        stroll_send(s, (bw_vec3){floor(i / 6.0) - 8, 0, i % 6 - 3}, (bw_vec3){floor(i / 6.0) + 6, 0, i % 6 - 3});
     stroll_for(s, 1);
     bw_obstacle_id door = drop_obstacle(s->mesh, crate_at(0, 0, 0.5, 3));
     CHECK(stroll_until_done(s, 0.05, 30) && s->events[BW_EVENT_NO_PATH] == 18);
@@ -111,7 +112,8 @@ static void a_throng_is_out_from_under_an_obstacle_within_a_second(void) {
         uint64_t seed = round;
         stroll *s = stroll_begin(mesh_of_hall(40, 20, 0.3), NULL);
         for (int i = 0; i < 100; i++) {
-            bw_vec3 at = {i / 10 - 5 + random_between(&seed, 0, 0.3), 0, i % 10 - 5 + random_between(&seed, 0, 0.3)};
+            bw_vec3 at = {floor(i / 10.0) - 5 + random_between(&seed, 0, 0.3), 0,
+                          i % 10 - 5 + random_between(&seed, 0, 0.3)};
             bw_agent_id id = stroll_add(s, at, NULL);
             if (round % 2) CHECK(bw_crowd_set_goal(s->crowd, id, (bw_vec3){at.x + 14, 0, at.z}) == BW_OK);
         }
@@ -239,7 +241,7 @@ static bw_flock_id send_flock(stroll *s, bw_vec3 goal, double first_radius) {
     for (int i = 0; i < 16; i++) {
         bw_agent_def def = bw_default_agent_def();
         def.radius = i ? 0.3 : first_radius;
-        bw_vec3 at = {i / 4 * 1.2 - 17, 0, i % 4 * 1.2 - 1.8};
+        bw_vec3 at = {floor(i / 4.0) * 1.2 - 17, 0, i % 4 * 1.2 - 1.8};
         CHECK(bw_flock_join(s->crowd, flock, stroll_add(s, at, &def)) == BW_OK);
     }
     CHECK(bw_flock_set_goal(s->crowd, flock, goal) == BW_OK);
@@ -332,7 +334,7 @@ static void all_sizes_avoid_each_other_and_chase(void) {
     bw_agent_def def = bw_default_agent_def();
     for (int i = 0; i < 20; i++) {
         def.radius = random_between(&seed, 0.2, 0.8);
-        bw_vec3 at = {(i % 2 ? 1 : -1) * (10.0 + i / 10 * 2), 0, i / 2 % 5 * 2 - 4.0};
+        bw_vec3 at = {(i % 2 ? 1 : -1) * (10.0 + floor(i / 10.0) * 2), 0, i / 2 % 5 * 2 - 4.0};
         CHECK(bw_crowd_set_goal(s->crowd, stroll_add(s, at, &def), (bw_vec3){-at.x, 0, at.z}) == BW_OK);
     }
     CHECK(stroll_until_done(s, 0.05, 60) && s->events[BW_EVENT_ARRIVED] == 20 && s->overlap < 0.05);

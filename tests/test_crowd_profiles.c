@@ -48,7 +48,7 @@ static void each_profile_keeps_to_its_own_ground(void) {
         CHECK(careful == 1 &&
               bw_crowd_agent_profile(s->crowd, send_with(s, 0, (bw_vec3){-4, 0, 0}, (bw_vec3){4, 0, 0})) == 0);
         for (int i = 0; i < 40; i++) {
-            bw_vec3 at = {(i % 2 ? 1 : -1) * (7.0 + i / 10), 0, i / 2 % 5 - 2.0};
+            bw_vec3 at = {(i % 2 ? 1 : -1) * (7.0 + floor(i / 10.0)), 0, i / 2 % 5 - 2.0};
             send_with(s, careful, at, (bw_vec3){-at.x, 0, at.z});
         }
         double plain_depth = 0, trespass = 0; // in seconds
@@ -171,7 +171,8 @@ static void a_flock_and_oncoming_agents_share_a_ladder(void) {
     add_link(s->mesh, foot, top, BW_COST_OF_LENGTH);
     bw_flock_id flock = bw_crowd_add_flock(s->crowd, NULL);
     for (int i = 0; i < 16; i++) {
-        CHECK(bw_flock_join(s->crowd, flock, stroll_add(s, (bw_vec3){i / 8 - 6, 0, i % 8 - 4}, NULL)) == BW_OK);
+        CHECK(bw_flock_join(s->crowd, flock, stroll_add(s, (bw_vec3){floor(i / 8.0) - 6, 0, i % 8 - 4}, NULL)) ==
+              BW_OK);
         if (i < 8) stroll_send(s, (bw_vec3){3, 4, i - 4}, (bw_vec3){-9, 0, i - 4});
     }
     CHECK(bw_flock_set_goal(s->crowd, flock, (bw_vec3){7, 4, 0}) == BW_OK && stroll_until_done(s, 0.05, 90));

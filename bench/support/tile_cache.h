@@ -10,7 +10,7 @@ namespace bench {
 
 class TileCache {
   public:
-    TileCache(const Triangles &level, const bw_bake_def &def, int tile_cells);
+    TileCache(const Triangles &level, const bw_bake_def &settings, int tile_cells);
 
     // Both rebuild every tile that is touched. The cube is grown by the agents' radius, which the peer leaves to us.
     dtObstacleRef add_cube(bw_vec3 center, double size);

@@ -95,7 +95,7 @@ BW_API const bw_stamp *bw_mesh_get_stamp(const bw_mesh *mesh, uint32_t index);
 
 // The ground as it is now, with cuts and tags, for agents of `radius`; one up to the mesh's own means that. Polygons
 // are not those of bw_mesh_get_polygons: they are as large as can be, and have no sources. They depend on what is in
-// the mesh, and not on the order of the edits that led there. Destroy the copy before or after the mesh.
+// the mesh, with its ids, and not on the order of the edits that led there. Destroy the copy before or after the mesh.
 BW_API bw_polygons *bw_mesh_copy_ground(const bw_mesh *mesh, double radius, bw_error *error);
 BW_API void bw_polygons_destroy(bw_polygons *copy);
 

@@ -37,7 +37,7 @@ static void close_ground(bw_crowd *crowd, bwi_ground *ground) {
 }
 
 static bw_status open_ground(bw_crowd *crowd, bwi_ground *ground, double clearance, bw_error *error) {
-    bw_error failure;
+    bw_error failure = {0};
     const bw_mesh *mesh = clearance > 0 ? bwi_mesh_for_radius(crowd->mesh, clearance, &failure) : crowd->mesh;
     if (!mesh) return BWI_FAIL(error, failure.status, "%s", failure.message);
     uint32_t count = bwi_worker_count(&crowd->def.tasks);

@@ -135,10 +135,8 @@ static void paint_zones(painter *p, void (*paint)(painter *)) {
 bool bwi_draw_ground(bwi_pen *pen, const bw_mesh *mesh) {
     static const bw_draw_layer fills[] = {BW_DRAW_GROUND, BW_DRAW_TILES, BW_DRAW_ISLANDS, BW_DRAW_TAGS};
     painter p = {.pen = pen, .mesh = mesh, .scratch.allocator = mesh->allocator};
-    if (pen->drawer.layers & BW_DRAW_ISLANDS) {
-        p.island_numbers = BWI_TAKE_NONES(&p.scratch, bwi_label_count(mesh));
-        if (!p.island_numbers) return false;
-    }
+    p.island_numbers = BWI_TAKE_NONES(&p.scratch, bwi_label_count(mesh));
+    if (!p.island_numbers) return false;
     for (size_t i = 0; i < BWI_COUNT_OF(fills); i++) {
         if (bwi_begin_triangles(pen, fills[i])) paint_zones(&p, fill_zone);
     }

@@ -52,7 +52,8 @@ void bwi_write_stamps(const bw_mesh *mesh, bwi_writer *writer, uint32_t number) 
         BWI_MOVE(&file, slot.generation);
         BWI_MOVE(&file, role);
         if (role != UNUSED) move_stamp(&file, &slot.stamp, &kind);
-        for (uint32_t c = 0; c < slot.stamp.shape.outline_count; c++) move_point(&file, &slot.form->outline[c]);
+        for (uint32_t c = 0; slot.form && c < slot.stamp.shape.outline_count; c++)
+            move_point(&file, &slot.form->outline[c]);
     }
     bwi_end_section(writer, number, section);
 }

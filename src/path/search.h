@@ -125,7 +125,7 @@ void bwi_ruled_step(bwi_search *search, uint32_t *work);
 uint32_t bwi_search_start_of(const bwi_search *search, uint32_t target);
 
 // Notes a path to a target, if it is the best so far.
-void bwi_search_offer(bwi_search *search, uint32_t target, double length, uint32_t root);
+void bwi_search_offer(bwi_search *search, uint32_t number, double length, uint32_t root);
 
 // Keys are floats. Shrinking them by more than their rounding keeps them lower bounds.
 static inline uint32_t bwi_bound_rank(double estimate) {

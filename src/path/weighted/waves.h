@@ -72,7 +72,7 @@ void bwi_waves_release(bwi_waves *waves, const bw_allocator *allocator);
 void bwi_waves_clear(bwi_waves *waves, bwi_search *search, bwi_cost_range costs);
 
 // Adds one of the search's `starts`.
-void bwi_waves_start(bwi_waves *waves, bwi_search *search, uint32_t start);
+void bwi_waves_start(bwi_waves *waves, bwi_search *search, uint32_t number);
 
 // Takes the next wave off the heap, which must not be empty, and spreads it. Gives the work that this took.
 uint32_t bwi_waves_step(bwi_waves *waves, bwi_search *search);
