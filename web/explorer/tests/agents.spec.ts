@@ -94,3 +94,14 @@ test('pause, step, speed and restart', async ({ user }) => {
   await expect(clock).toHaveText('0.00 s');
   expect(await user.positions()).toEqual([[5, 0, 2]]);
 });
+
+test('agents plan round each other, and walk back, on request', async ({ user }) => {
+  await user.openYard({ agents: [{ position: [5, 0, 2], goal: [15, 0, 2] }] });
+  await user.press('Inspect');
+  await user.click(5, 2);
+  await user.set('Plan round other agents', true);
+  await user.set('Walk back and forth', true);
+  await user.skip(200);
+  await expect(user.fact('Agent', 'Query')).toHaveText('among agents');
+  await user.sees('Agent', 'Destination', 5, 0, 2);
+});

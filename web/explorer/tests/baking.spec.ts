@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { loadMesh } from 'byway';
 import { type Files, FLOOR_BUFFER, FLOOR_FBX, floorGlb, floorGltf, floorsObj } from './files';
 import { test, type User } from './user';
 
@@ -60,4 +61,14 @@ test('a long bake shows progress, and can be cancelled', async ({ user }) => {
   await expect(user.alert).toHaveText('The bake was cancelled');
   await expect(user.page.getByRole('progressbar')).toBeHidden();
   await expect(user.fact('Mesh', 'File')).toHaveText('yard.byway');
+});
+
+test('a bake keeps what can be reached, and builds the index', async ({ user }) => {
+  await user.set('Reachable from', '10, 5, 10');
+  await user.set('Build the path index', true);
+  await user.open({ 'floors.obj': floorsObj(20, 0, 5) });
+  const { info } = loadMesh((await user.save('.byway'))['floors.byway']);
+  expect([info.islandCount, info.low[1], info.indexBytes > 0]).toEqual([1, expect.closeTo(5), true]);
+  await user.set('Reachable from', '');
+  await user.set('Build the path index', false);
 });

@@ -55,7 +55,7 @@ test('a scene runs exactly as the library does under Node', async ({ user }) => 
 
 test('a scene without a mesh walks on a plane', async ({ user }) => {
   await user.open({
-    'open.json': JSON.stringify({ agents: [{ position: [100, 0, 0], goal: [104, 0, 0] }], colour: 1 }),
+    'open.json': JSON.stringify({ agents: [{ position: [100, 0, 0], goal: [104, 9, 0] }], colour: 1 }),
   });
   await expect(user.alert).toHaveText('open.json: ignored colour');
   await user.skip(100);

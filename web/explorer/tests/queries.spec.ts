@@ -44,3 +44,10 @@ test('the best vertex is judged by its path', async ({ user }) => {
   await user.sees('Result', 'Vertex', 8, 0, 17);
   await user.set('Best is', 'cheapest');
 });
+
+test('a larger agent keeps further from the walls', async ({ user }) => {
+  await user.measures([5, 4.5], [15, 4.5], 10);
+  await user.set('Ground for radius', 2.3);
+  expect(Number(await user.fact('Result', 'Length').textContent())).toBeGreaterThan(10.4);
+  await user.set('Ground for radius', 0);
+});

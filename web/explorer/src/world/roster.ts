@@ -21,8 +21,10 @@ export class Roster {
   constructor(
     private readonly query: Query,
     private readonly scene: Scene,
+    isPlane = false,
   ) {
-    this.crowd = new Crowd(query.mesh);
+    // The endless plane takes agents at any height.
+    this.crowd = new Crowd(query.mesh, { snapDistance: isPlane ? Infinity : undefined });
     this.applyRules();
   }
 

@@ -34,7 +34,7 @@ export class World implements Subject {
     try {
       this.query = new Query(this.mesh);
       this.edits = new Edits(this.mesh);
-      this.roster = new Roster(this.query, scene);
+      this.roster = new Roster(this.query, scene, ground.isPlane);
       this.#populate(mayDrop);
     } catch (error) {
       this.mesh.destroy();
