@@ -101,6 +101,15 @@ def test_progress_rises_to_one():
     assert fractions[0] < fractions[-1] == 1
 
 
+@pytest.fixture
+def _heeding_ctrl_c():
+    """A process that a script starts in the background inherits an ignored SIGINT."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("_heeding_ctrl_c")
 @pytest.mark.parametrize("call", ["bake", "index", "batch", "run"])
 def test_ctrl_c_stops_a_long_call(call):
     """Each would take from many seconds to for ever. The timer can only fire if the GIL is free."""
