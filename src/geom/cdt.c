@@ -24,7 +24,7 @@ static bool in_circle(bwi_point a, bwi_point b, bwi_point c, bwi_point d, bool b
     if (fabs(estimate) > 0x1p61) return estimate > 0;
     uint64_t exact = (uint64_t)pp * (uint64_t)qr + (uint64_t)qq * (uint64_t)rp + (uint64_t)rr * (uint64_t)pq;
     if (exact != 0) return exact >> 63 == 0;
-    return breaks_ties && BWI_MAX(bwi_point_rank(a), bwi_point_rank(b)) > BWI_MAX(bwi_point_rank(c), bwi_point_rank(d));
+    return breaks_ties && BWI_MAX(bwi_point_key(a), bwi_point_key(b)) > BWI_MAX(bwi_point_key(c), bwi_point_key(d));
 }
 
 void bwi_cdt_restore_delaunay(bwi_cdt *cdt, bool after_new_point) {

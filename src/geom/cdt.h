@@ -80,11 +80,6 @@ static inline uint32_t bwi_cdt_turn_right(const bwi_cdt *cdt, uint32_t edge) {
     return cdt->edges[edge ^ 1].next;
 }
 
-// Orders points by place.
-static inline int64_t bwi_point_rank(bwi_point point) {
-    return point.x * ((int64_t)1 << 32) + point.z;
-}
-
 static inline bwi_point bwi_cdt_start(const bwi_cdt *cdt, uint32_t edge) {
     return cdt->points[cdt->edges[edge].from];
 }

@@ -77,6 +77,24 @@ static inline double bwi_distance(bwi_point a, bwi_point b) {
     return sqrt((double)bwi_dot(d, d));
 }
 
+// The way from `p` to the nearest point of a segment, whose ends must differ. In steps.
+static inline void bwi_way_to_segment(bwi_point a, bwi_point b, bwi_point p, double *x, double *z) {
+    bwi_point from = bwi_minus(a, p), along = bwi_minus(b, a);
+    double fraction = -(double)bwi_dot(from, along) / (double)bwi_dot(along, along);
+    *x = from.x + along.x * BWI_CLAMP(fraction, 0, 1);
+    *z = from.z + along.z * BWI_CLAMP(fraction, 0, 1);
+}
+
+// Points as keys that sort by X, and then by Z.
+static inline uint64_t bwi_point_key(bwi_point p) {
+    return (uint64_t)((uint32_t)p.x ^ 0x80000000U) << 32 | ((uint32_t)p.z ^ 0x80000000U);
+}
+
+static inline bwi_point bwi_key_point(uint64_t key) {
+    return (bwi_point){(int32_t)((int64_t)(key >> 32) - 0x80000000LL),
+                       (int32_t)((int64_t)(uint32_t)key - 0x80000000LL)};
+}
+
 static inline bwi_box bwi_empty_box(void) {
     return (bwi_box){{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}};
 }

@@ -25,16 +25,6 @@ static inline bool bwi_bends_at_pixel(bwi_point a, bwi_point b, bwi_point pixel)
 // The pixel in which two segments cross. Returns false if they do not, or only touch.
 bool bwi_crossing_pixel(bwi_point a, bwi_point b, bwi_point c, bwi_point d, bwi_point *pixel);
 
-// Points as keys that sort by X, and then by Z.
-static inline uint64_t bwi_point_key(bwi_point p) {
-    return (uint64_t)((uint32_t)p.x ^ 0x80000000U) << 32 | ((uint32_t)p.z ^ 0x80000000U);
-}
-
-static inline bwi_point bwi_key_point(uint64_t key) {
-    return (bwi_point){(int32_t)((int64_t)(key >> 32) - 0x80000000LL),
-                       (int32_t)((int64_t)(uint32_t)key - 0x80000000LL)};
-}
-
 // Writes `a`, and then the `hot` pixels that bend the segment on its way to `b`. They are sorted keys, without repeats.
 // Returns how many points it wrote, which is at most `hot_count` + 1.
 uint32_t bwi_snap_segment(bwi_point a, bwi_point b, const uint64_t *hot, uint32_t hot_count, bwi_point *points);

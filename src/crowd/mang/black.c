@@ -6,8 +6,7 @@ static uint32_t first_spoke(const bwi_cdt *cdt, uint32_t point, uint32_t *count)
     uint32_t spoke = cdt->leaving[point], first = spoke;
     *count = 0;
     do {
-        if (bwi_point_rank(bwi_cdt_start(cdt, spoke ^ 1)) < bwi_point_rank(bwi_cdt_start(cdt, first ^ 1)))
-            first = spoke;
+        if (bwi_point_key(bwi_cdt_start(cdt, spoke ^ 1)) < bwi_point_key(bwi_cdt_start(cdt, first ^ 1))) first = spoke;
         ++*count;
         spoke = bwi_cdt_turn_left(cdt, spoke);
     } while (spoke != cdt->leaving[point]);

@@ -117,7 +117,7 @@ static void leave_triangle(bwi_scout *scout, uint32_t visit, bwi_tally tally, ui
     const bwi_cdt *cdt = &scout->mang->cdt;
     uint32_t first = cdt->triangles[triangle].edge;
     for (uint32_t i = 0, edge = first; i < 3; i++, edge = cdt->edges[edge].next) {
-        if (bwi_point_rank(bwi_cdt_start(cdt, edge)) < bwi_point_rank(bwi_cdt_start(cdt, first))) first = edge;
+        if (bwi_point_key(bwi_cdt_start(cdt, edge)) < bwi_point_key(bwi_cdt_start(cdt, first))) first = edge;
     }
     look_round(scout, visit, &tally, triangle);
     if (!bwi_reserve_knots(scout, KNOTS_OF_A_VISIT)) return;

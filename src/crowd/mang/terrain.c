@@ -75,7 +75,7 @@ static uint32_t half_of(builder *b, uint32_t mesh_edge) {
         b->cdt.edges[half].fence = b->cdt.edges[half ^ 1].fence = BWI_FENCE;
         uint32_t count = (uint32_t)ceil(length_of(b->mesh, mesh_edge) / b->spacing);
         // A border is split from its lower end, whichever of its zones comes first.
-        bool turns = edge->twin != BW_NONE && bwi_point_rank(edge->from) > bwi_point_rank(b->cdt.points[to]);
+        bool turns = edge->twin != BW_NONE && bwi_point_key(edge->from) > bwi_point_key(b->cdt.points[to]);
         b->stretches[b->stretch_count++] = (stretch){half ^ turns, turns ? edge->twin : mesh_edge, 0, count, count};
     }
     bwi_cdt_suspect(&b->cdt, half);
@@ -120,12 +120,12 @@ static void chain_rim(builder *b) {
 // A point stays if it has a fence, or if the ground winds round it more than once.
 static bool can_remove(const bwi_cdt *cdt, uint32_t point) {
     uint32_t spoke = cdt->leaving[point], turns = 0;
-    int64_t rank = bwi_point_rank(cdt->points[point]);
+    uint64_t rank = bwi_point_key(cdt->points[point]);
     do {
         if (cdt->edges[spoke].fence) return false;
         uint32_t next = bwi_cdt_turn_right(cdt, spoke);
         turns +=
-            bwi_point_rank(bwi_cdt_start(cdt, spoke ^ 1)) < rank && bwi_point_rank(bwi_cdt_start(cdt, next ^ 1)) > rank;
+            bwi_point_key(bwi_cdt_start(cdt, spoke ^ 1)) < rank && bwi_point_key(bwi_cdt_start(cdt, next ^ 1)) > rank;
         spoke = next;
     } while (spoke != cdt->leaving[point]);
     return turns == 1;

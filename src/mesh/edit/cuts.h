@@ -8,10 +8,10 @@
 
 #include "mesh/edit/print.h"
 
-typedef struct bwi_pin {
+typedef struct bwi_cut_pin {
     uint64_t pixel; // as bwi_point_key
     uint32_t owner; // the zone whose prints made it
-} bwi_pin;
+} bwi_cut_pin;
 
 typedef struct bwi_fragment {
     uint32_t side;   // the edge of the base that it is part of
@@ -25,7 +25,7 @@ typedef struct bwi_cut {
     uint32_t first_piece, piece_count, first_edge, edge_count; // in the view
     uint32_t print_count, pin_count, pinned_count;
     bwi_print **prints; // by where they are, so that the order of edits makes no difference
-    bwi_pin *pins;
+    bwi_cut_pin *pins;
     uint32_t *pinned;          // the zones that have pins of this one
     uint32_t *fragment_starts; // the zone's edge i has the fragments from fragment_starts[i] up to the next start
     bwi_fragment *fragments;

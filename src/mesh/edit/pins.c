@@ -89,7 +89,7 @@ static bool flood_from(bwi_recut *recut, bwi_flooded here) {
 }
 
 // The pins of one owner lie together, at the end of the chain.
-static bool send_pin(bwi_recut *recut, bwi_pin pin, uint32_t zone) {
+static bool send_pin(bwi_recut *recut, bwi_cut_pin pin, uint32_t zone) {
     const bw_allocator *allocator = &recut->view->allocator;
     bwi_zone_job *job = bwi_job_of(recut, zone);
     if (!job) return false;
@@ -112,7 +112,7 @@ bool bwi_send_pins(bwi_recut *recut, uint32_t job) {
         if (!reach(recut, pixels.keys[p], owner)) return false;
         for (uint32_t i = 0; i < recut->flood.count; i++) {
             bwi_flooded here = recut->flood.items[i];
-            if (i > 0 && !send_pin(recut, (bwi_pin){here.pixel, owner}, here.zone)) return false;
+            if (i > 0 && !send_pin(recut, (bwi_cut_pin){here.pixel, owner}, here.zone)) return false;
             if (!flood_from(recut, here)) return false;
         }
     }

@@ -126,10 +126,9 @@ void bwi_list_reached(bwi_printer *printer, const bwi_print *print, bwi_height_r
 }
 
 static double distance_to_segment(bwi_point a, bwi_point b, bwi_point p) {
-    bwi_point along = bwi_minus(b, a);
-    if (bwi_dot(along, bwi_minus(p, a)) <= 0) return bwi_distance(a, p);
-    if (bwi_dot(along, bwi_minus(p, b)) >= 0) return bwi_distance(b, p);
-    return fabs((double)bwi_side(a, b, p)) / bwi_distance(a, b);
+    double x, z;
+    bwi_way_to_segment(a, b, p, &x, &z);
+    return bwi_length(x, z);
 }
 
 // Whether the wall may be the nearest one to some point of the edge. If not, others cover all that lies beyond.

@@ -106,7 +106,7 @@ static bool change_prints(bwi_recut *recut) {
 
 // ---- Pins
 
-static bool has_pin(const bwi_cut *cut, bwi_pin pin) {
+static bool has_pin(const bwi_cut *cut, bwi_cut_pin pin) {
     for (uint32_t i = 0; i < cut->pin_count; i++) {
         if (cut->pins[i].pixel == pin.pixel && cut->pins[i].owner == pin.owner) return true;
     }
@@ -114,7 +114,7 @@ static bool has_pin(const bwi_cut *cut, bwi_pin pin) {
 }
 
 // A zone with new prints has sent all its pins again.
-static bool is_outdated(const bwi_recut *recut, bwi_pin pin) {
+static bool is_outdated(const bwi_recut *recut, bwi_cut_pin pin) {
     uint32_t job = recut->view->cuts->marks[pin.owner];
     return job != BW_NONE && recut->jobs.items[job].has_new_prints;
 }
@@ -124,7 +124,7 @@ static bool draft_pins(bwi_recut *recut, bwi_zone_job *job, bool *is_changed) {
     bwi_cut old = job->draft, *draft = &job->draft;
     size_t most = old.pin_count;
     for (uint32_t p = job->last_pin; p != BW_NONE; p = sent[p].previous) most++;
-    draft->pins = BWI_TAKE(recut->kept, bwi_pin, most);
+    draft->pins = BWI_TAKE(recut->kept, bwi_cut_pin, most);
     if (!draft->pins) return false;
     draft->pin_count = 0;
     for (uint32_t i = 0; i < old.pin_count; i++) {
@@ -168,10 +168,10 @@ static bwi_cut *keep_cut(const bw_mesh *view, const bwi_zone_job *job) {
     bwi_cut cut = job->draft;
     const bwi_carving *carving = &job->carving;
     uint32_t side_count = view->base->zones[job->zone].edge_count;
-    size_t pins = cut.pin_count * sizeof(bwi_pin), prints = cut.print_count * sizeof(bwi_print *);
+    size_t pins = cut.pin_count * sizeof(bwi_cut_pin), prints = cut.print_count * sizeof(bwi_print *);
     size_t pinned = cut.pinned_count * sizeof(uint32_t), starts = (side_count + (size_t)1) * sizeof(uint32_t);
     size_t fragments = carving->fragment_starts[side_count] * sizeof(bwi_fragment);
-    size_t head = (sizeof cut + sizeof(bwi_pin) - 1) / sizeof(bwi_pin) * sizeof(bwi_pin);
+    size_t head = (sizeof cut + sizeof(bwi_cut_pin) - 1) / sizeof(bwi_cut_pin) * sizeof(bwi_cut_pin);
     bwi_cut *kept = bwi_allocate(&view->allocator, 1, head + pins + prints + pinned + starts + fragments);
     if (!kept) return NULL;
     char *end = (char *)kept + head;

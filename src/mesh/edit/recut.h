@@ -35,7 +35,7 @@ typedef struct bwi_arrival {
 } bwi_arrival;
 
 typedef struct bwi_sent_pin {
-    bwi_pin pin;
+    bwi_cut_pin pin;
     uint32_t previous;
 } bwi_sent_pin;
 

@@ -2,6 +2,7 @@
 #include "path/probe/probe.h"
 
 #include "base/sort.h"
+#include "geom/space.h"
 #include "mesh/geometry.h"
 #include "mesh/scan.h"
 
@@ -16,11 +17,8 @@ typedef struct region {
 } region;
 
 static double squared_gap_to_edge(bw_vec3 p, bw_vec3 a, bw_vec3 b) {
-    double x = b.x - a.x, z = b.z - a.z, share = ((p.x - a.x) * x + (p.z - a.z) * z) / (x * x + z * z);
-    share = share > 0 ? BWI_MIN(share, 1) : 0;
-    x = a.x + x * share - p.x;
-    z = a.z + z * share - p.z;
-    return x * x + z * z;
+    p.y = a.y = b.y = 0;
+    return bwi_squared_distance3(bwi_nearest_on_segment(a, b, p), p);
 }
 
 // Two convex shapes miss each other only if a side of one has all of the other outside it.

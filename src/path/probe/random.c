@@ -1,19 +1,8 @@
 // Random points, spread evenly in plan view.
 #include "path/probe/probe.h"
 
+#include "mesh/edit/outline.h"
 #include "mesh/geometry.h"
-#include "mesh/live.h"
-
-// In steps.
-typedef struct plan_point {
-    double x, z;
-} plan_point;
-
-// A convex piece of a zone.
-typedef struct piece {
-    plan_point *ring;
-    uint32_t count;
-} piece;
 
 // From 0 up to 1 (SplitMix64).
 static double next_random(uint64_t *seed) {
@@ -31,18 +20,18 @@ static uint32_t pick(const double *totals, uint32_t count, uint64_t *seed) {
 }
 
 // Twice the area of the triangle of the fan that ends at corner `i`.
-static double fan_area(piece p, uint32_t i) {
-    plan_point a = p.ring[0], b = p.ring[i - 1], c = p.ring[i];
+static double fan_area(bwi_convex p, uint32_t i) {
+    bwi_plan_point a = p.points[0], b = p.points[i - 1], c = p.points[i];
     return fabs((b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x));
 }
 
-static double area_of(piece p) {
+static double area_of(bwi_convex p) {
     double area = 0;
     for (uint32_t i = 2; i < p.count; i++) area += fan_area(p, i);
     return area;
 }
 
-static plan_point point_in(piece p, uint64_t *seed) {
+static bwi_plan_point point_in(bwi_convex p, uint64_t *seed) {
     double rest = next_random(seed) * area_of(p);
     uint32_t i = 2;
     for (; i + 1 < p.count && rest >= fan_area(p, i); i++) rest -= fan_area(p, i);
@@ -51,17 +40,16 @@ static plan_point point_in(piece p, uint64_t *seed) {
         u = 1 - u;
         v = 1 - v;
     }
-    plan_point a = p.ring[0], b = p.ring[i - 1], c = p.ring[i];
-    return (plan_point){a.x + u * (b.x - a.x) + v * (c.x - a.x), a.z + u * (b.z - a.z) + v * (c.z - a.z)};
+    bwi_plan_point a = p.points[0], b = p.points[i - 1], c = p.points[i];
+    return (bwi_plan_point){a.x + u * (b.x - a.x) + v * (c.x - a.x), a.z + u * (b.z - a.z) + v * (c.z - a.z)};
 }
 
-// The ring is NULL when there is no memory.
-static piece whole_zone(bw_query *query, uint32_t z) {
+// Its points are NULL when there is no memory.
+static bwi_convex whole_zone(bw_query *query, uint32_t z) {
     const bwi_zone *zone = &query->mesh->zones[z];
-    piece p = {BWI_TAKE(&query->probing.scratch, plan_point, zone->edge_count), zone->edge_count};
-    for (uint32_t i = 0; p.ring && i < p.count; i++) {
-        bwi_point at = query->mesh->edges[zone->first_edge + i].from;
-        p.ring[i] = (plan_point){at.x, at.z};
+    bwi_convex p = {BWI_TAKE(&query->probing.scratch, bwi_plan_point, zone->edge_count), zone->edge_count};
+    for (uint32_t i = 0; p.points && i < p.count; i++) {
+        p.points[i] = bwi_unrounded(query->mesh->edges[zone->first_edge + i].from);
     }
     return p;
 }
@@ -104,27 +92,11 @@ const bw_hit *bw_random_point(bw_query *query, uint64_t *seed) {
     if (areas->zones.count == 0) return bwi_miss(query, BW_HIT_NONE);
     uint32_t zone = areas->zones.items[pick(areas->totals.items, areas->totals.count, seed)];
     bwi_arena_reset(&query->probing.scratch);
-    piece p = whole_zone(query, zone);
-    if (!p.ring) return bwi_hit_out_of_memory(query);
-    plan_point at = point_in(p, seed);
+    bwi_convex p = whole_zone(query, zone);
+    if (!p.points) return bwi_hit_out_of_memory(query);
+    bwi_plan_point at = point_in(p, seed);
     bwi_location found = bwi_ground_in_zone(query->mesh, zone, at.x, at.z);
     return bwi_hit_at(query, BW_HIT_FOUND, found.place, found.position, 0);
-}
-
-// The part of a piece that is at most `radius` from `centre` in the given direction.
-static piece cut(bwi_arena *arena, piece p, bwi_point centre, plan_point direction, double radius) {
-    piece kept = {p.ring ? BWI_TAKE(arena, plan_point, 2 * (size_t)p.count) : NULL, 0};
-    for (uint32_t i = 0, j = p.count - 1; kept.ring && i < p.count; j = i++) {
-        plan_point a = p.ring[j], b = p.ring[i];
-        double a_over = (a.x - centre.x) * direction.x + (a.z - centre.z) * direction.z - radius;
-        double b_over = (b.x - centre.x) * direction.x + (b.z - centre.z) * direction.z - radius;
-        if ((a_over > 0) != (b_over > 0)) {
-            double share = a_over / (a_over - b_over);
-            kept.ring[kept.count++] = (plan_point){a.x + (b.x - a.x) * share, a.z + (b.z - a.z) * share};
-        }
-        if (b_over <= 0) kept.ring[kept.count++] = b;
-    }
-    return kept;
 }
 
 // The walking distance in steps, or infinity if it is over `radius`. Returns false when there is no memory.
@@ -142,22 +114,25 @@ static bool measure(bw_query *helper, bwi_place from, bwi_place to, double radiu
 
 // Draws from the listed zones' parts in the square round the centre, until a point is near enough on foot.
 static const bw_hit *draw_near(bw_query *query, const bwi_location *from, double radius, uint64_t *seed) {
-    static const plan_point sides[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    int32_t reach = (int32_t)BWI_MIN(radius, 1 << 27) + 1; // no mesh is that wide
+    bwi_point centre = from->place.at;
+    bwi_box square = {{centre.x - reach, centre.z - reach}, {centre.x + reach, centre.z + reach}};
     bwi_arena *scratch = &query->probing.scratch;
     const bwi_indices *zones = &query->probing.zones;
     bwi_arena_reset(scratch);
-    piece *pieces = BWI_TAKE(scratch, piece, zones->count);
+    bwi_convex *pieces = BWI_TAKE(scratch, bwi_convex, zones->count);
     double *totals = BWI_TAKE(scratch, double, zones->count), total = 0;
     for (uint32_t i = 0; i < zones->count && !scratch->failed; i++) {
         pieces[i] = whole_zone(query, zones->items[i]);
-        for (int k = 0; k < 4; k++) pieces[i] = cut(scratch, pieces[i], from->place.at, sides[k], radius);
+        if (!pieces[i].points) break;
+        pieces[i] = bwi_clip_to_box(scratch, pieces[i], square);
         totals[i] = total += area_of(pieces[i]);
     }
     if (scratch->failed) return bwi_hit_out_of_memory(query);
     while (radius >= 2 && total > 0) {
         uint32_t i = pick(totals, zones->count, seed);
         if (pieces[i].count < 3) continue;
-        plan_point at = point_in(pieces[i], seed);
+        bwi_plan_point at = point_in(pieces[i], seed);
         bwi_location found = bwi_ground_in_zone(query->mesh, zones->items[i], at.x, at.z);
         double length;
         if (!measure(query->batching.helpers[0].query, from->place, found.place, radius, &length)) {

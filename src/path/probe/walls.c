@@ -134,11 +134,7 @@ const bw_hit *bw_slide(bw_query *query, bw_vec3 from, bw_vec3 to, const bw_probe
 
 // The point of an edge that is nearest to `p`, as the way there from `p`.
 static void way_to_edge(const bw_mesh *mesh, uint32_t edge, bwi_point p, double *x, double *z) {
-    bwi_point a = bwi_minus(mesh->edges[edge].from, p),
-              along = bwi_minus(bwi_edge_end(mesh, edge), mesh->edges[edge].from);
-    double fraction = -(double)bwi_dot(a, along) / (double)bwi_dot(along, along);
-    *x = a.x + along.x * BWI_CLAMP(fraction, 0, 1);
-    *z = a.z + along.z * BWI_CLAMP(fraction, 0, 1);
+    bwi_way_to_segment(mesh->edges[edge].from, bwi_edge_end(mesh, edge), p, x, z);
 }
 
 static bool list_zone(bw_query *query, uint32_t z, bwi_point from, double radius) {
