@@ -1,6 +1,9 @@
 // The red, black and green parts of the Multi-agent Navigation Graph, against their definitions.
 #include "support/sites.h"
 
+// Where an edge meets a wall is rounded to the lattice, which counts for more at a shallow angle.
+#define AT_WALL 1e-4
+
 static bw_mesh *square(void) {
     return mesh_of_rectangles(&(rectangle){0, 0, 12, 12, 0, 0}, 1);
 }
@@ -63,8 +66,7 @@ static void add_ends(const bw_diagram *diagram, bw_vec3 a, bw_vec3 b, bw_vec3 en
 
 static uint32_t count_near(const bw_vec3 *points, uint32_t count, bw_vec3 point) {
     uint32_t near = 0;
-    for (uint32_t i = 0; i < count; i++)
-        near += plan_gap(points[i], point) <= 1e-8 * (1 + fabs(point.x) + fabs(point.z));
+    for (uint32_t i = 0; i < count; i++) near += plan_gap(points[i], point) <= AT_WALL;
     return near;
 }
 
@@ -115,10 +117,19 @@ static uint32_t nearest_site(const bw_diagram *red, bw_vec3 point) {
     return nearest;
 }
 
+// The last point of the square on the way from a point in it.
+static bw_vec3 cut_to_square(bw_vec3 from, bw_vec3 to) {
+    double share = 1;
+    if (fabs(to.x - 6) > 6) share = ((to.x < 0 ? 0 : 12) - from.x) / (to.x - from.x);
+    if (fabs(to.z - 6) > 6) share = fmin(share, ((to.z < 0 ? 0 : 12) - from.z) / (to.z - from.z));
+    return (bw_vec3){from.x + (to.x - from.x) * share, 0, from.z + (to.z - from.z) * share};
+}
+
 static uint32_t count_joins(const bw_diagram *green, bw_vec3 from, bw_vec3 to) {
     uint32_t count = 0;
+    to = cut_to_square(from, to);
     for (const bw_diagram_edge *edge = green->edges; edge < green->edges + green->edge_count; edge++) {
-        count += edge->sites[0] == BW_NONE && gap(edge->from, from) < 1e-9 && gap(edge->to, to) < 1e-9;
+        count += edge->sites[0] == BW_NONE && gap(edge->from, from) < 1e-9 && gap(edge->to, to) < AT_WALL;
     }
     return count;
 }
@@ -159,6 +170,62 @@ static void green_joins_the_start_to_black_and_the_goal_to_its_cell(void) {
     bw_mesh_destroy(mesh);
 }
 
+static bool has_site(const bw_diagram_vertex *vertex, uint32_t site) {
+    return vertex->sites[0] == site || vertex->sites[1] == site || vertex->sites[2] == site;
+}
+
+static void edges_reach_their_vertices_or_the_wall_before_those(void) {
+    bw_mesh *mesh = square();
+    bw_query *query = bw_query_create(mesh, NULL, NULL);
+    bw_mang *mang = mang_with(mesh, scatter(mesh, 1, 400), 400);
+    const bw_diagram *red = bw_mang_red(query, mang);
+    uint32_t cut_count = 0;
+    for (const bw_diagram_edge *edge = red->edges; edge < red->edges + red->edge_count; edge++) {
+        bw_vec3 a = red->sites[edge->sites[0]].position, b = red->sites[edge->sites[1]].position;
+        for (const bw_diagram_vertex *v = red->vertices; v < red->vertices + red->vertex_count; v++) {
+            if (!has_site(v, edge->sites[0]) || !has_site(v, edge->sites[1])) continue;
+            bw_vec3 end = cut_to_square((bw_vec3){(a.x + b.x) / 2, 0, (a.z + b.z) / 2}, v->position);
+            CHECK(count_near((bw_vec3[]){edge->from, edge->to}, 2, end));
+            cut_count += plan_gap(end, v->position) > 0.1;
+        }
+    }
+    CHECK(cut_count > 10);
+    bw_mang_destroy(mang);
+    bw_query_destroy(query);
+    bw_mesh_destroy(mesh);
+}
+
+static void check_on_ground(const bw_diagram *diagram, bw_query *probe) {
+    CHECK(!diagram->error);
+    for (const bw_diagram_edge *edge = diagram->edges; edge < diagram->edges + diagram->edge_count; edge++) {
+        CHECK(bw_nearest_point(probe, edge->from, NULL)->distance < AT_WALL);
+        CHECK(bw_nearest_point(probe, edge->to, NULL)->distance < AT_WALL);
+        bw_vec3 from = edge->from, to = edge->to;
+        bw_vec3 middle = {(from.x + to.x) / 2, (from.y + to.y) / 2, (from.z + to.z) / 2};
+        const bw_hit *hit = bw_walk_ray(probe, middle, to, NULL);
+        // One that runs along a wall may be a rounding error behind it.
+        CHECK(plan_gap(hit->position, to) < 1e-2 || hit->distance < 1e-2);
+    }
+}
+
+static void edges_keep_to_the_ground_of_mazes(void) {
+    for (uint64_t i = 0, seed = 1; i < 30; i++) {
+        test_context("maze %d", (int)i);
+        maze_style style = {.size = 6, .turns = 1, .holes = 0.15, .is_jittered = true, .is_hilly = i % 2};
+        bw_mesh *mesh = mesh_of(maze_create(&seed, style), NULL, NULL);
+        bw_query_def larger = bw_default_query_def();
+        larger.radius = 0.1;
+        bw_query *query = bw_query_create(mesh, &larger, NULL), *probe = bw_query_create(mesh, NULL, NULL);
+        bw_mang *mang = mang_with(mesh, random_sites(mesh, seed, 40, 0.05), 40);
+        check_on_ground(bw_mang_red(query, mang), probe);
+        for (uint32_t site = 0; site < 40; site++) check_on_ground(bw_mang_black(query, mang, site), probe);
+        bw_mang_destroy(mang);
+        bw_query_destroy(query);
+        bw_query_destroy(probe);
+        bw_mesh_destroy(mesh);
+    }
+}
+
 static void sites_are_merged_snapped_or_left_out(void) {
     bw_mesh *mesh = square();
     bw_query *query = bw_query_create(mesh, NULL, NULL);
@@ -192,4 +259,6 @@ static void sites_are_merged_snapped_or_left_out(void) {
 
 TEST_MAIN(TEST(red_vertices_are_equally_far_from_three_sites_with_none_nearer),
           TEST(black_and_red_make_the_diagram_without_the_site),
-          TEST(green_joins_the_start_to_black_and_the_goal_to_its_cell), TEST(sites_are_merged_snapped_or_left_out))
+          TEST(green_joins_the_start_to_black_and_the_goal_to_its_cell),
+          TEST(edges_reach_their_vertices_or_the_wall_before_those), TEST(edges_keep_to_the_ground_of_mazes),
+          TEST(sites_are_merged_snapped_or_left_out))

@@ -114,6 +114,8 @@ typedef struct bw_diagram_vertex {
     uint32_t sites[3]; // BW_NONE for the start or the goal
 } bw_diagram_vertex;
 
+// Its ends are on the ground. It stops at a wall before a vertex that lies behind that, and has no length if all of it
+// would.
 typedef struct bw_diagram_edge {
     bw_vec3 from, to;
     uint32_t sites[2]; // the ends of the gate that it crosses; BW_NONE if it joins the start or the goal
@@ -129,7 +131,7 @@ typedef struct bw_diagram {
     uint32_t site_count, vertex_count, edge_count;
 } bw_diagram;
 
-// Red, for all movers: the borders between the sites' cells.
+// Red, for all movers: the borders between the sites' cells. For this and the next, the query may have any radius.
 BW_API const bw_diagram *bw_mang_red(bw_query *query, const bw_mang *mang);
 // Black, for one given site: the borders that would appear in its cell if it left. Those that reach the cell's own
 // border go on along red ones. It is empty for a site that was left out.

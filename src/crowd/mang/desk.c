@@ -48,6 +48,10 @@ bw_status bwi_check_mang(const bw_query *query, const bw_mang *mang, bw_error *e
     if (mang->mesh != query->mesh) {
         return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the graph and the query must have the same mesh and radius");
     }
+    return bwi_check_round(mang, error);
+}
+
+bw_status bwi_check_round(const bw_mang *mang, bw_error *error) {
     if (mang->revision == mang->mesh->revision) return BW_OK;
     return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the mesh has changed since the graph's last bw_mang_update");
 }

@@ -30,6 +30,8 @@ bwi_desk *bwi_desk_of(bw_query *query);
 bw_status bwi_read_mover(const bw_mover *given, bw_mover *mover, bw_error *error);
 // Refuses a graph that the query cannot use now.
 bw_status bwi_check_mang(const bw_query *query, const bw_mang *mang, bw_error *error);
+// The part of that which refuses a round that a commit has overtaken.
+bw_status bwi_check_round(const bw_mang *mang, bw_error *error);
 // Refuses the number of a site that the round does not have.
 bw_status bwi_check_site_number(const bw_mang *mang, uint32_t site, bw_error *error);
 // All three together, for a mover that may not be NULL.

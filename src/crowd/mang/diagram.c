@@ -3,6 +3,7 @@
 
 #include "geom/space.h"
 #include "mesh/geometry.h"
+#include "mesh/walk.h"
 #include "path/query.h"
 
 typedef struct pen {
@@ -66,9 +67,38 @@ static void add_vertex(pen *p, bw_diagram_vertex vertex) {
     p->failed = p->failed || !BWI_PUSH(p->allocator, &p->drawing->vertices, vertex);
 }
 
-// It crosses the gate between two points of the graph.
+// Beside a wall, a triangle's circle can have its centre any distance behind that. This moves `*end` back to the first
+// wall on the way from `start`, and onto the ground. Returns whether there was a wall.
+static bool stop_at_wall(const bw_mesh *mesh, bwi_place start, bw_vec3 *end) {
+    const bwi_lattice *lattice = &mesh->settings.lattice;
+    double x = (end->x - lattice->origin_x) / lattice->step - start.at.x;
+    double z = (end->z - lattice->origin_z) / lattice->step - start.at.z;
+    double room_x = BWI_LATTICE_REACH - (x < 0 ? -start.at.x : start.at.x);
+    double room_z = BWI_LATTICE_REACH - (z < 0 ? -start.at.z : start.at.z);
+    double share = BWI_MIN(fabs(x) > room_x ? room_x / fabs(x) : 1, fabs(z) > room_z ? room_z / fabs(z) : 1);
+    bwi_walk walk =
+        bwi_walk_to(mesh, start, (bwi_point){start.at.x + bwi_round(x * share), start.at.z + bwi_round(z * share)});
+    share *= walk.fraction;
+    if (share < 1) *end = bwi_to_world(lattice, start.at.x + x * share, 0, start.at.z + z * share);
+    end->y = bwi_height(mesh, bwi_place_in_zone(mesh, walk.zone, *end), NULL);
+    return share < 1;
+}
+
+// A pole cannot tell on which floor a gate lies, so the other end has to.
+static bwi_place middle_of_gate(const bw_mang *mang, uint32_t left, uint32_t right) {
+    bwi_point a = mang->cdt.points[left], b = mang->cdt.points[right];
+    uint32_t end = bwi_is_pole(mang->mesh, mang->origins[left].vertex) ? right : left;
+    return bwi_slide(mang->mesh, mang->origins[end].place, (bwi_point){(a.x + b.x) / 2, (a.z + b.z) / 2});
+}
+
+// It crosses the gate between two points of the graph, or would if it went on.
 static void add_edge(pen *p, bw_vec3 from, bw_vec3 to, uint32_t left, uint32_t right) {
     const bw_mang *mang = p->mang;
+    bwi_place middle = middle_of_gate(mang, left, right);
+    bw_vec3 at = bwi_to_world(&mang->mesh->settings.lattice, middle.at.x, 0, middle.at.z);
+    bool is_on_one_side = (from.x - at.x) * (to.x - at.x) + (from.z - at.z) * (to.z - at.z) > 0;
+    bool is_from_hidden = stop_at_wall(mang->mesh, middle, &from);
+    if (stop_at_wall(mang->mesh, middle, &to) && is_from_hidden && is_on_one_side) to = from;
     double steps = bwi_distance(mang->cdt.points[left], mang->cdt.points[right]) -
                    ((double)mang->sites[left].radius + mang->sites[right].radius);
     bw_diagram_edge edge = {from, to, {site_of(p, left), 0}, steps * mang->mesh->settings.lattice.step};
@@ -76,8 +106,9 @@ static void add_edge(pen *p, bw_vec3 from, bw_vec3 to, uint32_t left, uint32_t r
     p->failed = p->failed || !BWI_PUSH(p->allocator, &p->drawing->edges, edge);
 }
 
-static void join(pen *p, bw_vec3 from, bw_vec3 to) {
-    bw_diagram_edge edge = {from, to, {BW_NONE, BW_NONE}, 0};
+static void join(pen *p, const bwi_location *from, bw_vec3 to) {
+    stop_at_wall(p->mang->mesh, from->place, &to);
+    bw_diagram_edge edge = {from->position, to, {BW_NONE, BW_NONE}, 0};
     p->failed = p->failed || !BWI_PUSH(p->allocator, &p->drawing->edges, edge);
 }
 
@@ -133,7 +164,7 @@ static uint32_t cell_of(const bw_mang *mang, bwi_place place) {
     return nearest;
 }
 
-static void join_to_cell(pen *p, bw_vec3 end, uint32_t point) {
+static void join_to_cell(pen *p, const bwi_location *end, uint32_t point) {
     const bwi_cdt *cdt = &p->mang->cdt;
     uint32_t spoke = cdt->leaving[point];
     do {
@@ -146,17 +177,17 @@ static void draw_green(pen *p, uint32_t self, const bwi_location ends[2]) {
     for (int i = 0; i < 2; i++) add_vertex(p, (bw_diagram_vertex){ends[i].position, {BW_NONE, BW_NONE, BW_NONE}});
     uint32_t goal_cell = cell_of(p->mang, ends[1].place);
     if (goal_cell == self) {
-        join(p, ends[0].position, ends[1].position);
+        join(p, &ends[0], ends[1].position);
         return;
     }
     if (self == BW_NONE) {
-        join_to_cell(p, ends[0].position, cell_of(p->mang, ends[0].place));
+        join_to_cell(p, &ends[0], cell_of(p->mang, ends[0].place));
     } else {
         draw_black(p, self);
     }
     const bwi_drawing *d = p->drawing;
-    for (uint32_t i = 2; i < d->vertices.count; i++) join(p, ends[0].position, d->vertices.items[i].position);
-    join_to_cell(p, ends[1].position, goal_cell);
+    for (uint32_t i = 2; i < d->vertices.count; i++) join(p, &ends[0], d->vertices.items[i].position);
+    join_to_cell(p, &ends[1], goal_cell);
 }
 
 // Returns the answer if there can be no drawing, and otherwise NULL.
@@ -181,12 +212,18 @@ static const bw_diagram *finish(const pen *p, bw_status status) {
     return &d->diagram;
 }
 
+// The query only lends its memory. It may be for any radius, since a crowd does not tell what its graphs are for.
+static bw_status check_graph(const bw_query *query, const bw_mang *mang, bw_error *error) {
+    if (mang && mang->mesh->edits == query->mesh->edits) return bwi_check_round(mang, error);
+    return bwi_check_mang(query, mang, error);
+}
+
 const bw_diagram *bw_mang_red(bw_query *query, const bw_mang *mang) {
     pen p;
     const bw_diagram *refusal = take_pen(query, &p);
     if (refusal) return refusal;
     p.mang = mang;
-    bw_status status = bwi_check_mang(query, mang, &p.drawing->error);
+    bw_status status = check_graph(query, mang, &p.drawing->error);
     if (!status) draw_red(&p);
     return finish(&p, status);
 }
@@ -196,7 +233,7 @@ const bw_diagram *bw_mang_black(bw_query *query, const bw_mang *mang, uint32_t s
     const bw_diagram *refusal = take_pen(query, &p);
     if (refusal) return refusal;
     p.mang = mang;
-    bw_status status = bwi_check_mang(query, mang, &p.drawing->error);
+    bw_status status = check_graph(query, mang, &p.drawing->error);
     if (!status) status = bwi_check_site_number(mang, site, &p.drawing->error);
     if (!status && mang->site_points[site] != BW_NONE) draw_black(&p, mang->site_points[site]);
     return finish(&p, status);
