@@ -232,6 +232,33 @@ static void damage_loses_only_the_frames_from_there_on(void) {
     bw_mesh_destroy(f->mesh);
 }
 
+// As a later version might write it: the queries have moved to a section of a new kind, and an agent has a new state.
+static void later_sections_are_skipped_unless_they_are_required(void) {
+    film *f = shoot(NULL);
+    test_file frame = {"frame", f->file.bytes + HEADER_SIZE + PREFIX_SIZE, f->ends[0] - HEADER_SIZE - PREFIX_SIZE};
+    size_t entry = BYWAY_TABLE_AT + 2 * BYWAY_ENTRY_SIZE, time_size = 32;
+    size_t agents = BYWAY_TABLE_AT + word_at(frame, BYWAY_COUNT_AT) * (size_t)BYWAY_ENTRY_SIZE + 4 + time_size;
+    CHECK(memcmp(frame.bytes + entry, "QURY", 4) == 0 && word_at(frame, agents + 12) == BW_AGENT_IDLE);
+    frame.bytes[entry] = 'X';
+    set_word(frame, agents + 12, 99);
+    for (uint32_t is_required = 0; is_required < 2; is_required++) {
+        set_word(frame, entry + 4, is_required);
+        reseal(frame);
+        bw_replay *replay = bw_replay_create(NULL, NULL);
+        bw_error error;
+        CHECK(!bw_replay_append(replay, f->file.bytes, f->file.size, &error) == !is_required);
+        if (is_required) {
+            CHECK_MENTIONS(error.message, "XURY");
+        } else {
+            const bw_frame *first = bw_replay_get_frame(replay, 0, NULL);
+            CHECK(first && first->query_count == 0 && first->agents[0]->state == BW_AGENT_NONE);
+            check_frame(f, bw_replay_get_frame(replay, 1, NULL), 1);
+        }
+        bw_replay_destroy(replay);
+    }
+    bw_mesh_destroy(f->mesh);
+}
+
 static void running_out_of_memory_loses_nothing(void) {
     test_heap heap = {0};
     film *f = shoot(&heap), *expected = shoot(NULL);
@@ -255,4 +282,4 @@ static void running_out_of_memory_loses_nothing(void) {
 
 TEST_MAIN(TEST(frames_play_back_as_they_arrive), TEST(new_tiles_and_the_endless_plane_are_recorded),
           TEST(a_prepared_request_is_shown_until_the_next_order), TEST(damage_loses_only_the_frames_from_there_on),
-          TEST(running_out_of_memory_loses_nothing))
+          TEST(later_sections_are_skipped_unless_they_are_required), TEST(running_out_of_memory_loses_nothing))

@@ -25,7 +25,8 @@ BW_API bw_status bw_recorder_add_path(bw_recorder *recorder, const bw_path *path
 // next used. If this fails, the recording goes on with the next frame, which also gets this one's queries.
 BW_API const bw_buffer *bw_recorder_end_frame(bw_recorder *recorder, double time, bw_crowd *crowd, bw_error *error);
 
-// ---- Playing. Positions are rounded to floats, counted from the middle of the mesh.
+// ---- Playing. Positions are rounded to floats, counted from the middle of the mesh. The three structs may gain fields
+// at their ends.
 
 typedef struct bw_recorded_query {
     uint32_t type; // a bw_request_type
@@ -39,7 +40,7 @@ typedef struct bw_recorded_query {
 
 typedef struct bw_recorded_agent {
     bw_agent_id id;
-    bw_agent_state state;
+    bw_agent_state state; // BW_AGENT_NONE for one that only a later version knows
     double radius;
     bw_vec3 position, velocity, facing;
     const bw_recorded_query *query; // NULL without one

@@ -160,9 +160,10 @@ double bw_replay_frame_time(const bw_replay *replay, uint32_t frame) {
     return frame < bw_replay_frame_count(replay) ? replay->frames.items[frame].time : NAN;
 }
 
+// A section that is empty, or left out, has none.
 static uint32_t read_count(bwi_frame_file *f, size_t least_bytes) {
     uint32_t count = 0;
-    BWI_MOVE(&f->file, count);
+    if (f->file.left) BWI_MOVE(&f->file, count);
     f->file.ran_out |= count > f->file.left / least_bytes;
     return f->file.ran_out ? 0 : count;
 }
