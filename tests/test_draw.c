@@ -147,4 +147,96 @@ static void stamps_links_agents_and_paths_have_their_layers(void) {
     bw_mesh_destroy(mesh);
 }
 
-TEST_MAIN(TEST(the_ground_is_drawn_as_it_is_cut), TEST(stamps_links_agents_and_paths_have_their_layers))
+typedef struct trail {
+    bw_query *query;
+    double length, stray; // in 3D: of all lines, and the most by which one leaves the ground
+} trail;
+
+static void add_to_trail(void *user, bw_draw_layer layer, const bw_draw_vertex *v, uint32_t count) {
+    trail *t = user;
+    CHECK(layer == BW_DRAW_PATHS);
+    for (; count > 0; count -= 2, v += 2) {
+        bw_vec3 a = {v[0].x, v[0].y, v[0].z}, b = {v[1].x, v[1].y, v[1].z};
+        bw_vec3 middle = {(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};
+        t->length += gap(a, b);
+        t->stray = fmax(t->stray, bw_nearest_point(t->query, middle, NULL)->distance);
+    }
+}
+
+static bw_drawer trail_drawer(trail *t, const bw_mesh *ground) {
+    bw_drawer drawer = bw_default_drawer();
+    drawer.lines = add_to_trail;
+    drawer.user = t;
+    drawer.layers = BW_DRAW_PATHS;
+    drawer.ground = ground;
+    t->length = t->stray = 0;
+    return drawer;
+}
+
+static void check_recorded_paths(const bw_mesh *mesh, bw_crowd *crowd, trail live, double *straight_stray) {
+    bw_recorder *recorder = bw_recorder_create(mesh, NULL, NULL);
+    bw_replay *replay = bw_replay_create(NULL, NULL);
+    const bw_buffer *bytes = bw_recorder_end_frame(recorder, 0, crowd, NULL);
+    CHECK(!bw_replay_append(replay, bytes->bytes, bytes->size, NULL));
+    trail t = live;
+    bw_drawer drawer = trail_drawer(&t, mesh);
+    CHECK(!bw_draw_frame(bw_replay_get_frame(replay, 0, NULL), &drawer, NULL) && t.stray < 0.03);
+    CHECK_NEAR(t.length, live.length, 0.01);
+    drawer = trail_drawer(&t, NULL);
+    CHECK(!bw_draw_frame(bw_replay_get_frame(replay, 0, NULL), &drawer, NULL));
+    *straight_stray = fmax(*straight_stray, t.stray);
+    bw_replay_destroy(replay);
+    bw_recorder_destroy(recorder);
+}
+
+static void paths_lie_on_the_surface_live_and_recorded(void) {
+    double straight_stray = 0;
+    for (uint64_t i = 0, seed = 1; i < 30; i++) {
+        test_context("scene %u", (unsigned)i);
+        maze_style style = {.size = 8, .turns = 1, .holes = 0.1, .is_jittered = true, .is_hilly = true};
+        bw_mesh *mesh = mesh_of(maze_create(&seed, style), NULL, NULL);
+        bw_crowd *crowd = bw_crowd_create(mesh, NULL, NULL);
+        const bw_vec3 *ends = random_points(mesh, seed, 20);
+        bw_agent_def still = bw_default_agent_def();
+        still.host_moved = true;
+        for (int a = 0; a < 20; a += 2) {
+            CHECK(!bw_crowd_set_goal(crowd, bw_crowd_add_agent(crowd, ends[a], &still), ends[a + 1]));
+        }
+        CHECK(!bw_crowd_step(crowd, 0.01));
+        trail t = {.query = bw_query_create(mesh, NULL, NULL)};
+        bw_drawer drawer = trail_drawer(&t, NULL);
+        CHECK(!bw_draw_crowd(crowd, &drawer, NULL) && t.length > 0 && t.stray < 0.03);
+        check_recorded_paths(mesh, crowd, t, &straight_stray);
+        bw_query_destroy(t.query);
+        bw_crowd_destroy(crowd);
+        bw_mesh_destroy(mesh);
+    }
+    CHECK(straight_stray > 0.1);
+}
+
+static void a_jump_is_drawn_straight_even_after_memory_has_run_out(void) {
+    const rectangle floors[] = {{0, 0, 4, 4, 0, 3}, {4, 0, 8, 4, 3, 0}, {12, 0, 16, 4, 3, 3}, {0, 0, 16, 4, -3, -3}};
+    bw_mesh *plain = mesh_of_rectangles(floors, 4);
+    test_heap heap = {0};
+    bw_allocator allocator = test_allocator(&heap);
+    bw_mesh *mesh = mesh_of(bw_mesh_get_polygons(plain), &allocator, NULL);
+    const bw_vec3 points[] = {{0, 0, 2}, {8, 0, 2}, {12, 3, 2}};
+    trail t = {.query = bw_query_create(plain, NULL, NULL)};
+    bw_status status = BW_ERROR_MEMORY;
+    long failing = 0;
+    while (status == BW_ERROR_MEMORY) {
+        heap.failing = heap.allocations + ++failing;
+        bw_drawer drawer = trail_drawer(&t, mesh);
+        status = bw_draw_path(&(bw_path){.points = points, .point_count = 3}, &drawer, NULL);
+    }
+    CHECK(status == BW_OK && failing > 1);
+    CHECK_NEAR(t.length, 5 + 5 + 5, 1e-4);
+    bw_query_destroy(t.query);
+    bw_mesh_destroy(mesh);
+    bw_mesh_destroy(plain);
+    CHECK(heap.live_blocks == 0);
+}
+
+TEST_MAIN(TEST(paths_lie_on_the_surface_live_and_recorded),
+          TEST(a_jump_is_drawn_straight_even_after_memory_has_run_out), TEST(the_ground_is_drawn_as_it_is_cut),
+          TEST(stamps_links_agents_and_paths_have_their_layers))

@@ -5,6 +5,7 @@
 #include "mang.h"
 #include "record.h"
 
+// Later versions may add layers, which are drawn only if you ask for them, and may change colours and shapes.
 typedef enum bw_draw_layer {
     // Of a mesh, with its cuts and height detail. Each of the first four fills all the ground: choose one.
     BW_DRAW_GROUND = 1 << 0,
@@ -39,7 +40,10 @@ typedef struct bw_drawer {
     bw_draw_function *triangles, *lines; // Either may be NULL. They must not change what is being drawn.
     void *user;
     bw_vec3 origin;  // Put it near the camera in a world that is too large for floats. Default: 0, 0, 0.
-    uint32_t layers; // That are wanted, joined with |. Default: all but the tiles, islands and tags.
+    uint32_t layers; // That are wanted, joined with |. Default: all above but the tiles, islands and tags.
+    // Paths are laid on this mesh's surface, wherever they can be walked there. Default: NULL, which means a crowd's
+    // own mesh, and otherwise straight lines from corner to corner.
+    const bw_mesh *ground;
 } bw_drawer;
 
 BW_API void bw_init_drawer(bw_drawer *drawer, size_t size);
@@ -55,10 +59,10 @@ static inline bw_drawer bw_default_drawer(void) {
 BW_API bw_status bw_draw_mesh(const bw_mesh *mesh, double radius, const bw_drawer *drawer, bw_error *error);
 
 BW_API bw_status bw_draw_crowd(bw_crowd *crowd, const bw_drawer *drawer, bw_error *error);
-// The agents and queries of a recording; draw its mesh by itself.
+// The agents and queries of a frame that a replay gave. Draw its mesh by itself, and name that as the `ground`.
 BW_API bw_status bw_draw_frame(const bw_frame *frame, const bw_drawer *drawer, bw_error *error);
 
-// In BW_DRAW_PATHS, along the surface if the path has that.
+// In BW_DRAW_PATHS, by its surface points if it has those.
 BW_API bw_status bw_draw_path(const bw_path *path, const bw_drawer *drawer, bw_error *error);
 
 // `layer` is BW_DRAW_RED, BW_DRAW_BLACK or BW_DRAW_GREEN, and gives the colour.

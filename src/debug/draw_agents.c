@@ -1,7 +1,7 @@
 // Drawing what moves: agents, paths, queries, and the graph among agents.
 #include "base/error.h"
 #include "crowd/crowd.h"
-#include "debug/pen.h"
+#include "debug/draw_way.h"
 #include "debug/survey.h"
 #include "geom/space.h"
 
@@ -47,11 +47,6 @@ static void draw_bounds(bwi_pen *pen, const bw_request_bounds *bounds) {
 }
 
 static void draw_query(bwi_pen *pen, const bw_recorded_query *query, double mark) {
-    if (pen->layer == BW_DRAW_PATHS) {
-        pen->color = PATH_COLOR;
-        bwi_draw_polyline(pen, query->points, query->point_count);
-        return;
-    }
     pen->color = QUERY_COLOR;
     if (query->has_bounds) draw_bounds(pen, &query->bounds);
     for (uint32_t i = 1; query->has_destination && i <= 3; i += 2) {
@@ -61,38 +56,64 @@ static void draw_query(bwi_pen *pen, const bw_recorded_query *query, double mark
     }
 }
 
-static void draw_agent(bwi_pen *pen, const bw_recorded_agent *agent, bool as_lines) {
-    if (agent->state == BW_AGENT_WAITING || agent->state == BW_AGENT_LEFT) return;
-    if (!as_lines) {
-        pen->color = color_of_state(agent->state);
-        bwi_draw_disc(pen, agent->position, agent->radius);
-    } else if (pen->layer == BW_DRAW_AGENTS) {
-        pen->color = FACING_COLOR;
-        bwi_draw_line(pen, agent->position, bwi_plus3(agent->position, bwi_times3(agent->facing, agent->radius)));
-    } else if (pen->layer == BW_DRAW_VELOCITIES) {
-        pen->color = VELOCITY_COLOR;
-        bwi_draw_arrow(pen, agent->position, bwi_plus3(agent->position, agent->velocity), agent->radius);
-    } else if (agent->query) {
-        draw_query(pen, agent->query, agent->radius);
+static bool is_seen(const bw_recorded_agent *agent) {
+    return agent->state != BW_AGENT_WAITING && agent->state != BW_AGENT_LEFT;
+}
+
+static void draw_body(bwi_pen *pen, const bw_recorded_agent *agent) {
+    pen->color = color_of_state(agent->state);
+    bwi_draw_disc(pen, agent->position, agent->radius);
+}
+
+static void draw_facing(bwi_pen *pen, const bw_recorded_agent *agent) {
+    pen->color = FACING_COLOR;
+    bwi_draw_line(pen, agent->position, bwi_plus3(agent->position, bwi_times3(agent->facing, agent->radius)));
+}
+
+static void draw_velocity(bwi_pen *pen, const bw_recorded_agent *agent) {
+    pen->color = VELOCITY_COLOR;
+    bwi_draw_arrow(pen, agent->position, bwi_plus3(agent->position, agent->velocity), agent->radius);
+}
+
+static void draw_own_query(bwi_pen *pen, const bw_recorded_agent *agent) {
+    if (agent->query) draw_query(pen, agent->query, agent->radius);
+}
+
+static void draw_each(bwi_pen *pen, const bw_frame *frame, void (*draw)(bwi_pen *, const bw_recorded_agent *)) {
+    for (uint32_t a = 0; a < frame->agent_count; a++) {
+        if (is_seen(frame->agents[a])) draw(pen, frame->agents[a]);
     }
 }
 
-static void draw_frame(bwi_pen *pen, const bw_frame *frame) {
-    static const bw_draw_layer layers[] = {BW_DRAW_PATHS, BW_DRAW_QUERIES, BW_DRAW_AGENTS, BW_DRAW_VELOCITIES};
-    for (uint32_t a = 0, count = bwi_begin_triangles(pen, BW_DRAW_AGENTS) ? frame->agent_count : 0; a < count; a++) {
-        draw_agent(pen, frame->agents[a], false);
+static void draw_queries(bwi_pen *pen, const bw_frame *frame) {
+    draw_each(pen, frame, draw_own_query);
+    for (uint32_t q = 0; q < frame->query_count; q++) {
+        const bw_recorded_query *query = frame->queries[q];
+        double span = query->point_count ? sqrt(bwi_squared_distance3(query->points[0], query->destination)) : 0;
+        draw_query(pen, query, BWI_MAX(MARK_SHARE * span, 0.25));
     }
-    for (size_t i = 0; i < BWI_COUNT_OF(layers); i++) {
-        if (!bwi_begin_lines(pen, layers[i])) continue;
-        for (uint32_t a = 0; a < frame->agent_count; a++) draw_agent(pen, frame->agents[a], true);
-        for (uint32_t q = 0; (layers[i] == BW_DRAW_PATHS || layers[i] == BW_DRAW_QUERIES) && q < frame->query_count;
-             q++) {
-            const bw_recorded_query *query = frame->queries[q];
-            double span = query->point_count ? sqrt(bwi_squared_distance3(query->points[0], query->destination)) : 0;
-            draw_query(pen, query, BWI_MAX(MARK_SHARE * span, 0.25));
-        }
+}
+
+static void draw_paths(bwi_pen *pen, bwi_way_painter *painter, const bw_frame *frame) {
+    pen->color = PATH_COLOR;
+    for (uint32_t a = 0; a < frame->agent_count; a++) {
+        const bw_recorded_query *query = frame->agents[a]->query;
+        if (query && is_seen(frame->agents[a])) bwi_draw_way(pen, painter, query->points, query->point_count);
     }
+    for (uint32_t q = 0; q < frame->query_count; q++) {
+        bwi_draw_way(pen, painter, frame->queries[q]->points, frame->queries[q]->point_count);
+    }
+}
+
+static bw_status draw_frame(bwi_pen *pen, const bw_frame *frame, bw_error *error) {
+    bwi_way_painter painter = {.mesh = pen->drawer.ground};
+    if (bwi_begin_triangles(pen, BW_DRAW_AGENTS)) draw_each(pen, frame, draw_body);
+    if (bwi_begin_lines(pen, BW_DRAW_PATHS)) draw_paths(pen, &painter, frame);
+    if (bwi_begin_lines(pen, BW_DRAW_QUERIES)) draw_queries(pen, frame);
+    if (bwi_begin_lines(pen, BW_DRAW_AGENTS)) draw_each(pen, frame, draw_facing);
+    if (bwi_begin_lines(pen, BW_DRAW_VELOCITIES)) draw_each(pen, frame, draw_velocity);
     bwi_flush_pen(pen);
+    return bwi_close_way_painter(&painter, error);
 }
 
 static bw_status open_for(const void *thing, const char *name, bwi_pen *pen, const bw_drawer *drawer, bw_error *error) {
@@ -103,8 +124,7 @@ static bw_status open_for(const void *thing, const char *name, bwi_pen *pen, con
 bw_status bw_draw_frame(const bw_frame *frame, const bw_drawer *drawer, bw_error *error) {
     bwi_pen pen;
     bw_status status = open_for(frame, "frame", &pen, drawer, error);
-    if (!status) draw_frame(&pen, frame);
-    return status;
+    return status ? status : draw_frame(&pen, frame, error);
 }
 
 bw_status bw_draw_crowd(bw_crowd *crowd, const bw_drawer *drawer, bw_error *error) {
@@ -113,10 +133,11 @@ bw_status bw_draw_crowd(bw_crowd *crowd, const bw_drawer *drawer, bw_error *erro
     if (status) return status;
     bwi_arena arena = {.allocator = crowd->def.allocator};
     bw_frame frame = {0};
+    if (!pen.drawer.ground) pen.drawer.ground = crowd->mesh;
     bool done = bwi_survey_crowd(&arena, crowd, pen.drawer.layers & BW_DRAW_QUERIES, &frame);
-    if (done) draw_frame(&pen, &frame);
+    status = done ? draw_frame(&pen, &frame, error) : bwi_out_of_memory(error);
     bwi_arena_release(&arena);
-    return done ? BW_OK : bwi_out_of_memory(error);
+    return status;
 }
 
 bw_status bw_draw_path(const bw_path *path, const bw_drawer *drawer, bw_error *error) {
@@ -124,13 +145,14 @@ bw_status bw_draw_path(const bw_path *path, const bw_drawer *drawer, bw_error *e
     bw_status status = open_for(path, "path", &pen, drawer, error);
     if (status || !bwi_begin_lines(&pen, BW_DRAW_PATHS)) return status;
     pen.color = PATH_COLOR;
+    bwi_way_painter painter = {.mesh = pen.drawer.ground};
     if (path->surface_point_count) {
         bwi_draw_polyline(&pen, path->surface_points, path->surface_point_count);
     } else {
-        bwi_draw_polyline(&pen, path->points, path->point_count);
+        bwi_draw_way(&pen, &painter, path->points, path->point_count);
     }
     bwi_flush_pen(&pen);
-    return BW_OK;
+    return bwi_close_way_painter(&painter, error);
 }
 
 bw_status bw_draw_diagram(const bw_diagram *diagram, bw_draw_layer layer, const bw_drawer *drawer, bw_error *error) {
@@ -141,8 +163,10 @@ bw_status bw_draw_diagram(const bw_diagram *diagram, bw_draw_layer layer, const 
     bw_status status = open_for(diagram, "diagram", &pen, drawer, error);
     if (status || !bwi_begin_lines(&pen, layer)) return status;
     pen.color = layer == BW_DRAW_RED ? 0xE01B24FFU : layer == BW_DRAW_BLACK ? 0x000000FFU : 0x1FA83CFFU;
-    for (uint32_t e = 0; e < diagram->edge_count; e++)
-        bwi_draw_line(&pen, diagram->edges[e].from, diagram->edges[e].to);
+    for (uint32_t e = 0; e < diagram->edge_count; e++) {
+        const bw_diagram_edge *edge = &diagram->edges[e];
+        if (bwi_squared_distance3(edge->from, edge->to) > 0) bwi_draw_line(&pen, edge->from, edge->to);
+    }
     bwi_flush_pen(&pen);
     return BW_OK;
 }

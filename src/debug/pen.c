@@ -6,8 +6,12 @@
 
 #include <float.h>
 
+// A layer that is added later stays out of these, or it would come to callbacks that have never heard of it.
+#define FIRST_LAYERS (2U * BW_DRAW_GREEN - 1)
+
 static const bw_drawer default_drawer = {.size = sizeof default_drawer,
-                                         .layers = ~(uint32_t)(BW_DRAW_TILES | BW_DRAW_ISLANDS | BW_DRAW_TAGS)};
+                                         .layers = FIRST_LAYERS &
+                                                   ~(uint32_t)(BW_DRAW_TILES | BW_DRAW_ISLANDS | BW_DRAW_TAGS)};
 
 void bw_init_drawer(bw_drawer *drawer, size_t size) {
     bwi_init_def(drawer, size, &default_drawer, sizeof default_drawer);

@@ -6,7 +6,7 @@ import { Mesh } from './mesh.js';
 import { addressOf } from './owner.js';
 import { type Path, putPath } from './paths.js';
 import { Query } from './query.js';
-import { c, heap, withCallback, word } from './runtime.js';
+import { c, heap, setWord, withCallback, word } from './runtime.js';
 import { putId, scoped } from './scratch.js';
 import { attempt, putDef, take, throwIf } from './structs.js';
 import { type Id, indexOf, member, type Point, real, uint32 } from './values.js';
@@ -16,6 +16,8 @@ export interface DrawOptions {
   layers?: readonly C.DrawLayer[] | undefined;
   /** Positions are counted from here. Put it near the camera in a world that is too large for floats. */
   origin?: Point | undefined;
+  /** Paths are laid on its surface. Default: a crowd's own mesh, and otherwise none. */
+  ground?: Mesh | undefined;
 }
 
 /** All the triangles, or all the lines, of one layer. */
@@ -65,7 +67,8 @@ export function collect(options: DrawOptions | undefined, draw: (drawer: number,
   withCallback(receive, (callback) =>
     attempt((error) => {
       const layers = options?.layers?.reduce((bits, layer) => bits | bitOf(layer), 0);
-      const drawer = putDef(C.Drawer, c.bw_init_drawer, { ...options, layers });
+      const drawer = putDef(C.Drawer, c.bw_init_drawer, { ...options, layers }, ['ground']);
+      if (options?.ground) setWord(drawer + C.Drawer.at.ground, addressOf(options.ground, Mesh, 'ground'));
       c.bwjs_set_drawer(drawer, callback);
       return draw(drawer, error);
     }),
@@ -87,8 +90,11 @@ export function drawCrowd(crowd: Crowd, options?: DrawOptions): Batch[] {
   return collect(options, (drawer, error) => c.bw_draw_crowd(addressOf(crowd, Crowd, 'crowd'), drawer, error));
 }
 
-export function drawPath(path: Path, options?: DrawOptions): Batch[] {
-  return collect(options, (drawer, error) => c.bw_draw_path(putPath(path), drawer, error));
+/** A path, or just its corners. */
+export function drawPath(path: Path | Pick<Path, 'points'>, options?: DrawOptions): Batch[] {
+  return collect(options, (drawer, error) =>
+    c.bw_draw_path(putPath({ status: 'complete', profile: 0, links: [], ...path }), drawer, error),
+  );
 }
 
 /** @internal */
@@ -106,7 +112,7 @@ export function drawGraph(mang: number, query: number, sites: readonly number[],
 
 /**
  * The crowd's own graph for agents of the size of the first of `agents`, if it has been built: the red layer, and the
- * black one of each. `query` must be for the same size.
+ * black one of each. `query` is any on the crowd's mesh.
  */
 export function drawCrowdGraph(crowd: Crowd, query: Query, agents: readonly Id[], options?: DrawOptions): Batch[] {
   if (!agents.length) refuse('agents', 'one or more ids');

@@ -125,7 +125,13 @@ export function takePaths(list: number, onSurface = false): Paths {
 }
 
 /** @internal What it takes to follow, draw or record a path. */
-export function putPath({ status, profile, points, links, surfacePoints }: Path): number {
+export function putPath({
+  status,
+  profile,
+  points,
+  links,
+  surfacePoints,
+}: Pick<Path, 'status' | 'profile' | 'points' | 'links'> & Partial<Path>): number {
   const { at } = C.Path;
   const path = write(C.Path, reserveZeroed(C.Path.size), { status, profile });
   const copy = putPoints(points, 'points');
