@@ -1,10 +1,13 @@
+import functools
 import inspect
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 
 import byway
+import distributed
 import programs
 import pytest
 import scenes
@@ -25,11 +28,16 @@ def test_pynavmesh_runs_its_example_too():
 
 def test_the_manual_runs(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    byway.Mesh(scenes.square(20)).save("level.obj")
-    blocks = re.findall(r"```python\n(.*?)```", (scenes.ROOT / "docs" / "python.md").read_text("utf-8"), re.DOTALL)
+    shutil.copytree(scenes.ROOT / "demo", "demo")
+    for name in ("level.obj", "world.obj"):
+        byway.Mesh(scenes.square(20)).save(name)
+    small_client = functools.partial(distributed.Client, processes=False, n_workers=1, dashboard_address=None)
+    monkeypatch.setattr(distributed, "Client", small_client)
     names = {}
-    exec("\n".join(block for block in blocks if "distributed" not in block), names)
+    for page in [scenes.ROOT / "README.md", *sorted((scenes.ROOT / "docs").glob("*.md"))]:
+        exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)), names)
     assert names["ticket"].path
+    assert list((tmp_path / "bake-cache").iterdir())
 
 
 def test_all_that_is_public_has_a_docstring():
