@@ -31,8 +31,8 @@ def test_the_manual_runs(monkeypatch, tmp_path):
     shutil.copytree(scenes.ROOT / "demo", "demo")
     for name in ("level.obj", "world.obj"):
         byway.Mesh(scenes.square(20)).save(name)
-    small_client = functools.partial(distributed.Client, processes=False, n_workers=1, dashboard_address=None)
-    monkeypatch.setattr(distributed, "Client", small_client)
+    small = {"host": "127.0.0.1", "protocol": "tcp", "processes": False, "n_workers": 1, "dashboard_address": None}
+    monkeypatch.setattr(distributed, "Client", functools.partial(distributed.Client, **small))
     names = {}
     for page in [scenes.ROOT / "README.md", *sorted((scenes.ROOT / "docs").glob("*.md"))]:
         exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)), names)
