@@ -67,10 +67,19 @@ outcome read_tag_names(tag_names *names, bw_tag_names *lookup) {
     return DONE;
 }
 
+// Two names can then look alike and still differ, as macOS and older Windows programs spell accents in other ways.
+static bool is_beyond_ascii(const char *text) {
+    while (*text && (unsigned char)*text < 0x80) text++;
+    return *text;
+}
+
 outcome check_tag_names(const tag_names *names) {
     for (size_t i = 0; i < names->words.count; i++) {
         if (names->rules[i].has_matched) continue;
-        return REFUSE("--tag %s matches no material or object; %s%s", names->words.items[i],
+        return REFUSE("--tag %s matches no material or object%s; %s%s", names->words.items[i],
+                      is_beyond_ascii(names->words.items[i])
+                          ? " (the file may encode its letters differently: try * for those beyond ASCII)"
+                          : "",
                       *names->seen ? "the names include" : "there are no names", names->seen);
     }
     return DONE;

@@ -84,6 +84,8 @@ static void exporters_habits_are_understood(void) {
         {"a.obj", "v 0 0 0\nv 0 0 \xE2\x88\x92"
                   "4\nv -4,000 0,000 0\nf 1 2 3"},
         {"a.txt", "0 0 0 0 0 4 4 0 0\n0 1 2\n"},
+        {"a.txt", "[0.0, 0.0, 0.0, 4.0, 4.0, 0.0]\n[0, 1, 2]"},
+        {"a.txt", "[(-1,0), (-1, 2),\n (3, 2e0), (3, 0),]\r\n[[0, 1, 2, 3]]\n"},
         {"a.txt", "0,0,0,0,0,4.0,4,0,0\n0, 1, 2\n3,\n"},
         {"a.txt", "0;0;0;0;0;4,0;4;0;0\n0;1;2;;;;;;\n\"3\";;;;;;;;\n;;;;;;;;\n"},
         {"a.txt", "0 0 0 0 0 4 4 0 0\n0.0 1.0 2.000e+00\n3.0"},
@@ -92,6 +94,21 @@ static void exporters_habits_are_understood(void) {
         test_context("file %zu", i);
         check_mesh(file_of_text(files[i][0], files[i][1]), 8, 1);
     }
+}
+
+static bool find_wet_mud(void *user, const char *name, uint32_t *tag) {
+    (void)user;
+    *tag = 3;
+    return strcmp(name, "wet mud") == 0;
+}
+
+static void no_break_spaces_in_names_are_spaces(void) {
+    const char text[] = TRIANGLE "usemtl\xC2\xA0 wet\xC2\xA0mud\t\xC2\xA0\nf 1 2 3\nusemtl \nf 1 2 3";
+    bw_load_def def = bw_default_load_def();
+    def.tag_names.find = find_wet_mud;
+    bw_geometry *level = bw_geometry_load_memory(text, sizeof text - 1, &def, NULL);
+    CHECK(level && level->face_tags[0] == 3 && level->face_tags[1] == 0);
+    bw_geometry_destroy(level);
 }
 
 static void a_benchmark_mesh_keeps_its_walls(void) {
@@ -129,6 +146,14 @@ static void broken_text_is_refused_with_line_and_cause(void) {
         {"a.obj", "v 0 0 \x1B[2J", 1, "'?[2J'"},
         {"a.obj", TRIANGLE "v 5 0 6\nf 1 2 3\nf 1 2 3 4", 6, "cross"},
         {"a.txt", " \n", 0, "empty"},
+        {"a.txt", "[0, 0, 0, 4, 4]\n[0, 1, 2]", 1, "whole pairs"},
+        {"a.txt", "[(0, 0, 0), (0, 0, 4)]\n[0, 1, 2]", 1, "a vertex is a pair"},
+        {"a.txt", "[0, 0, 0, 4, 4, nan]\n[0, 1, 2]", 1, "'nan'"},
+        {"a.txt", "[0, 0, 0, 4, 4, 0]\n[0, 1, 3]", 2, "from 0 to 2"},
+        {"a.txt", "[0, 0, 0, 4, 4, 0]\n[0, 1, 2", 2, "closed"},
+        {"a.txt", "[0, 0, 0, 4, 4, 0]\n0 1 2", 2, "should begin"},
+        {"a.txt", "[0, 0, 0, 4, 4, 0]\n[[0, 1, 2], 0]", 2, "only lists"},
+        {"a.txt", "[0, 0, 0, 4, 4, 0]\n[0, 1, 2]\n[3]", 3, "more than the two"},
         {"a.txt", "0 0 0 0 0 4 4 0\n0 1 2", 1, "Z coordinate"},
         {"a.txt", "0 0 0 0 0 4 4 0 0", 1, "row of indices"},
         {"a.txt", "0 0 0 0 0 4 4 0 0\n\n0 1 3", 3, "from 0 to 2, not '3'"},
@@ -260,6 +285,9 @@ static void wide_text_becomes_utf8(void) {
     const char *name = write_file(file_of_bytes("io_text_wide", wide, sizeof wide - 1));
     const bw_buffer *text = bw_text_load(name, NULL, NULL);
     CHECK(text && strcmp(text->bytes, "\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80\xEF\xBF\xBD\n") == 0);
+    const bw_buffer *same = bw_text_load_memory(wide, sizeof wide - 1, NULL, NULL);
+    CHECK(same && strcmp(same->bytes, text->bytes) == 0 && !bw_text_load_memory(NULL, 1, NULL, NULL));
+    bw_buffer_destroy(same);
     bw_buffer_destroy(text);
 
     bw_error error;
@@ -270,7 +298,8 @@ static void wide_text_becomes_utf8(void) {
 }
 
 TEST_MAIN(TEST(every_format_gives_the_same_shape), TEST(text_is_read_however_it_was_saved),
-          TEST(exporters_habits_are_understood), TEST(a_benchmark_mesh_keeps_its_walls),
-          TEST(broken_text_is_refused_with_line_and_cause), TEST(numbers_are_correctly_rounded),
-          TEST(numbers_are_written_short_and_exact), TEST(queries_are_read_in_every_spelling),
-          TEST(broken_queries_are_refused_by_line), TEST(wide_text_becomes_utf8))
+          TEST(exporters_habits_are_understood), TEST(no_break_spaces_in_names_are_spaces),
+          TEST(a_benchmark_mesh_keeps_its_walls), TEST(broken_text_is_refused_with_line_and_cause),
+          TEST(numbers_are_correctly_rounded), TEST(numbers_are_written_short_and_exact),
+          TEST(queries_are_read_in_every_spelling), TEST(broken_queries_are_refused_by_line),
+          TEST(wide_text_becomes_utf8))

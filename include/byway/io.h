@@ -108,6 +108,8 @@ BW_API void bw_query_file_destroy(const bw_query_file *queries);
 
 // For a tool's own formats: loads any text file as UTF-8, without a byte order mark, and with "\n" for line ends.
 BW_API const bw_buffer *bw_text_load(const char *path, const bw_allocator *allocator, bw_error *error);
+BW_API const bw_buffer *bw_text_load_memory(const void *bytes, size_t size, const bw_allocator *allocator,
+                                            bw_error *error);
 
 // For a tool's own formats: a file that is written piece by piece, and takes the place of `path` only on commit.
 typedef struct bw_output bw_output;

@@ -1,6 +1,7 @@
 #include "io/encoding.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/scalar.h"
 #include "io/file.h"
 
@@ -109,5 +110,16 @@ const bw_buffer *bw_text_load(const char *path, const bw_allocator *allocator, b
     bwi_input input = {path, file->bytes, file->size, allocator ? *allocator : (bw_allocator){0}, error};
     bwi_decode_text(&input, &text);
     bw_buffer_destroy(file);
+    return text;
+}
+
+const bw_buffer *bw_text_load_memory(const void *bytes, size_t size, const bw_allocator *allocator, bw_error *error) {
+    bwi_input input = {"the text", bytes, size, allocator ? *allocator : (bw_allocator){0}, error};
+    const bw_buffer *text = NULL;
+    if (!bytes && size) {
+        bwi_set_error(error, BW_ERROR_ARGUMENT, "`bytes` is NULL");
+    } else if (!bwi_check_allocator(&input.allocator, error)) {
+        bwi_decode_text(&input, &text);
+    }
     return text;
 }

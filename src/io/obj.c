@@ -94,14 +94,26 @@ static void skip_statement(bwi_text *text) {
     }
 }
 
+// Copies a name with no-break spaces as plain ones, and without the blanks round it.
+static void copy_name(char *name, const char *from, const char *end) {
+    char *to = name;
+    for (; from < end; from++) {
+        bool is_no_break = strncmp(from, "\xC2\xA0", 2) == 0;
+        from += is_no_break;
+        *to = is_no_break ? (char)' ' : *from;
+        to += to > name || (*to != ' ' && *to != '\t');
+    }
+    while (to > name && (to[-1] == ' ' || to[-1] == '\t')) to--;
+    *to = '\0';
+}
+
 // A name is the rest of its line, since exporters write such as "Material #25".
 static bw_status read_name(bwi_text text, int kind, const bw_tag_names *known, naming *names) {
     const bwi_input *input = text.input;
-    const char *begin = text.at + strspn(text.at, " \t"), *end = begin + strcspn(begin, "\n");
-    while (end > begin && (end[-1] == ' ' || end[-1] == '\t')) end--;
-    char *name = BWI_NEW_ZEROED(&input->allocator, char, (size_t)(end - begin) + 1);
+    const char *begin = text.at, *end = begin + strcspn(begin, "\n");
+    char *name = BWI_NEW(&input->allocator, char, (size_t)(end - begin) + 1);
     if (!name) return bwi_out_of_memory(input->error);
-    memcpy(name, begin, (size_t)(end - begin));
+    copy_name(name, begin, end);
     if (kind == OBJECT) names->is_known[GROUP] = false;
     names->is_known[kind] = *name && known->find(known->user, name, &names->tags[kind]);
     bwi_release(&input->allocator, name);

@@ -3,7 +3,7 @@
 #include "base/scalar.h"
 #include "io/formats.h"
 #include "io/number.h"
-#include "io/text.h"
+#include "io/python_lists.h"
 
 #include <string.h>
 
@@ -62,6 +62,10 @@ static bw_status assume_triangles(const bwi_input *input, uint32_t line, bwi_fac
 
 bw_status bwi_read_txt(const bwi_input *input, bwi_faces *faces) {
     bwi_text text = bwi_begin_text(input);
+    if (bwi_find_word(&text) && bwi_opens_list(*text.at)) {
+        bw_status status = bwi_read_python_lists(&text, faces);
+        return status || faces->sizes.count ? status : assume_triangles(input, text.line, faces);
+    }
     if (!begin_row(&text)) return BWI_REFUSE(input, 0, "it is empty");
     bw_status status = read_vertex_row(&text, faces);
     if (status) return status;

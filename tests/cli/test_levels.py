@@ -207,6 +207,7 @@ class Levels(ProgramTest):
         self.assertEqual(self.tags_along_x("bake a.glb --tag town=1 --tag a=b=2 --tag slab=3"), [0, 1, 2, 3])
         self.assertEqual(self.tags_along_x("bake a.glb --tag slab=3 --tag '*water*=4' --tag 'D*1=5'"), [0, 0, 0, 4])
         self.refused("bake a.glb -o a.byway --tag water=1", "water=1", "'Deep water.001'")
+        self.refused("bake a.glb -o a.byway --tag café=1", "encode its letters")
         for word in ("town", "=1", "town=", "town=-1", "town=1.5", "town=4294967295"):
             self.refused(f"bake a.glb -o a.byway --tag {word}", "--tag", word)
 

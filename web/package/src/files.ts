@@ -4,14 +4,14 @@ import { type Faces, takeFaces } from './geometry.js';
 import { Mesh } from './mesh.js';
 import { c, heap, setWord, withCallback } from './runtime.js';
 import { type Bytes, putBytes, putText, scoped } from './scratch.js';
-import { create, type Options, putDef } from './structs.js';
+import { create, type Options, putDef, takeBuffer } from './structs.js';
 import { readText, uint32 } from './values.js';
 
 export interface LoadOptions extends Options<C.LoadDef> {
   /** The file's name, for messages and for its extension. */
   name?: string | undefined;
-  /** Tags for the faces of an OBJ file, by the name of their material, group or object. */
-  tags?: Readonly<Record<string, number>> | undefined;
+  /** Tags for the faces of an OBJ file, by the name of their material, group or object: a table, or a lookup. */
+  tags?: Readonly<Record<string, number>> | ((name: string) => number | undefined) | undefined;
 }
 
 /** The format that a file's extension stands for. */
@@ -27,9 +27,14 @@ function load(loader: Loader, bytes: Bytes, options: LoadOptions | undefined): n
     const def = putDef(C.LoadDef, c.bw_init_load_def, options, ['name', 'tags']);
     if (options?.name !== undefined) setWord(def + C.LoadDef.at.name, putText(options.name, 'name'));
     if (!options?.tags) return loader(at, size, def, error);
-    const tags = new Map(Object.entries(options.tags).map(([name, tag]) => [name, uint32(tag, 'tags')]));
+    const { tags } = options;
+    const table = new Map(Object.entries(tags).map(([name, tag]) => [name, uint32(tag, 'tags')]));
+    const find = typeof tags === 'function' ? tags : (name: string) => table.get(name);
     return withCallback(
-      (name) => tags.get(readText(heap(), name)) ?? -1,
+      (name) => {
+        const tag = find(readText(heap(), name));
+        return tag === undefined ? -1 : uint32(tag, 'tags');
+      },
       (callback) => {
         c.bwjs_set_tag_names(def + C.LoadDef.at.tagNames, callback);
         return loader(at, size, def, error);
@@ -46,4 +51,13 @@ export function loadMesh(bytes: Bytes, options?: LoadOptions): Mesh {
 /** Loads the faces of an OBJ, .txt, .bin or .mesh file as they stand, such as a level to bake; by default, OBJ. */
 export function loadGeometry(bytes: Bytes, options?: LoadOptions): Faces {
   return takeFaces(load(c.bw_geometry_load_memory, bytes, options));
+}
+
+/** The content of a text file in any Unicode encoding, with "\n" for line ends. */
+export function loadText(bytes: Bytes): string {
+  const text = create((error) => {
+    const { at, size } = putBytes(bytes, 'bytes');
+    return c.bw_text_load_memory(at, size, 0, error);
+  });
+  return new TextDecoder().decode(takeBuffer(text));
 }

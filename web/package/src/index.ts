@@ -7,7 +7,7 @@ export { type Batch, drawCrowd, drawCrowdGraph, drawMesh, type DrawOptions, draw
 export type { QueryInfo, QueryType } from './inspect.js';
 export { type Frame, type RecordedAgent, type RecordedQuery, Recorder, Replay } from './record.js';
 export { BywayError, type ErrorCode } from './errors.js';
-export { formatOf, loadGeometry, loadMesh, type LoadOptions } from './files.js';
+export { formatOf, loadGeometry, loadMesh, type LoadOptions, loadText } from './files.js';
 export type {
   AgentDef as AgentSettings,
   AgentState,
