@@ -162,6 +162,9 @@ static const char *usage_fault(const path_job *job) {
     if (job->time && !job->queries_path) return "--time needs --queries";
     if (job->time && job->svg.path) return "--time draws no picture";
     if (job->is_polyline && (job->queries_path || job->all)) return "--polyline does not go with --queries or --all";
+    if (job->is_polyline && (isfinite(job->def.search_margin) || !job->def.want_partial)) {
+        return "--polyline does not search, so it does not go with --margin or --no-partial";
+    }
     if (!job->def.want_points && (job->svg.path || job->surface || job->def.want_corridor || job->def.want_tags)) {
         return "--length-only does not go with --svg, --surface, --corridor or --tags";
     }

@@ -14,3 +14,4 @@ byway_add_example(ladder "up: complete, climbs from y = 0 to 4\ndown: complete, 
 byway_add_example(take_cover "spot 0 is in sight\nthe way to spot 1 leads past the sniper\nruns 12 m to spot 2\n")
 byway_add_example(streaming "at the start: 1 of 6 tiles, 33 m of way\nstreamed in: 6 of 6 tiles, 144 m of way\nwithout the wall: 6 of 6 tiles, 190 m of way\n")
 byway_add_example(two_doors "shortest paths: 0 by the wide door\namong agents: [3-8][0-9] by the wide door, [2-7][0-9]% sooner\n")
+byway_add_example(game_loop "the scout's path is complete, with 1 link\nthe guard is shut out\nthe scout climbs\nthe door opens\ndrew [1-9][0-9]+ lines\nthe guard has arrived\nthe squad has stopped\nthe saved game ends the same\n")

@@ -401,7 +401,9 @@ static void note_dropping(void *user, bw_agent_id agent, const bw_path_event *ev
 static uint32_t add_watcher(stroll *s, watcher *w) {
     w->crowd = s->crowd;
     bw_profile_def def = bw_default_profile_def();
-    def.observer = (bw_path_observer){note_added, note_dropping, w};
+    def.on_added = note_added;
+    def.on_dropping = note_dropping;
+    def.observer_user = w;
     return bw_crowd_add_profile(s->crowd, &def);
 }
 

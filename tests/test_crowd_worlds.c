@@ -155,7 +155,7 @@ static bool add_profiles(game *g) {
     for (uint32_t profile = 1; profile < PROFILES; profile++) {
         bw_profile_def def = bw_default_profile_def();
         if (profile & 1) def.traversal = &g->rules;
-        if (profile & 2) def.observer.added = make_check_points;
+        if (profile & 2) def.on_added = make_check_points;
         if (profile & 4) def.table = &slow;
         if (bw_crowd_add_profile(g->crowd, &def) != profile) return false;
     }

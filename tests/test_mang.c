@@ -206,7 +206,7 @@ static void an_update_ends_a_request(void) {
     CHECK_MENTIONS(info->status, "scouting");
     CHECK_MENTIONS(info->description, "among agents");
     CHECK(bw_mang_update(s.mang, NULL, 0, NULL) == BW_OK);
-    CHECK(bw_request_run(request, s.query)->status == BW_PATH_MESH_CHANGED);
+    CHECK(bw_request_run(request, s.query)->status == BW_PATH_SITES_CHANGED);
     CHECK(bw_request_reset(request, NULL) == BW_OK && bw_request_run(request, s.query)->length == 20);
     bw_request_destroy(request);
     close_scene(&s);
@@ -220,7 +220,7 @@ static void a_request_restarts_after_an_update(void) {
             CHECK(bw_request_advance(request, s.query, WORK(1))->status == BW_PATH_IN_PROGRESS);
             if (i % 3 == 2) CHECK(bw_mang_update(s.mang, NULL, 0, NULL) == BW_OK);
         }
-        CHECK(bw_request_run(request, s.query)->status == (updates <= 2 ? BW_PATH_COMPLETE : BW_PATH_MESH_CHANGED));
+        CHECK(bw_request_run(request, s.query)->status == (updates <= 2 ? BW_PATH_COMPLETE : BW_PATH_SITES_CHANGED));
         bw_request_destroy(request);
     }
     close_scene(&s);

@@ -152,7 +152,8 @@ static void each_size_has_a_graph_with_all_agents_in_it(void) {
     CHECK(!bw_crowd_mang(s->crowd, walker) && !bw_crowd_mang(NULL, walker));
     stroll_for(s, 3);
     bw_query_def def = bw_default_query_def();
-    def.radius = 0.5;
+    def.radius = bw_mang_radius(bw_crowd_mang(s->crowd, walker));
+    CHECK(def.radius == 0.5 && bw_mang_radius(NULL) == 0);
     bw_query *query = bw_query_create(s->mesh, &def, NULL);
     const bw_diagram *red = bw_mang_red(query, bw_crowd_mang(s->crowd, walker));
     uint32_t found = 0;

@@ -79,7 +79,8 @@ static void a_larger_agent_takes_the_wider_door(void) {
     CHECK(path->status == BW_PATH_COMPLETE && path->length > 15 && path->length < 15.6);
     check_same_path(bw_find_paths(large, &errand.start, &errand.goal, 1, NULL)->paths[0], path);
     bw_request *request = bw_request_create(&errand, NULL);
-    CHECK(bw_queue_push(queue, request, NULL, NULL, NULL) == BW_OK && bw_queue_update(queue, 0, 0)->ended_count == 1);
+    CHECK(bw_queue_push(queue, request, NULL, NULL, NULL) == BW_OK &&
+          bw_queue_update(queue, 0, INFINITY)->ended_count == 1);
     check_same_path(bw_request_path(request), path);
 
     bw_shape post = bw_cylinder((bw_vec3){4.5, 1, 8.5}, 0.5, 2); // it leaves two gaps 1 wide

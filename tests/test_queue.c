@@ -64,7 +64,7 @@ static void any_budget_of_work_gives_the_blocking_answers_in_order(void) {
         CHECK(o->ended_count == 0 && bw_queue_requests(o->queue, NULL, 0) == COUNT);
         while (o->ended_count < COUNT) {
             uint32_t before = o->ended_count;
-            const bw_queue_report *report = bw_queue_update(o->queue, budget, 0);
+            const bw_queue_report *report = bw_queue_update(o->queue, budget, budget ? 0 : INFINITY);
             CHECK(report->ended_count == o->ended_count - before && report->waiting_count == COUNT - o->ended_count);
             CHECK(report->waiting_count ? report->work == budget : report->work <= budget || budget == 0);
             CHECK(report->memory > 0 && report->peak_memory >= report->memory);
@@ -89,6 +89,8 @@ static void a_budget_of_time_ends_at_the_first_reading_past_it(void) {
     office *o = open_office(24, &def, note_end);
     CHECK(bw_queue_update(o->queue, 50, 0)->work == 50 && time == 0);
     CHECK(bw_queue_update(o->queue, 50, 100)->work == 50);
+    time = 0;
+    CHECK(bw_queue_update(o->queue, 0, 0)->waiting_count > 0 && time == 2); // one tick is past the default budget
     uint32_t updates = 0;
     for (; o->ended_count < COUNT; updates++) {
         time = 0;
@@ -168,9 +170,9 @@ static void meddle(void *user, bw_request *request, const bw_path *path) {
 
 static void callbacks_may_push_cancel_and_destroy(void) {
     office *o = open_office(10, NULL, meddle);
-    CHECK(bw_queue_update(o->queue, 0, 0)->waiting_count == 2 && o->ended_count == COUNT - 2);
+    CHECK(bw_queue_update(o->queue, 0, INFINITY)->waiting_count == 2 && o->ended_count == COUNT - 2);
     CHECK(status_of(o, 2) == BW_PATH_IN_PROGRESS && status_of(o, 3) == BW_PATH_IN_PROGRESS);
-    CHECK(bw_queue_update(o->queue, 0, 0)->ended_count == 2 && status_of(o, 2) == BW_PATH_CANCELLED);
+    CHECK(bw_queue_update(o->queue, 0, INFINITY)->ended_count == 2 && status_of(o, 2) == BW_PATH_CANCELLED);
     check_answer(o, 3);
     close_office(o);
 }
@@ -180,7 +182,7 @@ static size_t need_of(const office *o, uint32_t i) {
     bw_queue *queue = bw_queue_create(o->mesh, NULL, NULL);
     bw_request *request = bw_request_create(&o->errands[i], NULL);
     CHECK(bw_queue_push(queue, request, NULL, NULL, NULL) == BW_OK);
-    size_t need = bw_queue_update(queue, 0, 0)->peak_memory;
+    size_t need = bw_queue_update(queue, 0, INFINITY)->peak_memory;
     bw_request_destroy(request);
     bw_queue_destroy(queue);
     return need;
@@ -219,7 +221,7 @@ static void each_allocation_may_fail(void) {
         office *o = open_office(8, &def, note_end);
         long to_create = heap.allocations;
         heap.failing = to_create + failing;
-        bw_queue_update(o->queue, 0, 0);
+        bw_queue_update(o->queue, 0, INFINITY);
         has_failed = heap.allocations >= heap.failing;
         uint32_t failures = 0;
         for (uint32_t i = 0; i < COUNT; i++) {

@@ -304,6 +304,13 @@ static void a_kept_path_outlives_its_makers(void) {
     const bw_path *found = bw_find_path(query, def.start, def.goal, &options);
     const bw_path *copy = bw_path_keep(found, &allocator, NULL);
     CHECK(shared == bw_request_path(request) && copy != found && heap.live_blocks == 3);
+    test_heap other_heap = {0};
+    bw_allocator other = test_allocator(&other_heap);
+    const bw_path *moved = bw_path_keep(copy, &other, NULL), *same = bw_path_keep(copy, &allocator, NULL);
+    CHECK(moved != copy && other_heap.live_blocks == 1 && same == copy);
+    check_same_path(moved, copy);
+    bw_path_release(moved);
+    bw_path_release(same);
     bw_path_release(found);
     bw_path by_value = *copy;
     bw_path_release(&by_value);

@@ -80,7 +80,8 @@ static void baking_again_near_a_change_equals_baking_all(void) {
     bw_bake_def def = town_def();
     bw_mesh *mesh = load_file(file_of_last_use(scenery_bake(&town, &def)), NULL);
     bw_pool *pool = bw_pool_create(2, NULL, NULL);
-    bw_tasks tasks = bw_pool_tasks(pool);
+    bw_bake_def threaded = bw_default_bake_def(); // whose settings, unlike the mesh's, must play no part
+    threaded.tasks = bw_pool_tasks(pool);
     for (uint32_t round = 0; round < 12; round++) {
         test_context("round %u", round);
         uint32_t count = town.count;
@@ -90,7 +91,7 @@ static void baking_again_near_a_change_equals_baking_all(void) {
         for (uint32_t pass = 0; pass <= (round % 3 == 0); pass++) {
             if (pass) town.count = count;
             bw_geometry level = scenery_geometry(&town);
-            CHECK(bw_mesh_rebake(mesh, &level, low, high, round % 2 ? &tasks : NULL, NULL) == BW_OK);
+            CHECK(bw_mesh_rebake(mesh, &level, low, high, round % 2 ? &threaded : NULL, NULL) == BW_OK);
             commit(mesh);
             check_same(mesh, scenery_bake(&town, &def));
         }

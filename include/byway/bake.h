@@ -6,16 +6,16 @@
 
 // The likely reason why a bake gave nothing, or little. Later versions may add more.
 typedef enum bw_bake_hint {
-    BW_HINT_NONE,
-    BW_HINT_NO_FACES,      // the level has no face with area
-    BW_HINT_FACES_DOWN,    // its flat faces point down
-    BW_HINT_Z_UP,          // it seems to have Z up
-    BW_HINT_UNITS,         // it is far too large or too small for the agent, as when it is in centimetres
-    BW_HINT_TOO_STEEP,     // every face is steeper than agent_max_slope
-    BW_HINT_AGENT_TALL,    // the floors lack headroom
-    BW_HINT_AGENT_WIDE,    // the floors are narrower than the agent
-    BW_HINT_INSIDE_SOLID,  // the floors lie inside closed solids
-    BW_HINT_SMALL_ISLANDS, // the islands are under region_min_size
+    BW_HINT_NONE = 0,
+    BW_HINT_NO_FACES = 1,      // the level has no face with area
+    BW_HINT_FACES_DOWN = 2,    // its flat faces point down
+    BW_HINT_Z_UP = 3,          // it seems to have Z up
+    BW_HINT_UNITS = 4,         // it is far too large or too small for the agent, as when it is in centimetres
+    BW_HINT_TOO_STEEP = 5,     // every face is steeper than agent_max_slope
+    BW_HINT_AGENT_TALL = 6,    // the floors lack headroom
+    BW_HINT_AGENT_WIDE = 7,    // the floors are narrower than the agent
+    BW_HINT_INSIDE_SOLID = 8,  // the floors lie inside closed solids
+    BW_HINT_SMALL_ISLANDS = 9, // the islands are under region_min_size
 } bw_bake_hint;
 
 typedef struct bw_bake_advice {

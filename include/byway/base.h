@@ -4,7 +4,11 @@
 // - Y is up, and walking happens in the XZ plane. Lengths are in the units of the level.
 // - Options come in "def" structs. Start from bw_default_..._def() and change what you need, or pass NULL for the
 //   defaults. A def records its own size, so later versions can add fields without breaking your program.
-// - A result that comes as a const pointer belongs to its owner and may gain fields at its end.
+// - A result that comes as a const pointer belongs to its owner and may gain fields at its end. So give the library
+//   only the pointer that it gave you, never a copy of the struct, unless that has `reserved` fields.
+// - A struct with `reserved` fields keeps its size. Where you fill one in, start from all zero.
+// - Enums may gain values, but no value changes. docs/compatibility.md has all that later versions keep.
+// - An id whose `generation` is 0 names nothing. That is what a call gives when it fails to add something.
 // - Each owner has one destroy call, which accepts NULL. There is no global state.
 // - A `bw_error *` may be NULL. It is written only on failure.
 #ifndef BYWAY_BASE_H
@@ -24,7 +28,9 @@
 #define BW_LINKAGE
 #endif
 
-#if defined(__GNUC__) && !defined(_WIN32)
+#if defined(_WIN32) && defined(BW_BUILDING_DLL)
+#define BW_API BW_LINKAGE __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define BW_API BW_LINKAGE __attribute__((visibility("default")))
 #else
 #define BW_API BW_LINKAGE
@@ -42,20 +48,20 @@ typedef struct bw_vec3 {
 
 // The type of the numbers in an array that is passed or filled in bulk.
 typedef enum bw_number_type {
-    BW_DOUBLE,
-    BW_FLOAT,
+    BW_DOUBLE = 0,
+    BW_FLOAT = 1,
 } bw_number_type;
 
 typedef enum bw_status {
-    BW_OK,
-    BW_ERROR_ARGUMENT,  // NULL, a number that is not finite, or a setting out of its range
-    BW_ERROR_MEMORY,    // the allocator said no
-    BW_ERROR_LIMIT,     // the input is too large
-    BW_ERROR_DATA,      // geometry or a file's content is broken
-    BW_ERROR_SYSTEM,    // the system refused a file or a thread
-    BW_ERROR_CANCELLED, // the progress callback asked to stop
-    BW_ERROR_STALE_ID,  // what the id named has been removed
-    BW_ERROR_OFF_MESH,  // a position that has to be on the mesh is too far from it
+    BW_OK = 0,
+    BW_ERROR_ARGUMENT = 1,  // NULL, a number that is not finite, or a setting out of its range
+    BW_ERROR_MEMORY = 2,    // the allocator said no
+    BW_ERROR_LIMIT = 3,     // the input is too large
+    BW_ERROR_DATA = 4,      // geometry or a file's content is broken
+    BW_ERROR_SYSTEM = 5,    // the system refused a file or a thread
+    BW_ERROR_CANCELLED = 6, // the progress callback asked to stop
+    BW_ERROR_STALE_ID = 7,  // what the id named has been removed
+    BW_ERROR_OFF_MESH = 8,  // a position that has to be on the mesh is too far from it
 } bw_status;
 
 typedef struct bw_error {
@@ -108,11 +114,12 @@ BW_API bw_tasks bw_pool_tasks(bw_pool *pool);
 
 // The vector instructions that a kernel runs on. All give the same bits, so choosing is for tests and benchmarks.
 typedef enum bw_simd {
-    BW_SIMD_BEST,
-    BW_SIMD_SCALAR,
-    BW_SIMD_SSE2,
-    BW_SIMD_AVX2,
-    BW_SIMD_WASM128,
+    BW_SIMD_BEST = 0,
+    BW_SIMD_SCALAR = 1,
+    BW_SIMD_SSE2 = 2,
+    BW_SIMD_AVX2 = 3,
+    BW_SIMD_WASM128 = 4,
+    BW_SIMD_NEON = 5,
 } bw_simd;
 
 // Whether this build and this processor can run `simd`.

@@ -7,11 +7,11 @@
 
 // To take a candidate is to make it the best so far. To stop is to end with the best so far.
 typedef enum bw_verdict {
-    BW_VERDICT_IGNORE,
-    BW_VERDICT_IGNORE_AND_STOP,
-    BW_VERDICT_TAKE,
-    BW_VERDICT_TAKE_AND_STOP,
-    BW_VERDICT_SHOW_PATH, // ask `path_computed`, which must give one of the others
+    BW_VERDICT_IGNORE = 0,
+    BW_VERDICT_IGNORE_AND_STOP = 1,
+    BW_VERDICT_TAKE = 2,
+    BW_VERDICT_TAKE_AND_STOP = 3,
+    BW_VERDICT_SHOW_PATH = 4, // ask `path_computed`, which must give one of the others
 } bw_verdict;
 
 // It and its paths are valid during the call. It may gain fields at its end.

@@ -21,9 +21,9 @@ typedef struct bw_agent_id {
 
 typedef enum bw_avoidance {
     // Agents accelerate smoothly, keep to one side, give way when stuck, and do not sink into each other.
-    BW_AVOID_CROWD,
+    BW_AVOID_CROWD = 0,
     // Optimal reciprocal collision avoidance and nothing else: each takes the allowed velocity nearest its wish.
-    BW_AVOID_PLAIN_ORCA,
+    BW_AVOID_PLAIN_ORCA = 1,
 } bw_avoidance;
 
 typedef struct bw_crowd_def {
@@ -186,19 +186,19 @@ BW_API bw_status bw_crowd_add_outline(bw_crowd *crowd, const bw_vec3 *corners, u
 // ---- Reading
 
 typedef enum bw_agent_state {
-    BW_AGENT_NONE,     // the id names no agent
-    BW_AGENT_IDLE,     // it has no order, and steps aside for others
-    BW_AGENT_WAITING,  // for its entry time; others do not see it
-    BW_AGENT_PLANNING, // it waits for a path
-    BW_AGENT_MOVING,
-    BW_AGENT_STEERED, // it follows a preferred velocity
-    BW_AGENT_STOPPED, // by bw_crowd_stop
-    BW_AGENT_ARRIVED,
-    BW_AGENT_BLOCKED,  // its goal cannot be reached; it has come as near as it can, and goes on if a way opens
-    BW_AGENT_LEFT,     // it has arrived and left; others do not see it, and it only remains to be removed
-    BW_AGENT_CROSSING, // a link; a new order waits for the other end
-    BW_AGENT_ESCAPING, // it walks out from under an obstacle, or from too near a wall, and then takes up its order
-    BW_AGENT_STRANDED, // its tile is unloaded, or there is no way out; it waits for the mesh to change
+    BW_AGENT_NONE = 0,     // the id names no agent
+    BW_AGENT_IDLE = 1,     // it has no order, and steps aside for others
+    BW_AGENT_WAITING = 2,  // for its entry time; others do not see it
+    BW_AGENT_PLANNING = 3, // it waits for a path
+    BW_AGENT_MOVING = 4,
+    BW_AGENT_STEERED = 5, // it follows a preferred velocity
+    BW_AGENT_STOPPED = 6, // by bw_crowd_stop
+    BW_AGENT_ARRIVED = 7,
+    BW_AGENT_BLOCKED = 8,   // its goal cannot be reached; it has come as near as it can, and goes on if a way opens
+    BW_AGENT_LEFT = 9,      // it has arrived and left; others do not see it, and it only remains to be removed
+    BW_AGENT_CROSSING = 10, // a link; a new order waits for the other end
+    BW_AGENT_ESCAPING = 11, // it walks out from under an obstacle, or from too near a wall, and then takes up its order
+    BW_AGENT_STRANDED = 12, // its tile is unloaded, or there is no way out; it waits for the mesh to change
 } bw_agent_state;
 
 // One lower-case word, such as "moving".
@@ -237,23 +237,23 @@ typedef struct bw_agent_arrays {
 BW_API uint32_t bw_crowd_read_agents(const bw_crowd *crowd, const bw_agent_arrays *arrays);
 
 typedef enum bw_crowd_event_kind {
-    BW_EVENT_ARRIVED,
-    BW_EVENT_NO_PATH,       // the goal cannot be reached; the agent walks as near as it can
-    BW_EVENT_STUCK,         // it has come no nearer for five seconds, and keeps trying
-    BW_EVENT_FLOCK_STOPPED, // every member of the flock of `agent` has come to rest
-    BW_EVENT_PATH_CUT,      // by a change of the mesh; the agent walks what is left of it until it has a new one
-    BW_EVENT_LINK_BEGUN,
-    BW_EVENT_LINK_ENDED,
-    BW_EVENT_PASSED, // one of the events along its path; see profile.h
+    BW_EVENT_ARRIVED = 0,
+    BW_EVENT_NO_PATH = 1,       // the goal cannot be reached; the agent walks as near as it can
+    BW_EVENT_STUCK = 2,         // it has come no nearer for five seconds, and keeps trying
+    BW_EVENT_FLOCK_STOPPED = 3, // every member of the flock of `agent` has come to rest
+    BW_EVENT_PATH_CUT = 4,      // by a change of the mesh; the agent walks what is left of it until it has a new one
+    BW_EVENT_LINK_BEGUN = 5,
+    BW_EVENT_LINK_ENDED = 6,
+    BW_EVENT_PASSED = 7, // one of the events along its path; see profile.h
 } bw_crowd_event_kind;
 
 typedef struct bw_crowd_event {
     bw_crowd_event_kind kind;
     bw_agent_id agent;
-    bw_link_id link;   // that was begun or ended, or of what was passed
-    uint32_t passed;   // a bw_path_event_kind
-    uint32_t tag;      // of that link, or of what was passed
-    uint32_t reserved; // for later versions
+    bw_link_id link;      // that was begun or ended, or of what was passed
+    uint32_t passed;      // a bw_path_event_kind
+    uint32_t tag;         // of that link, or of what was passed
+    uint64_t reserved[4]; // for later versions
 } bw_crowd_event;
 
 // What happened in the latest step. Valid until the crowd is next changed.

@@ -9,9 +9,9 @@
 #include "io.h"
 
 typedef enum bw_shape_kind {
-    BW_SHAPE_BOX,
-    BW_SHAPE_CYLINDER,
-    BW_SHAPE_PRISM,
+    BW_SHAPE_BOX = 0,
+    BW_SHAPE_CYLINDER = 1,
+    BW_SHAPE_PRISM = 2,
 } bw_shape_kind;
 
 // An upright solid. Fields that its kind does not use are ignored.
@@ -49,6 +49,10 @@ BW_API bw_status bw_mesh_remove_obstacle(bw_mesh *mesh, bw_obstacle_id obstacle,
 BW_API bw_status bw_mesh_move_obstacle(bw_mesh *mesh, bw_obstacle_id obstacle, bw_vec3 center, double angle,
                                        bw_vec3 velocity, bw_error *error);
 
+// Gives it another shape, place and angle. It keeps its id and its velocity.
+BW_API bw_status bw_mesh_set_obstacle_shape(bw_mesh *mesh, bw_obstacle_id obstacle, const bw_shape *shape,
+                                            bw_error *error);
+
 // ---- Tag volumes
 
 typedef struct bw_volume_id {
@@ -67,11 +71,18 @@ BW_API bw_status bw_mesh_remove_volume(bw_mesh *mesh, bw_volume_id volume, bw_er
 // Needs no new cut, unless it is to or from BW_TAG_HOLE. This is the way to open and shut a door.
 BW_API bw_status bw_mesh_set_volume_tag(bw_mesh *mesh, bw_volume_id volume, uint32_t tag, bw_error *error);
 
+// Moves, turns or resizes it. It keeps its id, tag and priority.
+BW_API bw_status bw_mesh_set_volume_shape(bw_mesh *mesh, bw_volume_id volume, const bw_shape *shape, bw_error *error);
+
 // ---- Committing
 
 // Applies all that is staged. No other thread may be using the mesh. Queries and crowds stay valid and follow it. If it
 // fails, the mesh is as it was and the edits stay staged.
 BW_API bw_status bw_mesh_commit(bw_mesh *mesh, bw_error *error);
+
+// Drops all that is staged: obstacles, volumes, the graph's changes and tiles. Drop the ids that you got since the last
+// commit too, since the same ones will be given out again. It counts as staging. If it fails, nothing is dropped.
+BW_API bw_status bw_mesh_discard(bw_mesh *mesh, bw_error *error);
 
 // Rises with each commit that may change a path. Moving what was already moving does not count.
 BW_API uint64_t bw_mesh_revision(const bw_mesh *mesh);

@@ -52,9 +52,9 @@ BW_API bw_flock_id bw_crowd_agent_flock(const bw_crowd *crowd, bw_agent_id agent
 BW_API bw_status bw_flock_set_goal(bw_crowd *crowd, bw_flock_id flock, bw_vec3 goal);
 
 typedef enum bw_flock_state {
-    BW_FLOCK_IDLE,       // it has no journey, or rests on its spot; also for an agent that is in no flock
-    BW_FLOCK_MOVING,     // it follows the route
-    BW_FLOCK_ORGANIZING, // it has reached the goal, and is settling among the others
+    BW_FLOCK_IDLE = 0,       // it has no journey, or rests on its spot; also for an agent that is in no flock
+    BW_FLOCK_MOVING = 1,     // it follows the route
+    BW_FLOCK_ORGANIZING = 2, // it has reached the goal, and is settling among the others
 } bw_flock_state;
 
 BW_API bw_flock_state bw_flock_member_state(const bw_crowd *crowd, bw_agent_id agent);

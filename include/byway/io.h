@@ -8,14 +8,15 @@
 #include "bake.h"
 
 typedef enum bw_format {
-    BW_FORMAT_UNKNOWN,
-    BW_FORMAT_BYWAY, // .byway: the only one that holds everything, such as height detail and walls without thickness
-    BW_FORMAT_OBJ,   // .obj: Wavefront polygons
-    BW_FORMAT_TXT,   // .txt: pynavmesh's text
-    BW_FORMAT_BIN,   // .bin: pynavmesh's binary, which rounds coordinates to floats
-    BW_FORMAT_MESH,  // .mesh: the pathfinding benchmarks' versions 2 and 3; read only
-    BW_FORMAT_MAP,   // .map: a Moving AI grid; read only
-    BW_FORMAT_PGM,   // .pgm: a grid as a picture, where white and nearly white are free; read only
+    BW_FORMAT_UNKNOWN = 0,
+    BW_FORMAT_BYWAY =
+        1,              // .byway: the only one that holds everything, such as height detail and walls without thickness
+    BW_FORMAT_OBJ = 2,  // .obj: Wavefront polygons
+    BW_FORMAT_TXT = 3,  // .txt: pynavmesh's text
+    BW_FORMAT_BIN = 4,  // .bin: pynavmesh's binary, which rounds coordinates to floats
+    BW_FORMAT_MESH = 5, // .mesh: the pathfinding benchmarks' versions 2 and 3; read only
+    BW_FORMAT_MAP = 6,  // .map: a Moving AI grid; read only
+    BW_FORMAT_PGM = 7,  // .pgm: a grid as a picture, where white and nearly white are free; read only
 } bw_format;
 
 // The format that a file's extension stands for, in any letter case.
@@ -39,6 +40,8 @@ typedef struct bw_load_def {
     bool weld;
     double weld_distance, agent_radius, agent_height, agent_max_climb;
     bw_tag_names tag_names; // Default: none.
+    // It is told between the stages of loading, and all through an OBJ file. Default: none.
+    bw_progress progress;
 } bw_load_def;
 
 BW_API void bw_init_load_def(bw_load_def *def, size_t size);

@@ -34,6 +34,9 @@ static inline bw_mang_def bw_default_mang_def(void) {
 BW_API bw_mang *bw_mang_create(const bw_mesh *mesh, const bw_mang_def *def, bw_error *error);
 BW_API void bw_mang_destroy(bw_mang *mang);
 
+// The `radius` that its queries must have, which for a crowd's graph is that of a size class. 0 for NULL.
+BW_API double bw_mang_radius(const bw_mang *mang);
+
 // An agent, or any other disc in the way. Fields that you leave zero make it solid, and of no group.
 typedef struct bw_site {
     bw_vec3 position;
@@ -82,7 +85,7 @@ static inline bw_mover bw_default_mover(const bw_mang *mang) {
 BW_API const bw_path *bw_find_path_among(bw_query *query, const bw_mover *mover, bw_vec3 start, bw_vec3 goal,
                                          const bw_path_def *def);
 
-// The same as a request, whose `user` is a bw_mover. An update between two slices ends it as BW_PATH_MESH_CHANGED.
+// The same as a request, whose `user` is a bw_mover. An update between two slices ends it as BW_PATH_SITES_CHANGED.
 //
 // As the `table` of a crowd's profile it has the crowd's own graph guide the agents, if `table_user` is NULL or a
 // bw_mover without a graph. That is copied, and gives `caution`, `clearance` and `least_gain`.
@@ -95,10 +98,10 @@ BW_API const bw_request_table *bw_mang_table(void);
 BW_API const bw_mang *bw_crowd_mang(const bw_crowd *crowd, bw_agent_id agent);
 
 typedef enum bw_site_kind {
-    BW_SITE_WALL,
-    BW_SITE_BORDER, // between tags; it is in the way only if one of them is forbidden
-    BW_SITE_GIVEN,
-    BW_SITE_OBSTACLE,
+    BW_SITE_WALL = 0,
+    BW_SITE_BORDER = 1, // between tags; it is in the way only if one of them is forbidden
+    BW_SITE_GIVEN = 2,
+    BW_SITE_OBSTACLE = 3,
 } bw_site_kind;
 
 typedef struct bw_diagram_site {

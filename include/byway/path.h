@@ -51,6 +51,7 @@ typedef struct bw_path_end {
     bw_vertex_id vertex;
     bw_link_id link;
     double fraction;
+    uint64_t reserved[2]; // for later versions; must be 0
 } bw_path_end;
 
 typedef struct bw_path_def {
@@ -82,26 +83,27 @@ static inline bw_path_def bw_default_path_def(void) {
 }
 
 typedef enum bw_path_status {
-    BW_PATH_COMPLETE,
-    BW_PATH_PARTIAL,      // the goal cannot be reached; the path ends at the reachable point nearest to it
-    BW_PATH_OFF_MESH,     // an end is further than `snap_distance` from the mesh
-    BW_PATH_IN_PROGRESS,  // call bw_advance_path
-    BW_PATH_FAILED,       // see `error`
-    BW_PATH_NONE,         // there is no path, and no partial one is wanted or makes sense
-    BW_PATH_FORBIDDEN,    // an end is on ground that the traverse logic forbids
-    BW_PATH_MESH_CHANGED, // between two slices; ask again
-    BW_PATH_MEMORY_LIMIT, // a queue's working memory is too small for it
-    BW_PATH_CANCELLED,
+    BW_PATH_COMPLETE = 0,
+    BW_PATH_PARTIAL = 1,      // the goal cannot be reached; the path ends at the reachable point nearest to it
+    BW_PATH_OFF_MESH = 2,     // an end is further than `snap_distance` from the mesh
+    BW_PATH_IN_PROGRESS = 3,  // call bw_advance_path
+    BW_PATH_FAILED = 4,       // see `error`
+    BW_PATH_NONE = 5,         // there is no path, and no partial one is wanted or makes sense
+    BW_PATH_FORBIDDEN = 6,    // an end is on ground that the traverse logic forbids
+    BW_PATH_MESH_CHANGED = 7, // between two slices; ask again
+    BW_PATH_MEMORY_LIMIT = 8, // a queue's working memory is too small for it
+    BW_PATH_CANCELLED = 9,
+    BW_PATH_SITES_CHANGED = 10, // its bw_mang was updated between two slices; ask again
 } bw_path_status;
 
 // Lower-case words with underscores, such as "off_mesh".
 BW_API const char *bw_path_status_name(bw_path_status status);
 
 typedef enum bw_path_fault {
-    BW_FAULT_NONE,
-    BW_FAULT_START,
-    BW_FAULT_GOAL,
-    BW_FAULT_SEGMENT, // of a polyline
+    BW_FAULT_NONE = 0,
+    BW_FAULT_START = 1,
+    BW_FAULT_GOAL = 2,
+    BW_FAULT_SEGMENT = 3, // of a polyline
 } bw_path_fault;
 
 // A link that a path crosses, or the part of one on which it starts or ends.
@@ -110,7 +112,8 @@ typedef struct bw_path_link {
     uint32_t segment; // it leads from points[segment] to the next point
     uint32_t tag;
     uint64_t data;
-    bool is_reversed; // it is crossed towards its first end
+    bool is_reversed;     // it is crossed towards its first end
+    uint64_t reserved[2]; // for later versions
 } bw_path_link;
 
 // Where a path starts, or comes onto ground or a link with another tag.
@@ -119,6 +122,7 @@ typedef struct bw_path_tag {
     uint32_t segment; // it lies between points[segment] and the next point
     double distance;  // from the start, in plan view
     bw_vec3 position;
+    uint64_t reserved[2]; // for later versions
 } bw_path_tag;
 
 typedef struct bw_path {
@@ -153,11 +157,13 @@ typedef struct bw_path {
     const bw_path_tag *tags;
     uint32_t tag_count;
 
-    const void *keeper; // private
+    const void *keeper;      // private
+    const void *reserved[4]; // for later versions
 } bw_path;
 
 // A path that never changes and outlives its query, its mesh and its maker, for any number of threads to share. If
-// `path` is such a one already, it is not copied. `allocator` may be NULL. Returns NULL when there is no memory.
+// `path` is such a one already, as a request's is, and `allocator` is NULL or the one that it came from, it is shared
+// and not copied. Otherwise NULL means malloc and free. Returns NULL when there is no memory.
 BW_API const bw_path *bw_path_keep(const bw_path *path, const bw_allocator *allocator, bw_error *error);
 // Call it once for each bw_path_keep. It does nothing to NULL, or to a path that belongs to a query.
 BW_API void bw_path_release(const bw_path *path);

@@ -23,10 +23,10 @@ static inline bw_probe_def bw_default_probe_def(void) {
 }
 
 typedef enum bw_hit_status {
-    BW_HIT_FOUND,
-    BW_HIT_NONE,     // a ray met nothing, or no wall is near
-    BW_HIT_OFF_MESH, // the position is further than `snap_distance` from the mesh
-    BW_HIT_FAILED,   // see `error`
+    BW_HIT_FOUND = 0,
+    BW_HIT_NONE = 1,     // a ray met nothing, or no wall is near
+    BW_HIT_OFF_MESH = 2, // the position is further than `snap_distance` from the mesh
+    BW_HIT_FAILED = 3,   // see `error`
 } bw_hit_status;
 
 // A point of the mesh.
@@ -69,8 +69,8 @@ BW_API const bw_hit *bw_cast_ray(bw_query *query, bw_vec3 origin, bw_vec3 direct
 // A random point, with the same chance for equal areas in plan view. It advances `*seed`, which may start at any value.
 BW_API const bw_hit *bw_random_point(bw_query *query, uint64_t *seed);
 
-// The same among the points to which the shortest path from `centre` is at most `walking_distance` long.
-BW_API const bw_hit *bw_random_point_near(bw_query *query, bw_vec3 centre, double walking_distance, uint64_t *seed,
+// The same among the points to which the shortest path from `center` is at most `walking_distance` long.
+BW_API const bw_hit *bw_random_point_near(bw_query *query, bw_vec3 center, double walking_distance, uint64_t *seed,
                                           const bw_probe_def *def);
 
 typedef struct bw_polygon_list {
@@ -83,7 +83,7 @@ typedef struct bw_polygon_list {
 BW_API const bw_polygon_list *bw_polygons_in_box(bw_query *query, bw_vec3 low, bw_vec3 high);
 
 // The same for a circle, and the heights up to `height` above and below its centre.
-BW_API const bw_polygon_list *bw_polygons_in_circle(bw_query *query, bw_vec3 centre, double radius, double height);
+BW_API const bw_polygon_list *bw_polygons_in_circle(bw_query *query, bw_vec3 center, double radius, double height);
 
 typedef struct bw_loops {
     const bw_error *error; // NULL unless it failed

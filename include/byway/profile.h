@@ -10,13 +10,13 @@
 // ---- Path events
 
 typedef enum bw_path_event_kind {
-    BW_PATH_EVENT_START,      // of the stretch that is known to be valid: where the agent was
-    BW_PATH_EVENT_TAG,        // the ground's tag changes
-    BW_PATH_EVENT_VERTEX,     // of the graph
-    BW_PATH_EVENT_LEAVE_MESH, // it comes after its vertex
-    BW_PATH_EVENT_ENTER_MESH, // it comes before its vertex
-    BW_PATH_EVENT_END,        // of the valid stretch, and of the path
-    BW_PATH_EVENT_CUT,        // the valid stretch ends early, as the mesh has changed
+    BW_PATH_EVENT_START = 0,      // of the stretch that is known to be valid: where the agent was
+    BW_PATH_EVENT_TAG = 1,        // the ground's tag changes
+    BW_PATH_EVENT_VERTEX = 2,     // of the graph
+    BW_PATH_EVENT_LEAVE_MESH = 3, // it comes after its vertex
+    BW_PATH_EVENT_ENTER_MESH = 4, // it comes before its vertex
+    BW_PATH_EVENT_END = 5,        // of the valid stretch, and of the path
+    BW_PATH_EVENT_CUT = 6,        // the valid stretch ends early, as the mesh has changed
 } bw_path_event_kind;
 
 typedef struct bw_path_event {
@@ -32,19 +32,10 @@ typedef struct bw_path_event {
 } bw_path_event;
 
 typedef enum bw_drop_reason {
-    BW_DROP_CLEARED,   // the agent has no path any more, or is being removed
-    BW_DROP_REPLACED,  // by those of a new path
-    BW_DROP_RECHECKED, // the mesh has changed along the path
+    BW_DROP_CLEARED = 0,   // the agent has no path any more, or is being removed
+    BW_DROP_REPLACED = 1,  // by those of a new path
+    BW_DROP_RECHECKED = 2, // the mesh has changed along the path
 } bw_drop_reason;
-
-// It is called on the thread that calls the crowd: in a step, or when an agent, its profile or the crowd goes.
-// Restoring does not call it. It may read the crowd; calls that would change that fail. Either function may be NULL.
-typedef struct bw_path_observer {
-    // The events of a new path, in order, before the agent walks any of it. Set `is_check_point` where you want one.
-    void (*added)(void *user, bw_agent_id agent, bw_path_event *events, uint32_t count);
-    void (*dropping)(void *user, bw_agent_id agent, const bw_path_event *events, uint32_t count, bw_drop_reason reason);
-    void *user;
-} bw_path_observer;
 
 // The events that the agent has still to pass, in order. Valid until the crowd is next changed. BW_EVENT_PASSED tells
 // of each in turn.
@@ -62,8 +53,17 @@ typedef struct bw_profile_def {
     // path.
     const bw_request_table *table;
     void *table_user;
-    bw_path_observer observer; // Default: none.
-    bool want_events;          // Paths have events even without an observer. Default: false.
+
+    // The observer, of which either function may be NULL, as both are by default. It is called on the thread that calls
+    // the crowd: in a step, or when an agent, its profile or the crowd goes. Restoring does not call it. It may read
+    // the crowd; calls that would change that fail.
+    //
+    // The events of a new path, in order, before the agent walks any of it. Set `is_check_point` where you want one.
+    void (*on_added)(void *user, bw_agent_id agent, bw_path_event *events, uint32_t count);
+    void (*on_dropping)(void *user, bw_agent_id agent, const bw_path_event *events, uint32_t count,
+                        bw_drop_reason reason);
+    void *observer_user;
+    bool want_events; // Paths have events even without an observer. Default: false.
 } bw_profile_def;
 
 BW_API void bw_init_profile_def(bw_profile_def *def, size_t size);

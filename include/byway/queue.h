@@ -47,7 +47,8 @@ typedef struct bw_queue_report {
 } bw_queue_report;
 
 // Works until `work` units (as of bw_advance_path) are spent or `seconds` have passed, callbacks included. 0 means no
-// limit of that kind. With work alone no clock is read, so runs repeat exactly. The report is never NULL.
+// limit of that kind, but with both 0 the budget is 1 ms. With infinite `seconds` it works until nothing is waiting.
+// With work alone no clock is read, so runs repeat exactly. The report is never NULL.
 BW_API const bw_queue_report *bw_queue_update(bw_queue *queue, uint64_t work, double seconds);
 
 // For debuggers: writes up to `capacity` of the requests, the running one first, and returns how many there are.

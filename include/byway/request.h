@@ -10,15 +10,15 @@
 typedef struct bw_request bw_request;
 
 typedef enum bw_request_type {
-    BW_REQUEST_PATH,          // from `start` to `goal`
-    BW_REQUEST_NEAREST,       // from `start` to the cheapest of `points`
-    BW_REQUEST_POLYLINE,      // along `points`
-    BW_REQUEST_BEST_VERTEX,   // see best_vertex.h
-    BW_REQUEST_AMONG_AGENTS,  // see mang.h
-    BW_REQUEST_CUSTOM = 1024, // the first type that is yours
+    BW_REQUEST_PATH = 0,         // from `start` to `goal`
+    BW_REQUEST_NEAREST = 1,      // from `start` to the cheapest of `points`
+    BW_REQUEST_POLYLINE = 2,     // along `points`
+    BW_REQUEST_BEST_VERTEX = 3,  // see best_vertex.h
+    BW_REQUEST_AMONG_AGENTS = 4, // see mang.h
+    BW_REQUEST_CUSTOM = 1024,    // the first type that is yours
 } bw_request_type;
 
-// What a table's functions are told about the request. It may gain fields at its end.
+// What a table's functions are told about the request. To call another table, fill in one of your own.
 typedef struct bw_request_job {
     void *user;
     void *state; // the request's own `state_size` bytes, all zero at first and aligned for any type
@@ -26,7 +26,8 @@ typedef struct bw_request_job {
     const bw_vec3 *points;
     uint32_t point_count;
     const bw_path_def *def;
-    uint64_t slice; // how many this run has had. At 0, begin afresh: a request can be run again.
+    uint64_t slice;          // how many this run has had. At 0, begin afresh: a request can be run again.
+    const void *reserved[4]; // for later versions
 } bw_request_job;
 
 // The part of the plan that a query keeps to: all within `radius` of the rectangle, which may be just a point.
@@ -70,7 +71,7 @@ typedef struct bw_request_def {
     bw_vec3 start, goal;
     const bw_vec3 *points;
     uint32_t point_count;
-    // How often it starts again by itself when the mesh changes under it, before it ends as BW_PATH_MESH_CHANGED.
+    // How often it starts again by itself, before it ends as BW_PATH_MESH_CHANGED or BW_PATH_SITES_CHANGED.
     // Default: 0.
     uint32_t restarts;
     const bw_path_def *path; // Default: NULL, for the defaults.

@@ -84,8 +84,8 @@ BW_API bw_status bw_mesh_remove_tiles(bw_mesh *mesh, bw_tile_block block, bw_err
 
 // Bakes the tiles near a change again, with the mesh's own settings. The bounds must hold all that was removed and all
 // that was added. `level` is the level as it now is, and may leave out the parts that are far from those tiles.
-// `tasks` may be NULL.
+// Of the def, only `tasks` and `progress` are used.
 BW_API bw_status bw_mesh_rebake(bw_mesh *mesh, const bw_geometry *level, bw_vec3 low, bw_vec3 high,
-                                const bw_tasks *tasks, bw_error *error);
+                                const bw_bake_def *def, bw_error *error);
 
 #endif

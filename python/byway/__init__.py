@@ -11,9 +11,9 @@ from .agents import Agent, AgentSettings, AgentState, Flock, FlockSettings, Floc
 from .bake_settings import BakeSettings, TileGrid
 from .baking import bake, bake_height_map
 from .best_vertex import Candidate, Judge, Verdict
-from .crowd import Crowd, CrowdSettings, Event, EventKind
-from .drawing import Drawing, Layer, draw
-from .edits import HOLE, Box, Cylinder, Obstacle, Prism, Shape, Volume
+from .crowd import Avoidance, Crowd, CrowdEvent, CrowdEventKind, CrowdSettings
+from .drawing import Drawing, DrawLayer, draw
+from .edits import TAG_HOLE, Box, Cylinder, Obstacle, Prism, Shape, Volume
 from .errors import (
     ArgumentError,
     BakeWarning,
@@ -28,7 +28,7 @@ from .errors import (
 from .files import QueryFile, load_grid, load_queries
 from .geometry import Geometry, Parts
 from .graph import Link, LinkSettings, OnLink, Vertex, VertexSettings
-from .mang import Diagram, Mang, MangSettings, Mover, SiteKind
+from .mang import CrowdMang, Diagram, Mang, MangSettings, Mover, SiteKind
 from .mesh import Mesh, MeshInfo, MeshSettings, Query, QuerySettings
 from .path_events import DropReason, PathEvent, PathEventKind
 from .path_settings import End, Hook, PathSettings
@@ -42,33 +42,36 @@ from .queues import Queue, QueueReport
 from .recording import Frame, RecordedAgent, RecordedQuery, Recorder, Replay
 from .requests import Request
 from .tickets import RequestInfo, Ticket
-from .tiles import Level, Tile, TileBlock, bake_tiles, load_tiles, tile_grid, tiles_near
+from .tiles import Level, MeshTile, TileBlock, bake_tiles, load_tiles, tile_grid, tiles_near
 from .traversal import FORBIDDEN, Traversal
 
 __version__ = _text_of(_lib.bw_version())
 __all__ = [
     "FORBIDDEN",
-    "HOLE",
+    "TAG_HOLE",
     "Agent",
     "AgentSettings",
     "AgentState",
     "ArgumentError",
+    "Avoidance",
     "BakeSettings",
     "BakeWarning",
     "Box",
     "Candidate",
     "ClosedError",
     "Crowd",
+    "CrowdEvent",
+    "CrowdEventKind",
+    "CrowdMang",
     "CrowdSettings",
     "Cylinder",
     "DataError",
     "Diagram",
+    "DrawLayer",
     "Drawing",
     "DropReason",
     "End",
     "Error",
-    "Event",
-    "EventKind",
     "FileError",
     "Flock",
     "FlockSettings",
@@ -80,7 +83,6 @@ __all__ = [
     "Hook",
     "Job",
     "Judge",
-    "Layer",
     "Level",
     "LimitError",
     "Link",
@@ -90,6 +92,7 @@ __all__ = [
     "Mesh",
     "MeshInfo",
     "MeshSettings",
+    "MeshTile",
     "Mover",
     "Obstacle",
     "OffMeshError",
@@ -123,7 +126,6 @@ __all__ = [
     "SiteKind",
     "StaleIdError",
     "Ticket",
-    "Tile",
     "TileBlock",
     "TileGrid",
     "Traversal",

@@ -190,8 +190,7 @@ class Agent:
             events = lib.bw_crowd_path_events(crowd, self._living(crowd), count)
             return [path_event_of(events[i]) for i in range(count[0])]
 
-    @property
-    def info(self) -> RequestInfo | None:
+    def inspect(self) -> RequestInfo | None:
         """What a debugger shows of the query that is finding its path, or has found it."""
         with self._crowd._owner.write() as crowd, self._crowd._callbacks:
             c = lib.bw_crowd_inspect_agent(crowd, self._living(crowd))
@@ -248,7 +247,7 @@ class Agent:
         ends = vectors(points_of(goals, "goals"))
         self._change(lib.bw_crowd_set_nearest_goal, ends, len(ends))
 
-    def follow(self, path: Path) -> None:
+    def follow_path(self, path: Path) -> None:
         """Follow a complete or partial path, by the profile that it names."""
         c = c_path_of(path)
         self._change(lib.bw_crowd_follow_path, c[0])

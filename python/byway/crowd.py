@@ -15,15 +15,27 @@ from ._native import NULL, Callbacks, CData, Progress, c_id, call, make_def, num
 from .agents import Agent, AgentSettings, Flock, FlockSettings, id_in
 from .errors import ArgumentError
 from .graph import Link
+from .mang import CrowdMang, crowd_mang_of
 from .mesh import Mesh
 from .path_events import PathEventKind
 from .profiles import ProfileSettings, Profiling
 from .tickets import Line
 
 
+class Avoidance(enum.IntEnum):
+    """How agents keep apart."""
+
+    CROWD = lib.BW_AVOID_CROWD
+    """They accelerate smoothly, keep to one side, give way when stuck, and do not sink into each other."""
+    PLAIN_ORCA = lib.BW_AVOID_PLAIN_ORCA
+    """Optimal reciprocal collision avoidance and nothing else."""
+
+
 class CrowdSettings(TypedDict, total=False):
     """The keywords of a crowd."""
 
+    avoidance: Avoidance
+    """Default: `Avoidance.CROWD`."""
     longest_step: float
     """A longer step is split into equal parts. Default: 0.1."""
     snap_distance: float
@@ -36,7 +48,7 @@ class CrowdSettings(TypedDict, total=False):
     """Memory for so many is taken at once. Default: 0."""
 
 
-class EventKind(enum.IntEnum):
+class CrowdEventKind(enum.IntEnum):
     """What can happen in a step."""
 
     ARRIVED = lib.BW_EVENT_ARRIVED
@@ -54,10 +66,10 @@ class EventKind(enum.IntEnum):
     """One of the events along its path."""
 
 
-class Event(NamedTuple):
+class CrowdEvent(NamedTuple):
     """Something that happened to an agent."""
 
-    kind: EventKind
+    kind: CrowdEventKind
     agent: Agent
     link: Link | None = None
     """That was begun or ended, or of what was passed."""
@@ -69,15 +81,12 @@ class Event(NamedTuple):
 class Crowd(Profiling):
     """Agents on a mesh, or without one on an endless plane. Threads may share a crowd, and take turns.
 
-    With `plain_orca`, agents do optimal reciprocal collision avoidance and nothing else. `threads` serve each step; 0
-    means one for each processor, and no result depends on them. The arrays have a row for each of `agents`.
+    `threads` serve each step; 0 means one for each processor, and no result depends on them. The arrays have a row for
+    each of `agents`.
     """
 
-    def __init__(
-        self, mesh: Mesh | None = None, *, plain_orca: bool = False, threads: int = 1, **settings: Unpack[CrowdSettings]
-    ) -> None:
+    def __init__(self, mesh: Mesh | None = None, *, threads: int = 1, **settings: Unpack[CrowdSettings]) -> None:
         definition = make_def("crowd", CrowdSettings, settings)
-        definition.avoidance = lib.BW_AVOID_PLAIN_ORCA if plain_orca else lib.BW_AVOID_CROWD
         definition.tasks = tasks_for(threads)
         self._callbacks, self._threads = Callbacks(), threads
         self._line, self._profiles, self._kept = Line(self._callbacks), {}, {}
@@ -90,7 +99,7 @@ class Crowd(Profiling):
         else:
             raise TypeError(f"expected a Mesh or None, not {type(mesh).__name__}")
         self.mesh = mesh
-        self._settings: dict[str, Any] = {"plain_orca": plain_orca, "threads": threads, **settings}
+        self._settings: dict[str, Any] = {"threads": threads, **settings}
 
     def add_agent(self, position: Point, **settings: Unpack[AgentSettings]) -> Agent:
         """Adds an idle agent at the nearest point of the mesh."""
@@ -144,7 +153,7 @@ class Crowd(Profiling):
             if done < len(ids):
                 raise failure_of(crowd, f"row {done}: ")
 
-    def step(self, dt: float) -> list[Event]:
+    def step(self, dt: float) -> list[CrowdEvent]:
         """Advances time by `dt` seconds, and returns what happened. A callback's exception is raised after the step."""
         with self._owner.write() as crowd, self._callbacks:
             status = self._line.run(lib.bw_crowd_step, crowd, dt)
@@ -156,10 +165,10 @@ class Crowd(Profiling):
             events = lib.bw_crowd_events(crowd, count)
             return [self._event_of(events[i]) for i in range(count[0])]
 
-    def _event_of(self, c: CData) -> Event:
+    def _event_of(self, c: CData) -> CrowdEvent:
         link = Link(self.mesh, number_of(c.link)) if number_of(c.link) and self.mesh else None
-        passed = PathEventKind(c.passed) if c.kind == EventKind.PASSED else None
-        return Event(EventKind(c.kind), Agent(self, number_of(c.agent)), link, c.tag, passed)
+        passed = PathEventKind(c.passed) if c.kind == CrowdEventKind.PASSED else None
+        return CrowdEvent(CrowdEventKind(c.kind), Agent(self, number_of(c.agent)), link, c.tag, passed)
 
     def run(self, duration: float, dt: float = 0.05, *, progress: Progress | None = None) -> Floats:
         """Steps until no agent is under way, or for `duration` seconds. Returns the trails: (steps + 1, agents, 3)."""
@@ -228,19 +237,26 @@ class Crowd(Profiling):
         with self._owner.read() as crowd:
             return float(lib.bw_crowd_time(crowd))
 
-    def snapshot(self) -> bytes:
+    def mang(self, agent: Agent) -> CrowdMang | None:
+        """The crowd's own graph for agents of this one's size; None if it has not been built. See `CrowdMang`."""
+        with self._owner.read() as crowd:
+            living = Agent(self, id_in(self, agent))._living(crowd)
+            mang = lib.bw_crowd_mang(crowd, living)
+            return crowd_mang_of(mang, self.mesh, living[0]) if mang and self.mesh else None
+
+    def save(self) -> bytes:
         """The whole state, for `restore`."""
         with self._owner.read() as crowd:
             content = ffi.new("char[]", lib.bw_crowd_save(crowd, NULL, 0))
             lib.bw_crowd_save(crowd, content, len(content))
             return bytes(ffi.buffer(content))
 
-    def restore(self, snapshot: bytes) -> None:
-        """Goes on bit for bit from a snapshot of a crowd with an equal mesh, equal settings and equal profiles."""
-        content = bytes(memoryview(snapshot))
+    def restore(self, content: bytes) -> None:
+        """Goes on bit for bit from what a crowd with an equal mesh, equal settings and equal profiles saved."""
+        content = bytes(memoryview(content))
         self._change(lib.bw_crowd_restore, content, len(content))
 
-    def state_hash(self) -> int:
+    def hash(self) -> int:
         """A hash of the whole state, to compare between peers."""
         with self._owner.read() as crowd:
             return int(lib.bw_crowd_hash(crowd))
@@ -255,7 +271,7 @@ class Crowd(Profiling):
     def __getstate__(self) -> tuple[Mesh | None, dict[str, Any], dict[int, ProfileSettings], bytes]:
         with self._owner.read():
             profiles = {number: self._profiles[number][0] for number in sorted(self._profiles)}
-            return self.mesh, self._settings, profiles, self.snapshot()
+            return self.mesh, self._settings, profiles, self.save()
 
     def __setstate__(self, state: tuple[Mesh | None, dict[str, Any], dict[int, ProfileSettings], bytes]) -> None:
         mesh, settings, profiles, snapshot = state

@@ -13,7 +13,7 @@ from ._staging import HasStage
 from .errors import StaleIdError
 
 T = TypeVar("T")
-HOLE: int = lib.BW_TAG_HOLE
+TAG_HOLE: int = lib.BW_TAG_HOLE
 """The one tag that is not your own: a volume with it makes a hole, which is not grown by the mesh's radius."""
 
 
@@ -107,6 +107,12 @@ class Obstacle(_Stamp):
         stage(lib.bw_mesh_move_obstacle, c_id(self.id), vec3(center), angle, vec3(velocity))
         stage.angles[self.id] = angle
 
+    def set_shape(self, shape: Shape) -> None:
+        """Stages another shape, place and angle. It keeps its velocity."""
+        c = _c_shape(shape)
+        self._mesh._stage(lib.bw_mesh_set_obstacle_shape, c_id(self.id), c[0])
+        self._mesh._stage.angles[self.id] = c[0].angle
+
     def remove(self) -> None:
         """Stages its removal."""
         self._mesh._stage(lib.bw_mesh_remove_obstacle, c_id(self.id))
@@ -130,6 +136,11 @@ class Volume(_Stamp):
         """Stages another tag. It needs no new cut, so this is the way to open and shut a door."""
         self._mesh._stage(lib.bw_mesh_set_volume_tag, c_id(self.id), whole(tag, "tag"))
 
+    def set_shape(self, shape: Shape) -> None:
+        """Stages another shape, place and angle."""
+        c = _c_shape(shape)
+        self._mesh._stage(lib.bw_mesh_set_volume_shape, c_id(self.id), c[0])
+
     def remove(self) -> None:
         """Stages its removal."""
         self._mesh._stage(lib.bw_mesh_remove_volume, c_id(self.id))
@@ -146,7 +157,7 @@ class Editing(HasStage):
         return obstacle
 
     def add_volume(self, shape: Shape, tag: int, *, priority: int = 0) -> Volume:
-        """Stages a volume that gives `tag`, or `HOLE`, to the ground in it."""
+        """Stages a volume that gives `tag`, or `TAG_HOLE`, to the ground in it."""
         c, numbers = _c_shape(shape), (whole(tag, "tag"), whole(priority, "priority", -(2**31), 2**31 - 1))
         return Volume(self, number_of(self._stage(lib.bw_mesh_add_volume, c[0], *numbers)))
 
@@ -155,6 +166,11 @@ class Editing(HasStage):
         with self._owner.write() as mesh:
             call(lib.bw_mesh_commit, mesh)
             self._stage.angles.clear()
+
+    def discard(self) -> None:
+        """Drops all that is staged. Drop what you added since the last commit too: its ids will be given out again."""
+        self._stage(lib.bw_mesh_discard)
+        self._stage.angles.clear()
 
     @property
     def revision(self) -> int:

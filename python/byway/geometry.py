@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ._arrays import VEC3, Floats, Indices, copy_of, indices_of, pointer_to, points_of, split
 from ._c import ffi, lib
-from ._native import NULL, Callbacks, CData, call, make_def, text_of
+from ._native import NULL, Callbacks, CData, Progress, call, make_def, text_of
 from .errors import ArgumentError
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -65,9 +65,16 @@ class Geometry:
         self.solids = None
 
     @classmethod
-    def load(cls, path: FilePath, *, format: str | None = None, tags: TagNames | None = None) -> Self:
+    def load(
+        cls,
+        path: FilePath,
+        *,
+        format: str | None = None,
+        tags: TagNames | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
         """Reads an OBJ, .txt, .bin or .mesh file. `tags` maps an OBJ file's materials, groups and objects to tags."""
-        return cls._adopt(read(lib.bw_geometry_load_memory, Path(path).read_bytes(), path, format, tags))
+        return cls._adopt(read(lib.bw_geometry_load_memory, Path(path).read_bytes(), path, format, tags, progress))
 
     @classmethod
     def _adopt(cls, given: CData) -> Self:
@@ -191,6 +198,7 @@ def read(
     path: FilePath | None,
     format: str | None,
     tags: TagNames | None,
+    progress: Progress | None,
     definition: CData = None,
 ) -> CData:
     """Calls a `bw_..._load_memory`. Python opens the files, so that it raises its usual errors for them."""
@@ -204,6 +212,7 @@ def read(
     name = NULL if path is None else c_path(path)
     definition.name, definition.format = name, format_of(format)
     with Callbacks() as callbacks:
+        definition.progress = callbacks.progress(progress)
         if numbers:
             definition.tag_names.find = callbacks.wrap("bool(void *, char *, uint32_t *)", find, False)
         return call(loader, content, len(content), definition)

@@ -3,7 +3,7 @@
 import dataclasses
 import enum
 from dataclasses import dataclass
-from typing import TypedDict, Unpack
+from typing import Literal, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -75,12 +75,37 @@ class Diagram:
     """`position`, and the three `sites` that it is equally far from."""
     edges: NDArray[np.void]
     """`from`, `to`, the two `sites` of the gate that it crosses, and the `width` between them."""
+    color: Literal["red", "black", "green"]
+    """Which part it is."""
+
+    def _to_c(self) -> list[CData]:
+        """A `bw_diagram *` with the edges, and then the copy that it points to."""
+        edges = np.array(self.edges, _DIAGRAM_EDGE, order="C").ravel()
+        pointer = pointer_to(edges, "bw_diagram_edge")
+        return [ffi.new("bw_diagram *", {"edges": pointer, "edge_count": len(edges)}), pointer]
 
 
-def _diagram_of(c: CData) -> Diagram:
+def _diagram_of(c: CData, color: Literal["red", "black", "green"]) -> Diagram:
     sites = copy_of(checked(c).sites, c.site_count, _DIAGRAM_SITE)
     vertices = copy_of(c.vertices, c.vertex_count, _DIAGRAM_VERTEX)
-    return Diagram(sites, vertices, copy_of(c.edges, c.edge_count, _DIAGRAM_EDGE))
+    return Diagram(sites, vertices, copy_of(c.edges, c.edge_count, _DIAGRAM_EDGE), color)
+
+
+class CrowdMang(NamedTuple):
+    """A crowd's graph as of its last round. From a commit until the next round, asking for it is an `ArgumentError`."""
+
+    red: Diagram
+    """An agent's site has the low 32 bits of its id as its `number`."""
+    black: Diagram
+    """Of the agent that it was asked for."""
+
+
+def crowd_mang_of(mang: CData, mesh: Mesh, site: int) -> CrowdMang:
+    definition = make_def("query")
+    definition.radius, definition.use_landmarks = lib.bw_mang_radius(mang), False
+    with Scratch(mesh._owner, definition).borrow() as query:
+        red = _diagram_of(lib.bw_mang_red(query, mang), "red")
+        return CrowdMang(red, _diagram_of(lib.bw_mang_black(query, mang, site), "black"))
 
 
 class Mang:
@@ -127,14 +152,14 @@ class Mang:
     def red(self) -> Diagram:
         """For all movers: the borders between the sites' cells."""
         with self._owner.read() as mang, self._scratch.borrow() as query:
-            return _diagram_of(lib.bw_mang_red(query, mang))
+            return _diagram_of(lib.bw_mang_red(query, mang), "red")
 
     def black(self, site: int) -> Diagram:
         """The borders that would appear in a site's cell if it left."""
         with self._owner.read() as mang, self._scratch.borrow() as query:
-            return _diagram_of(lib.bw_mang_black(query, mang, whole(site, "site")))
+            return _diagram_of(lib.bw_mang_black(query, mang, whole(site, "site")), "black")
 
     def green(self, mover: Mover, start: Point, goal: Point) -> Diagram:
         """What one search adds: the mover's black part, and the edges that join the start and the goal."""
         with self._owner.read() as mang, self._scratch.borrow() as query:
-            return _diagram_of(lib.bw_mang_green(query, mover._to_c(mang), vec3(start), vec3(goal)))
+            return _diagram_of(lib.bw_mang_green(query, mover._to_c(mang), vec3(start), vec3(goal)), "green")

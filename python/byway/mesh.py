@@ -122,17 +122,27 @@ class Mesh(PathFinding, Probing, Editing, GraphEditing, Tiling):
         *,
         format: str | None = None,
         tags: TagNames | None = None,
+        progress: Progress | None = None,
         **settings: Unpack[MeshSettings],
     ) -> Self:
         """Reads a .byway, .obj, .txt, .bin, .mesh, .map or .pgm file. `tags` is as in `Geometry.load`."""
         content, definition = pathlib.Path(path).read_bytes(), make_def("load", MeshSettings, settings)
-        return cls._adopt(read(lib.bw_mesh_load_memory, content, path, format, tags, definition))
+        return cls._adopt(read(lib.bw_mesh_load_memory, content, path, format, tags, progress, definition))
 
     @classmethod
-    def from_bytes(cls, content: bytes, *, format: str = "byway", **settings: Unpack[MeshSettings]) -> Self:
+    def from_bytes(
+        cls,
+        content: bytes,
+        *,
+        format: str = "byway",
+        progress: Progress | None = None,
+        **settings: Unpack[MeshSettings],
+    ) -> Self:
         """Reads the content of a file. Any bytes are safe to read."""
         definition = make_def("load", MeshSettings, settings)
-        return cls._adopt(read(lib.bw_mesh_load_memory, bytes(memoryview(content)), None, format, None, definition))
+        return cls._adopt(
+            read(lib.bw_mesh_load_memory, bytes(memoryview(content)), None, format, None, progress, definition)
+        )
 
     @classmethod
     def from_grid(

@@ -34,6 +34,8 @@ class PathStatus(enum.IntEnum):
     MEMORY_LIMIT = lib.BW_PATH_MEMORY_LIMIT
     """The queue's working memory is too small for it."""
     CANCELLED = lib.BW_PATH_CANCELLED
+    SITES_CHANGED = lib.BW_PATH_SITES_CHANGED
+    """Its `Mang` was updated between two slices; ask again."""
 
 
 class PathFault(enum.IntEnum):

@@ -15,7 +15,7 @@ from .paths import Path, PathStatus, c_path_of
 
 @dataclass(eq=False)
 class Job:
-    """What a planner is asked. It may set the last four, which `Ticket.info` shows."""
+    """What a planner is asked. It may set the last four, which `Ticket.inspect()` shows."""
 
     start: Floats
     goal: Floats

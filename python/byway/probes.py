@@ -175,18 +175,18 @@ class Probing(HasScratch):
         count: int,
         *,
         seed: int | None = None,
-        near: Point | None = None,
-        within: float = math.inf,
+        center: Point | None = None,
+        walking_distance: float = math.inf,
         snap_distance: float = _SNAP,
     ) -> Floats:
-        """Points spread evenly in plan view: anywhere, or `within` a walking distance of the point `near`."""
+        """Points spread evenly in plan view: anywhere, or within `walking_distance` of `center`."""
         state = ffi.new("uint64_t *", secrets.randbits(64) if seed is None else int(seed) % 2**64)
-        centre, definition = NULL if near is None else ffi.new("bw_vec3 *", vec3(near)), _def(snap_distance)
+        near, definition = NULL if center is None else ffi.new("bw_vec3 *", vec3(center)), _def(snap_distance)
         hits = self._each(
-            count, lambda q, _, n, out: lib.bwpy_random_points(q, centre, within, state, n, definition, out)
+            count, lambda q, _, n, out: lib.bwpy_random_points(q, near, walking_distance, state, n, definition, out)
         )
         if not hits.found.all():
-            raise OffMeshError("the mesh is empty" if near is None else f"there is no mesh near {vec3(near)}")
+            raise OffMeshError("the mesh is empty" if center is None else f"there is no mesh near {vec3(center)}")
         return hits.positions
 
     def polygons_in_box(self, low: Point, high: Point) -> Indices:
@@ -195,10 +195,10 @@ class Probing(HasScratch):
             found = checked(lib.bw_polygons_in_box(query, vec3(low), vec3(high)))
             return copy_of(found.polygons, found.count, np.uint32)
 
-    def polygons_in_circle(self, centre: Point, radius: float, height: float = math.inf) -> Indices:
+    def polygons_in_circle(self, center: Point, radius: float, height: float = math.inf) -> Indices:
         """The same for a circle, and the heights up to `height` above and below its centre."""
         with self._scratch.borrow() as query:
-            found = checked(lib.bw_polygons_in_circle(query, vec3(centre), radius, height))
+            found = checked(lib.bw_polygons_in_circle(query, vec3(center), radius, height))
             return copy_of(found.polygons, found.count, np.uint32)
 
     def border_loops(self) -> list[Indices]:

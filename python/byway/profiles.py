@@ -71,10 +71,10 @@ class Profiling(CrowdCore):
             definition.table, definition.table_user = lib.bw_mang_table(), callbacks.keep(planner._to_c(NULL))
         elif planner is not None:
             definition.table, definition.table_user = table_for(planner, callbacks)
-        self._observe(definition.observer, settings, callbacks)
+        self._observe(definition, settings, callbacks)
         return definition
 
-    def _observe(self, observer: CData, settings: ProfileSettings, callbacks: Callbacks) -> None:
+    def _observe(self, definition: CData, settings: ProfileSettings, callbacks: Callbacks) -> None:
         def added(_: CData, agent: CData, c: CData, count: int) -> None:
             events = [path_event_of(c[i]) for i in range(count)]
             with self._owner.pause():
@@ -88,8 +88,8 @@ class Profiling(CrowdCore):
                 settings["on_dropping"](Agent(self, number_of(agent)), events, DropReason(reason))
 
         if settings.get("on_added") is not None:
-            callbacks.wrap_field(observer, "added", added)
+            callbacks.wrap_field(definition, "on_added", added)
         if settings.get("on_dropping") is not None:
-            behind_gate = callbacks.keep(ffi.new("bw_path_observer *"))
-            callbacks.wrap_field(behind_gate, "dropping", dropping)
-            observer.dropping, observer.user = ffi.addressof(lib, "bwpy_dropping_gate"), behind_gate
+            behind_gate = callbacks.keep(ffi.new("bw_profile_def *"))
+            callbacks.wrap_field(behind_gate, "on_dropping", dropping)
+            definition.on_dropping, definition.observer_user = ffi.addressof(lib, "bwpy_dropping_gate"), behind_gate

@@ -1,7 +1,6 @@
 """A queue that advances requests, first come first served, for a budget of work or time in each frame."""
 
 import collections
-import math
 import time
 from collections.abc import Callable
 from typing import NamedTuple, Unpack
@@ -55,13 +54,16 @@ class Queue:
         return ticket
 
     def update(self, *, work: int | None = None, seconds: float | None = None) -> QueueReport:
-        """Works until a budget is spent, or nothing is left. With `work` alone no clock is read, so runs repeat."""
+        """Works until a budget is spent, or nothing is left. With `work` alone no clock is read, so runs repeat.
+
+        Without either the budget is 1 ms. `seconds` may be infinite.
+        """
         if seconds is not None and not seconds > 0:
             raise ArgumentError(f"seconds must be above 0, not {seconds}")
-        if work is not None:
-            report = self._update(whole(work, "work", 1, 2**64 - 1), seconds or 0)
+        if work is not None or seconds is None:
+            report = self._update(0 if work is None else whole(work, "work", 1, 2**64 - 1), seconds or 0)
         else:
-            left = seconds or math.inf
+            left = seconds
             deadline, report = time.perf_counter() + left, self._update(0, min(left, _SECONDS_A_CALL))
             while report.waiting_count and (left := deadline - time.perf_counter()) > 0:
                 more = self._update(0, min(left, _SECONDS_A_CALL))

@@ -7,11 +7,12 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ._arrays import VEC3, Floats, array_of, copy_of
+from ._arrays import VEC3, Floats, Point, array_of, copy_of
 from ._c import ffi, lib
 from ._native import NULL, CData, call, number_of, own, text_of
 from .agents import AgentState
 from .crowd import Crowd
+from .drawing import Canvas, Drawing, DrawLayer
 from .errors import ArgumentError
 from .mesh import Mesh
 from .paths import Path, c_path_of
@@ -38,7 +39,7 @@ class Recorder:
                         with query._owner.write() as request:
                             call(lib.bw_recorder_add_request, recorder, request)
                         return
-                description = description or query.info.description
+                description = description or query.inspect().description
                 query = query.path
             c = c_path_of(query)
             call(lib.bw_recorder_add_path, recorder, c[0], description.encode(errors="replace"))
@@ -139,6 +140,13 @@ class Replay:
         mesh.restore_edits(edits)
         mesh.commit()
         return mesh
+
+    def draw(
+        self, index: int, layers: DrawLayer | None = None, *, origin: Point = (0, 0, 0), ground: Mesh | None = None
+    ) -> Drawing:
+        """The agents and the queries of a frame, as `byway.draw` gives them. Draw `mesh_at` by itself."""
+        with self._owner.write() as replay:
+            return Canvas(layers, origin, ground).paint(lib.bw_draw_frame, _frame_at(replay, index))
 
     def __len__(self) -> int:
         with self._owner.read() as replay:

@@ -81,7 +81,7 @@ class Request:
 
     @classmethod
     def among(cls, mang: "Mang", mover: "Mover", start: End, goal: End, **settings: Unpack[PathSettings]) -> Self:
-        """As `Mang.find_path`. An update of the graph between two slices counts as a change of the mesh."""
+        """As `Mang.find_path`. An update of the graph between two slices ends it as `SITES_CHANGED`."""
 
         def table(mesh: "Mesh", callbacks: Callbacks) -> tuple[CData, CData]:
             if mesh is not mang.mesh:

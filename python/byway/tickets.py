@@ -61,8 +61,7 @@ class Ticket:
             raise answer
         return answer
 
-    @property
-    def info(self) -> RequestInfo:
+    def inspect(self) -> RequestInfo:
         """Its state, for a debugger."""
         if self._end is None:
             with self._host.write(), self._callbacks:

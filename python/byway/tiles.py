@@ -27,7 +27,7 @@ class TileBlock(NamedTuple):
     rows: int = 1
 
 
-class Tile(NamedTuple):
+class MeshTile(NamedTuple):
     """One of a mesh's tiles, and the bounds of its ground. Those of a supplied mesh are numbered along row 0."""
 
     column: int
@@ -121,12 +121,12 @@ class Tiling(HasStage):
     """The tiles of a `Mesh`."""
 
     @property
-    def tiles(self) -> list[Tile]:
+    def tiles(self) -> list[MeshTile]:
         """Row by row."""
-        c, tiles = ffi.new("bw_mesh_tile *"), list[Tile]()
+        c, tiles = ffi.new("bw_mesh_tile *"), list[MeshTile]()
         with self._owner.read() as mesh:
             while lib.bw_mesh_get_tile(mesh, len(tiles), c):
-                tiles.append(Tile(c.column, c.row, array_of(c.low), array_of(c.high)))
+                tiles.append(MeshTile(c.column, c.row, array_of(c.low), array_of(c.high)))
         return tiles
 
     @property
@@ -146,7 +146,11 @@ class Tiling(HasStage):
         """Stages their removal."""
         self._stage(lib.bw_mesh_remove_tiles, _c_block(block))
 
-    def rebake(self, level: Parts, low: Point, high: Point, *, threads: int = 0) -> None:
+    def rebake(
+        self, level: Parts, low: Point, high: Point, *, threads: int = 0, progress: Progress | None = None
+    ) -> None:
         """Stages new tiles from the level as it now is. The bounds hold all that was removed and all that was added."""
-        packed, tasks = Packed(level), ffi.new("bw_tasks *", tasks_for(threads))
-        self._stage(lib.bw_mesh_rebake, packed.pointer, vec3(low), vec3(high), tasks)
+        packed = Packed(level)
+        with Callbacks() as callbacks:
+            definition = _def_for_work({}, threads, progress, callbacks)
+            self._stage(lib.bw_mesh_rebake, packed.pointer, vec3(low), vec3(high), definition)

@@ -14,7 +14,7 @@ print(path)
 assert path.length > 20
 
 crowd = byway.Crowd(mesh)
-crowd.add_agents(mesh.random_points(10, near=start, within=2, seed=1), radius=0.3)
+crowd.add_agents(mesh.random_points(10, center=start, walking_distance=2, seed=1), radius=0.3)
 crowd.set_goals(goal)
 trails = crowd.run(duration=60)
 print(crowd)

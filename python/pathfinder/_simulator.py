@@ -56,7 +56,7 @@ class Simulator:
     def __init__(self, defaults: Traits) -> None:
         self.defaults = defaults
         self.members: list[Member] = []
-        self._crowd = byway.Crowd(plain_orca=True, longest_step=1e6)
+        self._crowd = byway.Crowd(avoidance=byway.Avoidance.PLAIN_ORCA, longest_step=1e6)
         self._obstacles: list[list[complex]] = []
         self._active_count = self._corner_count = 0
         self._starts = self._ends = np.zeros(0, np.complex128)  # of the sides of the active obstacles

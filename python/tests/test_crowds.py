@@ -14,7 +14,7 @@ def test_an_agent_walks_round_the_hole(ring):
     assert (agent.state, len(agent.path)) == (byway.AgentState.MOVING, 4)
     while crowd.active_count:
         events += crowd.step(0.05)
-    assert events == [byway.Event(byway.EventKind.ARRIVED, agent)]
+    assert events == [byway.CrowdEvent(byway.CrowdEventKind.ARRIVED, agent)]
     assert agent.position == pytest.approx((8, 0, 4), abs=0.1)
     assert 7.4 / 2 < crowd.time < 5.5
 
@@ -55,7 +55,7 @@ def test_mistakes_change_nothing(ring):
 
 
 def test_orders():
-    crowd = byway.Crowd(plain_orca=True)
+    crowd = byway.Crowd(avoidance=byway.Avoidance.PLAIN_ORCA)
     crowd.add_outline([(3, 0, -9), (3, 0, 9)])
     agent = crowd.add_agent((0, 0, 0), radius=0.5)
     crowd.set_preferred_velocities((1, 0, 0), [agent])
@@ -74,7 +74,7 @@ def test_orders():
 
 def test_a_flock(maze):
     crowd = byway.Crowd(maze)
-    members = crowd.add_agents(maze.random_points(8, seed=1, near=(3.5, 0, 3.5), within=2))
+    members = crowd.add_agents(maze.random_points(8, seed=1, center=(3.5, 0, 3.5), walking_distance=2))
     flock = crowd.add_flock(members, radar_range=10)
     flock.set_goal((37, 0, 37))
     crowd.step(0.1)
@@ -90,11 +90,11 @@ def test_a_pickled_crowd_goes_on_bit_for_bit(maze):
     agents = crowd.add_agents(maze.random_points(20, seed=1))
     crowd.set_goals(maze.random_points(20, seed=2))
     crowd.step(1)
-    snapshot = crowd.snapshot()
+    snapshot = crowd.save()
     twin, twin_agent = pickle.loads(pickle.dumps((crowd, agents[5])))
     crowd.step(2)
     twin.step(2)
-    assert twin.state_hash() == crowd.state_hash()
+    assert twin.hash() == crowd.hash()
     assert twin_agent.position.tolist() == agents[5].position.tolist()
     crowd.restore(snapshot)
     assert crowd.time == pytest.approx(1)

@@ -37,7 +37,7 @@ def test_shapes_come_back_and_edits_can_be_restored(field):
     outline = [(0, 0, 0), (0, 0, 3), (1, 0, 1), (3, 0, 0)]
     post, rock = (
         field.add_obstacle(Cylinder((5, 0, 5), 1, 2)),
-        field.add_volume(Prism(WEST, outline, 2, 30), byway.HOLE),
+        field.add_volume(Prism(WEST, outline, 2, 30), byway.TAG_HOLE),
     )
     field.commit()
     saved = field.save_edits()
@@ -48,7 +48,12 @@ def test_shapes_come_back_and_edits_can_be_restored(field):
     field.restore_edits(saved)
     field.commit()
     assert field.ground_point((-7.8, 0, 0.5)) is None
-    assert (post.shape, field.volumes, rock.tag, rock.priority) == (Cylinder((5, 0, 5), 1, 2), [rock], byway.HOLE, 0)
+    assert (post.shape, field.volumes, rock.tag, rock.priority) == (
+        Cylinder((5, 0, 5), 1, 2),
+        [rock],
+        byway.TAG_HOLE,
+        0,
+    )
     assert np.array_equal(rock.shape.outline, outline)
     for shape, tag in (Box(WEST, (1, math.nan, 1)), 1), (Box(WEST, (1, 1, 1)), -1):
         with pytest.raises(byway.ArgumentError):
@@ -150,3 +155,19 @@ def test_the_best_vertex(field):
         field.find_best_vertex((0, 0, 0), lambda _: True)
     with pytest.raises(RuntimeError, match="in use"):
         field.find_best_vertex((0, 0, 0), lambda _: field.commit())
+
+
+def test_shapes_can_be_changed_and_edits_discarded(field):
+    crate, mud = field.add_obstacle(Box((0, 1, 0), (1, 2, 1))), field.add_volume(Cylinder(WEST, 1, 2), MUD)
+    crate.set_shape(Box((0, 1, 0), (12, 2, 2), 90))
+    crate.move((0, 1, 1))
+    mud.set_shape(Cylinder(EAST, 1, 2))
+    field.commit()
+    assert crate.shape == Box((0, 1, 1), (12, 2, 2), 90)
+    assert [field.ground_point(at).tag for at in (WEST, EAST)] == [0, MUD]
+    before = field.to_bytes()
+    crate.remove()
+    field.add_link(WEST, EAST)
+    field.discard()
+    field.commit()
+    assert field.to_bytes() == before

@@ -3,7 +3,7 @@ import copy
 import byway
 import numpy as np
 import pytest
-from byway import AgentState, Box, EventKind, PathEventKind, Request, Traversal
+from byway import AgentState, Box, CrowdEventKind, PathEventKind, Request, Traversal
 
 WEST, EAST = (-8, 0, 0), (8, 0, 0)
 MUD = 3
@@ -77,7 +77,7 @@ def test_planners_paths_and_requests_lead_an_agent(field):
 
     for order in (
         lambda crowd, agent: (crowd.set_profile(0, planner=by_the_north), agent.set_goal(EAST)),
-        lambda crowd, agent: agent.follow(field.path_from_polyline([WEST, (0, 0, -5), EAST])),
+        lambda crowd, agent: agent.follow_path(field.path_from_polyline([WEST, (0, 0, -5), EAST])),
         lambda crowd, agent: agent.request_path(Request.custom(by_the_north, WEST, EAST)),
     ):
         crowd = byway.Crowd(field)
@@ -99,7 +99,7 @@ def test_a_crowd_follows_commits(field):
     crowd.step(0.1)
     field.add_obstacle(Box((0, 1, 0), (2, 2, 8)))
     field.commit()
-    assert EventKind.PATH_CUT in [event.kind for event in crowd.step(0.1)]
+    assert CrowdEventKind.PATH_CUT in [event.kind for event in crowd.step(0.1)]
     assert widest_swerve(crowd) > 4
 
 
@@ -109,10 +109,10 @@ def test_the_host_takes_an_agent_across_a_link(islands):
     crowd = byway.Crowd(islands)
     agent = crowd.add_agent((0, 0, 0), host_crosses=True)
     agent.set_goal((20, 0, 0))
-    assert crowd.step(10) == [byway.Event(EventKind.LINK_BEGUN, agent, link, 9)]
+    assert crowd.step(10) == [byway.CrowdEvent(CrowdEventKind.LINK_BEGUN, agent, link, 9)]
     assert (agent.state, agent.crossing[0], agent.crossing[1].tolist()) == (AgentState.CROSSING, link, [17, 0, 0])
     agent.finish_link()
-    assert [event.kind for event in events_until_rest(crowd)] == [EventKind.LINK_ENDED, EventKind.ARRIVED]
+    assert [event.kind for event in events_until_rest(crowd)] == [CrowdEventKind.LINK_ENDED, CrowdEventKind.ARRIVED]
     assert agent.crossing is None
 
 

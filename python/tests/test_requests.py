@@ -1,4 +1,5 @@
 import dataclasses
+import math
 
 import byway
 import numpy as np
@@ -22,7 +23,7 @@ def test_every_kind_gives_what_its_call_gives(ring):
         (Request.custom(lambda job: ring.find_path(job.start, job.goal), START, GOAL), ring.find_path(START, GOAL)),
     ]
     tickets = [queue.push(request, heard.append) for request, _ in pairs]
-    assert (queue.tickets, tickets[0].path.status, tickets[0].info.status) == (
+    assert (queue.tickets, tickets[0].path.status, tickets[0].inspect().status) == (
         tickets,
         PathStatus.IN_PROGRESS,
         "waiting",
@@ -53,11 +54,11 @@ def test_a_generator_runs_in_slices_and_is_closed(ring):
     queue, request = byway.Queue(ring), Request.custom(by_the_corner, START, GOAL)
     ticket = queue.push(request)
     assert queue.update(work=3).waiting_count == 1
-    info = ticket.info
+    info = ticket.inspect()
     assert (info.status, info.description[:2], info.work, info.bounds[1]) == ("thinking", "éé", 3, 2)
     assert info.destination.tolist() == [8, 0, 4]
-    assert queue.update().ended == [ticket]
-    assert (ticket.path.length, ticket.info.status, log) == (13, "complete", ["closed"])
+    assert queue.update(seconds=math.inf).ended == [ticket]
+    assert (ticket.path.length, ticket.inspect().status, log) == (13, "complete", ["closed"])
 
     for restarts, status in (0, PathStatus.MESH_CHANGED), (1, PathStatus.COMPLETE), (None, PathStatus.CANCELLED):
         log.clear()
@@ -87,14 +88,17 @@ def test_a_failure_spoils_only_its_own_request(ring):
     queue, heard = byway.Queue(ring), []
     with pytest.raises(byway.ArgumentError):
         queue.push(Request.path(START, (np.nan, 0, 0)))
-    bad, meddling = queue.push(Request.custom(lambda _: 1 / 0)), Request.custom(lambda _: queue.update())
+    bad, meddling = (
+        queue.push(Request.custom(lambda _: 1 / 0)),
+        Request.custom(lambda _: queue.update(seconds=math.inf)),
+    )
     good = queue.push(Request.path(START, GOAL), lambda _: heard.append(queue.push(meddling)))
     with pytest.raises(ZeroDivisionError):
-        queue.update()
+        queue.update(seconds=math.inf)
     queue.update(work=1)
     assert (bad.path.status, good.path.status, len(heard)) == (PathStatus.CANCELLED, PathStatus.COMPLETE, 1)
     with pytest.raises(RuntimeError, match="callback"):
-        queue.update()
+        queue.update(seconds=math.inf)
 
 
 def test_a_site_that_plugs_one_way_sends_a_mover_the_other(ring):
@@ -111,3 +115,13 @@ def test_a_site_that_plugs_one_way_sends_a_mover_the_other(ring):
     assert mang.green(Mover(site=1), START, GOAL).vertices["position"][:2].tolist() == [list(START), list(GOAL)]
     with pytest.raises(byway.ArgumentError, match="radius"):
         mang.update([START], radius=[1, 2])
+
+
+def test_an_update_without_a_budget_does_not_stall_the_frame(ring):
+    def endless(_):
+        while True:
+            yield
+
+    queue = byway.Queue(ring)
+    queue.push(Request.custom(endless))
+    assert queue.update().waiting_count == 1

@@ -110,17 +110,21 @@ def _heeding_ctrl_c():
 
 
 @pytest.mark.usefixtures("_heeding_ctrl_c")
-@pytest.mark.parametrize("call", ["bake", "index", "batch", "run"])
+@pytest.mark.parametrize("call", ["bake", "index", "batch", "run", "rebake", "load"])
 def test_ctrl_c_stops_a_long_call(call):
-    """Each would take from many seconds to for ever. The timer can only fire if the GIL is free."""
+    """Each would take from seconds to for ever. The timer can only fire if the GIL is free."""
     mesh = byway.Mesh.from_grid(np.random.default_rng(1).random((400, 400)) < 0.02 * (call != "bake"))
     crowd, terrain, finished = byway.Crowd(), np.random.default_rng(1).random((600, 600)) / 2, []
     crowd.add_agent((0, 0, 0)).set_preferred_velocity((1, 0, 0))
     starts, plain = mesh.random_points(100_000), mesh.query(use_landmarks=False)
+    everywhere = (0, 0, 0), (600, 0, 600)
+    speck = byway.bake(scenes.square(3), cell_size=0.02, grid=byway.tile_grid(*everywhere, cell_size=0.02))
     calls = {
         "bake": lambda: byway.bake_height_map(terrain, cell_size=0.04, progress=finished.append),
         "index": lambda: mesh.build_index(progress=finished.append),
         "batch": lambda: plain.find_paths(starts, starts[::-1], progress=finished.append),
+        "rebake": lambda: speck.rebake(scenes.grid(60, 60, size=10.0), *everywhere, progress=finished.append),
+        "load": lambda: byway.Mesh.from_bytes(b"v 1 2 3\n" * 20_000_000, format="obj", progress=finished.append),
         "run": lambda: crowd.run(1e9, progress=finished.append),
     }
     with pytest.raises(KeyboardInterrupt):
@@ -187,7 +191,7 @@ def users_of(mesh):
     def ask(turn):
         ticket = queue.push(byway.Request.among(byway.Mang(mesh), byway.Mover(), *points[:2]))
         queue.update(work=50)
-        assert ticket.info.status
+        assert ticket.inspect().status
         if turn % 2:
             ticket.cancel()
 
@@ -269,7 +273,7 @@ def test_an_altered_path_crashes_nothing(ring):
     for change in changes:
         altered = dataclasses.replace(path, **change)
         request = byway.Request.custom(lambda _, altered=altered: altered)
-        for use in agent.follow, recorder.add, byway.draw, lambda _, request=request: agent.request_path(request):
+        for use in agent.follow_path, recorder.add, byway.draw, lambda _, request=request: agent.request_path(request):
             try:
                 use(altered)
                 crowd.step(1)

@@ -89,7 +89,7 @@ def test_batches_of_probes_equal_single_ones(ring):
 
 
 def test_random_points(ring):
-    near = ring.random_points(200, seed=5, near=(1, 0, 4), within=4)
-    assert np.array_equal(near, ring.random_points(200, seed=5, near=(1, 0, 4), within=4))
+    near = ring.random_points(200, seed=5, center=(1, 0, 4), walking_distance=4)
+    assert np.array_equal(near, ring.random_points(200, seed=5, center=(1, 0, 4), walking_distance=4))
     assert len(np.unique(near, axis=0)) == 200
     assert 3.5 < ring.find_paths((1, 0, 4), near).lengths.max() <= 4.001

@@ -28,13 +28,15 @@ bw_status bw_mesh_remove_tiles(bw_mesh *mesh, bw_tile_block block, bw_error *err
     return bwi_replace_block(mesh, block, &(bwi_tiles){0}, error);
 }
 
-bw_status bw_mesh_rebake(bw_mesh *mesh, const bw_geometry *level, bw_vec3 low, bw_vec3 high, const bw_tasks *tasks,
+bw_status bw_mesh_rebake(bw_mesh *mesh, const bw_geometry *level, bw_vec3 low, bw_vec3 high, const bw_bake_def *given,
                          bw_error *error) {
-    bw_bake_def def = bw_default_bake_def();
-    bw_status status = bw_mesh_get_bake_def(mesh, &def, error);
+    bw_bake_def def = bw_default_bake_def(), work = def;
+    bw_status status = bwi_read_def(&work, sizeof work, given, "bw_bake_def", error);
+    if (!status) status = bw_mesh_get_bake_def(mesh, &def, error);
     if (status) return status;
     def.allocator = mesh->allocator;
-    if (tasks) def.tasks = *tasks;
+    def.tasks = work.tasks;
+    def.progress = work.progress;
     bw_tile_block block;
     bwi_tiles tiles;
     status = bw_tiles_near(low, high, &def, &block, error);

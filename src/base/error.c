@@ -39,6 +39,9 @@ void bwi_set_error(bw_error *error, bw_status status, const char *format, ...) {
     va_end(arguments);
 }
 
+// A larger `size` is not that of any version, but memory that was never set.
+#define LARGEST_DEF 4096
+
 void bwi_init_def(void *def, size_t size, const void *defaults, size_t our_size) {
     if (!def || size < sizeof size) return;
     memset(def, 0, size);
@@ -50,10 +53,14 @@ bw_status bwi_read_def(void *ours, size_t our_size, const void *given, const cha
     if (!given) return BW_OK;
     size_t size;
     memcpy(&size, given, sizeof size);
-    if (size <= sizeof size || size > our_size) {
-        return BWI_FAIL(error, BW_ERROR_ARGUMENT,
-                        "the %s did not come from its bw_default function, or is newer than this library", type_name);
+    if (size <= sizeof size || size % sizeof size || size > LARGEST_DEF) {
+        return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the %s did not come from its bw_default function", type_name);
+    }
+    if (size > our_size) {
+        return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the %s is newer than this library, which is version %s", type_name,
+                        bw_version());
     }
     memcpy(ours, given, size);
+    memcpy(ours, &our_size, sizeof our_size); // all of `ours` counts, if it is passed on
     return BW_OK;
 }

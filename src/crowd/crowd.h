@@ -40,12 +40,18 @@ typedef struct bwi_ground {
     bool is_in_round;   // that graph has been built for the latest round
 } bwi_ground;
 
+typedef struct bwi_observer {
+    void (*added)(void *user, bw_agent_id agent, bw_path_event *events, uint32_t count);
+    void (*dropping)(void *user, bw_agent_id agent, const bw_path_event *events, uint32_t count, bw_drop_reason reason);
+    void *user;
+} bwi_observer;
+
 typedef struct bwi_profile {
     bw_traversal traversal;
     const bw_traversal *rules; // that, or NULL
     void *table_user;
     bw_request *request; // that runs the table; NULL where the crowd plans by itself
-    bw_path_observer observer;
+    bwi_observer observer;
     bool has_events;
     bool is_among_agents; // the crowd's rounds guide its agents
     bw_mover mover;       // with these settings

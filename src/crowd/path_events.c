@@ -104,7 +104,7 @@ static void make_check_point(bwi_agent *agent, uint32_t index, const bwi_pin *pi
 void bwi_drop_path_events(bw_crowd *crowd, bwi_agent *agent, bw_drop_reason reason) {
     bwi_extras *extras = &agent->extras;
     if (!extras->events.count) return;
-    const bw_path_observer *observer = &crowd->profiles.items[extras->events_profile]->observer;
+    const bwi_observer *observer = &crowd->profiles.items[extras->events_profile]->observer;
     if (observer->dropping) {
         crowd->is_calling_host = true;
         observer->dropping(observer->user, bwi_id_at(crowd, bwi_slot_of(crowd, agent)), extras->events.items,
@@ -128,7 +128,7 @@ static bool list_in_scratch(bw_crowd *crowd, bwi_agent *agent) {
 
 // The observer gets the scratch, so that it can change nothing but the check points.
 static void offer_events(bw_crowd *crowd, bwi_agent *agent) {
-    const bw_path_observer *observer = &bwi_profile_of(crowd, agent)->observer;
+    const bwi_observer *observer = &bwi_profile_of(crowd, agent)->observer;
     bwi_extras *extras = &agent->extras;
     uint32_t count = extras->events.count = extras->milestones.count = crowd->offered_events.count;
     for (uint32_t i = 0; i < count; i++) {

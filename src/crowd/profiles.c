@@ -54,8 +54,8 @@ static bwi_profile *create_profile(bw_crowd *crowd, uint32_t id, const bw_profil
     }
     profile->rules = def.traversal ? &profile->traversal : NULL;
     profile->table_user = def.table_user;
-    profile->observer = def.observer;
-    profile->has_events = def.want_events || def.observer.added || def.observer.dropping;
+    profile->observer = (bwi_observer){def.on_added, def.on_dropping, def.observer_user};
+    profile->has_events = def.want_events || def.on_added || def.on_dropping;
     bw_status status =
         def.traversal ? bwi_read_traversal(crowd->mesh, def.traversal, &profile->traversal, &crowd->error) : BW_OK;
     if (!status && def.table) status = create_request(crowd, profile, id, def.table);

@@ -3,11 +3,13 @@
 #define BWI_FORMATS_H
 
 #include "base/memory.h"
+#include "base/tasks.h"
 #include "io/bytes.h"
 
 // Faces as a file states them. A reader leaves them with indices in range and sizes that add up.
 typedef struct bwi_faces {
     bw_tag_names tag_names; // given to the reader
+    bw_progress progress;   // likewise
     BWI_ARRAY(bw_vec3) vertices;
     bwi_indices indices, sizes;
     bwi_indices tags;      // of each face; empty without `tag_names`
@@ -31,6 +33,17 @@ typedef struct bwi_format {
 
 // The `stated` format, or else that of the path, or without a path `fallback`. NULL, with an error, if there is none.
 const bwi_format *bwi_choose_format(bw_format stated, const char *path, bw_format fallback, bw_error *error);
+
+// How much of loading is done when the content has been decoded, and when it has been parsed.
+#define BWI_DECODED_SHARE 0.1
+#define BWI_PARSED_SHARE 0.6
+
+// Gives BW_ERROR_CANCELLED if the host asks to stop.
+static inline bw_status bwi_report_load(const bwi_input *input, const bw_progress *progress, double fraction) {
+    if (bwi_report(progress, fraction)) return BW_OK;
+    bwi_set_file_error(input->error, BW_ERROR_CANCELLED, input->name, 0, "loading was cancelled");
+    return BW_ERROR_CANCELLED;
+}
 
 bw_status bwi_read_obj(const bwi_input *input, bwi_faces *faces);
 bw_status bwi_read_txt(const bwi_input *input, bwi_faces *faces);

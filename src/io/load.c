@@ -44,11 +44,17 @@ static bool replace_content(load *job, const bw_buffer *content) {
     return true;
 }
 
+static bw_status report(const load *job, double fraction) {
+    return bwi_report_load(&job->input, &job->def.progress, fraction);
+}
+
 static bool decode_if_text(load *job) {
-    if (!job->format->is_text) return true;
-    const bw_buffer *text;
-    bwi_decode_text(&job->input, &text);
-    return replace_content(job, text);
+    if (job->format->is_text) {
+        const bw_buffer *text;
+        bwi_decode_text(&job->input, &text);
+        if (!replace_content(job, text)) return false;
+    }
+    return !report(job, BWI_DECODED_SHARE);
 }
 
 // After either of these two, destroy `job->content`, whatever they give.
@@ -90,7 +96,9 @@ static bw_geometry *read_faces(const load *job, bwi_faces *faces) {
         return NULL;
     }
     faces->tag_names = job->def.tag_names;
+    faces->progress = job->def.progress;
     bw_status status = job->format->read_faces(&job->input, faces);
+    if (!status) status = report(job, BWI_PARSED_SHARE);
     geometry->view = (bw_geometry){
         .vertex_count = faces->vertices.count, .index_count = faces->indices.count, .face_count = faces->sizes.count};
     geometry->view.vertices = bwi_own(geometry, faces->vertices.items);
@@ -111,10 +119,13 @@ static bw_geometry *load_geometry(const load *job) {
     bwi_faces faces = {0};
     bw_geometry *geometry = read_faces(job, &faces);
     release_rest(job, &faces);
-    return geometry;
+    if (!geometry || !report(job, 1)) return geometry;
+    bw_geometry_destroy(geometry);
+    return NULL;
 }
 
-static bw_occupancy_grid *load_grid(const load *job) {
+// `share` is how much of the whole load this is.
+static bw_occupancy_grid *load_grid(const load *job, double share) {
     if (!check_format(job, job->format->read_cells, "a grid")) return NULL;
     owned_grid *grid = BWI_NEW_ZEROED(&job->def.allocator, owned_grid, 1);
     if (!grid) {
@@ -123,7 +134,7 @@ static bw_occupancy_grid *load_grid(const load *job) {
     }
     grid->allocator = job->def.allocator;
     bwi_cells *cells = &grid->cells;
-    if (job->format->read_cells(&job->input, cells)) {
+    if (job->format->read_cells(&job->input, cells) || report(job, share)) {
         bw_grid_destroy(&grid->view);
         return NULL;
     }
@@ -149,7 +160,7 @@ static bw_mesh *mesh_from_faces(const load *job, bw_mesh_def def) {
 }
 
 static bw_mesh *mesh_from_cells(const load *job, bw_mesh_def def) {
-    bw_occupancy_grid *grid = load_grid(job);
+    bw_occupancy_grid *grid = load_grid(job, BWI_PARSED_SHARE);
     if (!grid) return NULL;
     bw_error cause;
     bw_mesh *mesh = bw_mesh_from_grid(grid, &def, &cause);
@@ -164,8 +175,12 @@ static bw_mesh *load_mesh(const load *job) {
     def.agent_radius = job->def.agent_radius;
     def.agent_height = job->def.agent_height;
     def.agent_max_climb = job->def.agent_max_climb;
-    if (job->format->read_faces) return mesh_from_faces(job, def);
-    return job->format->read_cells ? mesh_from_cells(job, def) : bwi_read_byway(&job->input);
+    bw_mesh *mesh = job->format->read_faces   ? mesh_from_faces(job, def)
+                    : job->format->read_cells ? mesh_from_cells(job, def)
+                                              : bwi_read_byway(&job->input);
+    if (!mesh || !report(job, 1)) return mesh;
+    bw_mesh_destroy(mesh);
+    return NULL;
 }
 
 bw_mesh *bw_mesh_load(const char *path, const bw_load_def *def, bw_error *error) {
@@ -199,7 +214,7 @@ bw_geometry *bw_geometry_load_memory(const void *bytes, size_t size, const bw_lo
 
 bw_occupancy_grid *bw_grid_load(const char *path, const bw_load_def *def, bw_error *error) {
     load job;
-    bw_occupancy_grid *grid = open_file(&job, path, def, error) ? load_grid(&job) : NULL;
+    bw_occupancy_grid *grid = open_file(&job, path, def, error) ? load_grid(&job, 1) : NULL;
     bw_buffer_destroy(job.content);
     return grid;
 }

@@ -152,12 +152,19 @@ static bw_status check_corners(const bwi_input *input, const bwi_faces *faces) {
     return faces->sizes.count ? BW_OK : BWI_REFUSE(input, 0, "it has no faces (lines that start with f)");
 }
 
+#define STATEMENTS_BETWEEN_REPORTS 16384
+
 bw_status bwi_read_obj(const bwi_input *input, bwi_faces *faces) {
     bwi_text text = bwi_begin_text(input);
     text.joins_lines = true;
     naming names = {0};
-    while (bwi_find_word(&text)) {
+    for (uint32_t count = 1; bwi_find_word(&text); count++) {
         bw_status status = read_statement(&text, &names, faces);
+        if (!status && count % STATEMENTS_BETWEEN_REPORTS == 0) {
+            double share = (double)(text.at - input->bytes) / (double)input->size;
+            share = BWI_DECODED_SHARE + share * (BWI_PARSED_SHARE - BWI_DECODED_SHARE);
+            status = bwi_report_load(input, &faces->progress, share);
+        }
         if (status) return status;
     }
     return check_corners(input, faces);

@@ -28,6 +28,7 @@ static bw_status check_end(const bw_path_end *end, const char *name, bw_error *e
     if (!(end->hook_below >= 0 && end->hook_above >= 0)) fault = "hook_below and hook_above must be 0 or more";
     if (!(end->fraction >= 0 && end->fraction <= 1)) fault = "fraction must be from 0 to 1";
     if (end->vertex.generation && end->link.generation) fault = "vertex and link cannot both be given";
+    if (end->reserved[0] || end->reserved[1]) fault = "reserved fields must be 0";
     return fault ? BWI_FAIL(error, BW_ERROR_ARGUMENT, "the %s's %s", name, fault) : BW_OK;
 }
 
@@ -64,6 +65,7 @@ const char *bw_path_status_name(bw_path_status status) {
         [BW_PATH_MESH_CHANGED] = "mesh_changed",
         [BW_PATH_MEMORY_LIMIT] = "memory_limit",
         [BW_PATH_CANCELLED] = "cancelled",
+        [BW_PATH_SITES_CHANGED] = "sites_changed",
     };
     return (size_t)status < BWI_COUNT_OF(names) ? names[status] : "unknown";
 }
@@ -73,9 +75,9 @@ const bw_path *bw_path_with_status(bw_path_status status) {
     BWI_FAILED_PATH(needs_points, BW_ERROR_ARGUMENT,
                     "bw_path_with_status needs the status of an answer without points");
     static const bw_path paths[] = {
-        {.status = BW_PATH_IN_PROGRESS}, {.status = BW_PATH_OFF_MESH},     {.status = BW_PATH_NONE},
-        {.status = BW_PATH_FORBIDDEN},   {.status = BW_PATH_MESH_CHANGED}, {.status = BW_PATH_MEMORY_LIMIT},
-        {.status = BW_PATH_CANCELLED},
+        {.status = BW_PATH_IN_PROGRESS}, {.status = BW_PATH_OFF_MESH},      {.status = BW_PATH_NONE},
+        {.status = BW_PATH_FORBIDDEN},   {.status = BW_PATH_MESH_CHANGED},  {.status = BW_PATH_MEMORY_LIMIT},
+        {.status = BW_PATH_CANCELLED},   {.status = BW_PATH_SITES_CHANGED},
     };
     for (size_t i = 0; i < BWI_COUNT_OF(paths); i++) {
         if (paths[i].status == status) return &paths[i];
@@ -123,12 +125,16 @@ static keeper *keeper_of(const bw_path *path) {
     return is_kept ? (keeper *)path->keeper : NULL;
 }
 
+static bool is_same_allocator(const bw_allocator *a, const bw_allocator *b) {
+    return a->allocate == b->allocate && a->release == b->release && a->user == b->user;
+}
+
 const bw_path *bw_path_keep(const bw_path *path, const bw_allocator *given, bw_error *error) {
     bw_allocator allocator = given ? *given : (bw_allocator){0};
     if (!path) bwi_set_error(error, BW_ERROR_ARGUMENT, "the path is NULL");
     if (!path || bwi_check_allocator(&allocator, error)) return NULL;
     keeper *k = keeper_of(path);
-    if (k) {
+    if (k && (!given || is_same_allocator(given, &k->allocator))) {
         atomic_fetch_add(&k->holds, 1);
         return path;
     }

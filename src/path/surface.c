@@ -160,7 +160,8 @@ static void add_tag(layer *l, uint32_t tag, double fraction, double y) {
     if (has_tag_already(s, tag)) return;
     bw_vec3 at = bwi_between(l->from->position, l->to->position, fraction);
     double distance = s->distance + bwi_plan_distance(l->from->position, at);
-    l->failed |= !BWI_PUSH(l->allocator, &s->tags, (bw_path_tag){tag, l->from->segment, distance, {at.x, y, at.z}});
+    l->failed |=
+        !BWI_PUSH(l->allocator, &s->tags, (bw_path_tag){tag, l->from->segment, distance, {at.x, y, at.z}, {0}});
 }
 
 // A stretch along an edge belongs to the cheaper side; of equals, to the tag that the path has already, or the lower.
@@ -308,7 +309,7 @@ bwi_laying_status bwi_advance_laying(bwi_laying laying, bwi_surface *s, uint32_t
     }
     if (!l.failed) lay_standing(&l);
     if (l.failed) return BWI_LAYING_NO_MEMORY;
-    if (s->tags.count) s->tags.items[0] = (bw_path_tag){s->tags.items[0].tag, 0, 0, s->marks.items[0].position};
+    if (s->tags.count) s->tags.items[0] = (bw_path_tag){s->tags.items[0].tag, 0, 0, s->marks.items[0].position, {0}};
     return BWI_LAID;
 }
 

@@ -36,7 +36,7 @@ static bool write_link(bw_query *query, const bwi_leg *leg, bool wants_marks) {
     bwi_pathing *p = &query->pathing;
     const bw_link *link = &query->mesh->graph->links[leg->link];
     if (wants_marks) p->surface.marks.items[p->surface.marks.count - 1].link = link;
-    bw_path_link crossed = {link->id, p->points.count - 1, link->tag, link->data, leg->is_reversed};
+    bw_path_link crossed = {link->id, p->points.count - 1, link->tag, link->data, leg->is_reversed, {0}};
     return BWI_PUSH(&query->def.allocator, &p->links, crossed);
 }
 

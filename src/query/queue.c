@@ -14,6 +14,8 @@ enum {
     TIMES_IDLE_MEMORY = 4,
 };
 
+#define DEFAULT_SECONDS 0.001
+
 struct bw_queue {
     const bw_mesh *mesh; // for agents of its radius; held also while there is no query
     bw_queue_def def;
@@ -182,7 +184,8 @@ const bw_queue_report *bw_queue_update(bw_queue *queue, uint64_t work, double se
     if (!(seconds >= 0)) return &bad_time;
     if (queue->is_updating) return &is_updating;
 
-    double deadline = seconds > 0 ? queue->def.clock(queue->def.clock_user) + seconds : INFINITY;
+    if (work == 0 && seconds == 0) seconds = DEFAULT_SECONDS;
+    double deadline = seconds > 0 && seconds < INFINITY ? queue->def.clock(queue->def.clock_user) + seconds : INFINITY;
     queue->is_updating = true;
     queue->report = (bw_queue_report){0};
     bwi_ring_take_all(&queue->waiting, &queue->pushed);

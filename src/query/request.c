@@ -18,8 +18,11 @@ void bw_init_request_def(bw_request_def *def, size_t size) {
 }
 
 static bw_status read_table(const bw_request_table *given, bw_request_table *table, bw_error *error) {
-    if (given->size < offsetof(bw_request_table, release) || given->size > sizeof *table) {
+    if (given->size < offsetof(bw_request_table, release) || given->size % sizeof given->size) {
         return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the table's `size` must be sizeof(bw_request_table)");
+    }
+    if (given->size > sizeof *table) {
+        return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the table's `size` is wrong, or newer than this library");
     }
     memcpy(table, given, given->size);
     if (!table->advance) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the table has no `advance`");
@@ -167,6 +170,10 @@ static void keep_answer(bw_request *request, const bw_path *path) {
     stop_run(request);
 }
 
+static bool is_overtaken(const bw_path *path) {
+    return path && (path->status == BW_PATH_MESH_CHANGED || path->status == BW_PATH_SITES_CHANGED);
+}
+
 bool bwi_request_step(bw_request *request, bw_query *query, uint32_t *work) {
     if (request->answer || !check_run(request, query)) return true;
     if (*work == 0) return false;
@@ -185,7 +192,7 @@ bool bwi_request_step(bw_request *request, bw_query *query, uint32_t *work) {
     request->revision = query->mesh->revision;
     if (request->is_cancelled) {
         bwi_request_end(request, BW_PATH_CANCELLED);
-    } else if (path && path->status == BW_PATH_MESH_CHANGED && request->job.slice > 1 && request->restarts_left) {
+    } else if (is_overtaken(path) && request->job.slice > 1 && request->restarts_left) {
         request->restarts_left--; // what the table itself watches has changed, such as the sites of a bw_mang
         stop_run(request);
     } else if (!path || path->status != BW_PATH_IN_PROGRESS) {

@@ -126,6 +126,8 @@ class WorldTest(ProgramTest):
         for words in ("--cost 3", "--cost 3=0", "--cost 3=nan", "--forbid mud", "--one-way 3,3", "--radius -1"):
             self.refused(f"{ACROSS} {words}", words.split()[0])
         self.refused(f"{ACROSS} --polyline --all", "--polyline")
+        self.refused(f"{ACROSS} --polyline --margin 1", "--polyline", "--margin")
+        self.refused(f"{ACROSS} --polyline --no-partial", "--polyline", "--no-partial")
 
     def test_what_would_have_no_effect_is_pointed_out(self) -> None:
         world = self.world(links=[{"from": [7, 0, 1], "to": [14, 0, 1]}])

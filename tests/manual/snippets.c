@@ -281,7 +281,7 @@ static void profiles(void) {
 #include "profiles/profiles.inc"
     CHECK(def.profile == 1 && bw_crowd_agent_count(crowd) == 1);
     bw_path_event events[] = {{.kind = BW_PATH_EVENT_TAG, .tag = MUD}, {.kind = BW_PATH_EVENT_TAG, .tag = DOOR}};
-    added(NULL, (bw_agent_id){0}, events, 2);
+    on_added(NULL, (bw_agent_id){0}, events, 2);
     CHECK(!events[0].is_check_point && events[1].is_check_point);
     close_yard();
 }

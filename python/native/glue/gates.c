@@ -12,5 +12,5 @@ void bwpy_release_gate(const bw_request_job *job) {
 
 void bwpy_dropping_gate(void *user, bw_agent_id agent, const bw_path_event *events, uint32_t count,
                         bw_drop_reason reason) {
-    if (!is_shut) ((const bw_path_observer *)user)->dropping(NULL, agent, events, count, reason);
+    if (!is_shut) ((const bw_profile_def *)user)->on_dropping(NULL, agent, events, count, reason);
 }

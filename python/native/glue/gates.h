@@ -10,7 +10,7 @@ void bwpy_shut_gates(bool are_shut);
 // The job's `user` is the table that has the real function.
 void bwpy_release_gate(const bw_request_job *job);
 
-// `user` is the observer that has the real functions.
+// `user` is the profile's def that has the real function.
 void bwpy_dropping_gate(void *user, bw_agent_id agent, const bw_path_event *events, uint32_t count,
                         bw_drop_reason reason);
 

@@ -143,9 +143,8 @@ static const bw_path *advance(const bw_request_job *job, bw_query *query, uint32
     run *r = job->state;
     const bw_path *path = job->slice == 0 ? begin(job, query) : &query->pathing.path;
     if (path->status != BW_PATH_IN_PROGRESS) return path;
-    if (r->round != r->mover.mang->round || r->mover.mang->revision != query->mesh->revision) {
-        return bwi_end_path(query, BW_PATH_MESH_CHANGED);
-    }
+    if (r->mover.mang->revision != query->mesh->revision) return bwi_end_path(query, BW_PATH_MESH_CHANGED);
+    if (r->round != r->mover.mang->round) return bwi_end_path(query, BW_PATH_SITES_CHANGED);
     if (r->stage == FINDING_PLAIN_TRIP) {
         path = bw_advance_path(query, work);
         if (path->status != BW_PATH_COMPLETE && path->status != BW_PATH_PARTIAL) return path;

@@ -43,6 +43,10 @@ bw_status bwi_read_mover(const bw_mover *given, bw_mover *mover, bw_error *error
     return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the mover's least_gain must be at least 0, and below 1");
 }
 
+double bw_mang_radius(const bw_mang *mang) {
+    return mang ? mang->mesh->settings.agent_radius : 0;
+}
+
 bw_status bwi_check_mang(const bw_query *query, const bw_mang *mang, bw_error *error) {
     if (!mang) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the graph is NULL");
     if (mang->mesh != query->mesh) {

@@ -67,13 +67,27 @@ static bw_status find(bw_mesh *mesh, uint32_t index, uint32_t generation, bool i
                     is_volume ? "volume" : "obstacle");
 }
 
-void bwi_vacate(bwi_edits *edits, uint32_t index) {
+static bwi_slot *drop_form(bwi_edits *edits, uint32_t index) {
     bwi_slot *slot = change(edits, index);
     if (index >= edits->live.count || edits->live.items[index].form != slot->form) {
         bwi_release(&edits->mesh->allocator, slot->form);
     }
     slot->form = NULL;
-    slot->stamp = (bw_stamp){0};
+    return slot;
+}
+
+void bwi_vacate(bwi_edits *edits, uint32_t index) {
+    drop_form(edits, index)->stamp = (bw_stamp){0};
+}
+
+static bw_status reshape(bwi_edits *edits, uint32_t index, const bw_shape *shape, bw_error *error) {
+    bwi_slot filled;
+    bw_error cause;
+    if (!bwi_fill_slot(edits, shape, &filled, &cause)) return BWI_FAIL(error, cause.status, "%s", cause.message);
+    bwi_slot *slot = drop_form(edits, index);
+    slot->form = filled.form;
+    slot->stamp.shape = filled.stamp.shape;
+    return BW_OK;
 }
 
 bw_obstacle_id bw_mesh_add_obstacle(bw_mesh *mesh, const bw_shape *shape, bw_error *error) {
@@ -102,6 +116,11 @@ bw_status bw_mesh_move_obstacle(bw_mesh *mesh, bw_obstacle_id obstacle, bw_vec3 
     return BW_OK;
 }
 
+bw_status bw_mesh_set_obstacle_shape(bw_mesh *mesh, bw_obstacle_id obstacle, const bw_shape *shape, bw_error *error) {
+    bw_status status = find(mesh, obstacle.index, obstacle.generation, false, error);
+    return status ? status : reshape(mesh->edits, obstacle.index, shape, error);
+}
+
 bw_volume_id bw_mesh_add_volume(bw_mesh *mesh, const bw_shape *shape, uint32_t tag, int32_t priority, bw_error *error) {
     uint32_t index = add_stamp(mesh, shape, error);
     if (index == BW_NONE) return (bw_volume_id){0};
@@ -121,6 +140,11 @@ bw_status bw_mesh_set_volume_tag(bw_mesh *mesh, bw_volume_id volume, uint32_t ta
     bw_status status = find(mesh, volume.index, volume.generation, true, error);
     if (!status) change(mesh->edits, volume.index)->stamp.tag = tag;
     return status;
+}
+
+bw_status bw_mesh_set_volume_shape(bw_mesh *mesh, bw_volume_id volume, const bw_shape *shape, bw_error *error) {
+    bw_status status = find(mesh, volume.index, volume.generation, true, error);
+    return status ? status : reshape(mesh->edits, volume.index, shape, error);
 }
 
 bool bwi_replace_slots(bwi_edits *edits, const bwi_slot *slots, uint32_t count) {

@@ -12,7 +12,7 @@ typedef struct region {
     bw_query *query;
     bw_vec3 low, high;
     bool is_circle; // in the box
-    bw_vec3 centre;
+    bw_vec3 center;
     double radius;
 } region;
 
@@ -30,9 +30,9 @@ static bool touches(const region *r, uint32_t polygon) {
     for (uint32_t c = first, previous = end - 1; c < end; previous = c++) {
         bw_vec3 a = polygons->vertices[polygons->indices[previous]], b = polygons->vertices[polygons->indices[c]];
         bw_vec3 innermost = {b.z > a.z ? r->high.x : r->low.x, 0, b.x > a.x ? r->low.z : r->high.z};
-        if (r->is_circle) innermost = r->centre;
+        if (r->is_circle) innermost = r->center;
         is_outside |= (b.z - a.z) * (innermost.x - a.x) < (b.x - a.x) * (innermost.z - a.z);
-        has_near_edge |= r->is_circle && squared_gap_to_edge(r->centre, a, b) <= r->radius * r->radius;
+        has_near_edge |= r->is_circle && squared_gap_to_edge(r->center, a, b) <= r->radius * r->radius;
         bwi_bounds_add(&low, &high, b);
     }
     bool boxes_meet = low.x <= r->high.x && high.x >= r->low.x && low.z <= r->high.z && high.z >= r->low.z;
@@ -93,15 +93,15 @@ const bw_polygon_list *bw_polygons_in_box(bw_query *query, bw_vec3 low, bw_vec3 
                          is_box ? NULL : "each coordinate of `low` must be a number, and at most that of `high`");
 }
 
-const bw_polygon_list *bw_polygons_in_circle(bw_query *query, bw_vec3 centre, double radius, double height) {
+const bw_polygon_list *bw_polygons_in_circle(bw_query *query, bw_vec3 center, double radius, double height) {
     region r = {query,
-                {centre.x - radius, centre.y - height, centre.z - radius},
-                {centre.x + radius, centre.y + height, centre.z + radius},
+                {center.x - radius, center.y - height, center.z - radius},
+                {center.x + radius, center.y + height, center.z + radius},
                 true,
-                centre,
+                center,
                 radius};
-    bool is_circle = !bwi_check_position(centre, "centre", NULL) && radius >= 0 && height >= 0;
-    return list_polygons(r, is_circle ? NULL : "the centre must be finite, and the radius and height not negative");
+    bool is_circle = !bwi_check_position(center, "center", NULL) && radius >= 0 && height >= 0;
+    return list_polygons(r, is_circle ? NULL : "the center must be finite, and the radius and height not negative");
 }
 
 // Just one wall leaves each vertex on the border. Returns how many there are.

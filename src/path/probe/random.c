@@ -115,8 +115,8 @@ static bool measure(bw_query *helper, bwi_place from, bwi_place to, double radiu
 // Draws from the listed zones' parts in the square round the centre, until a point is near enough on foot.
 static const bw_hit *draw_near(bw_query *query, const bwi_location *from, double radius, uint64_t *seed) {
     int32_t reach = (int32_t)BWI_MIN(radius, 1 << 27) + 1; // no mesh is that wide
-    bwi_point centre = from->place.at;
-    bwi_box square = {{centre.x - reach, centre.z - reach}, {centre.x + reach, centre.z + reach}};
+    bwi_point center = from->place.at;
+    bwi_box square = {{center.x - reach, center.z - reach}, {center.x + reach, center.z + reach}};
     bwi_arena *scratch = &query->probing.scratch;
     const bwi_indices *zones = &query->probing.zones;
     bwi_arena_reset(scratch);
@@ -145,13 +145,13 @@ static const bw_hit *draw_near(bw_query *query, const bwi_location *from, double
     return bwi_hit_at(query, BW_HIT_FOUND, from->place, from->position, 0);
 }
 
-const bw_hit *bw_random_point_near(bw_query *query, bw_vec3 centre, double walking_distance, uint64_t *seed,
+const bw_hit *bw_random_point_near(bw_query *query, bw_vec3 center, double walking_distance, uint64_t *seed,
                                    const bw_probe_def *def) {
     if (!has_seed(query, seed) || bwi_check_distance(walking_distance, "walking_distance", &query->probing.hit_error)) {
         return bwi_miss(query, BW_HIT_FAILED);
     }
     bwi_location from;
-    const bw_hit *ended = bwi_probe_from(query, centre, "centre", def, &from);
+    const bw_hit *ended = bwi_probe_from(query, center, "center", def, &from);
     if (ended) return ended;
     double radius = walking_distance / query->mesh->settings.lattice.step;
     if (!bwi_hire_helpers(query, 1) || !bwi_spread_within(query, from.place, radius, NULL, NULL)) {
