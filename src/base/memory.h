@@ -24,6 +24,9 @@ void bwi_release(const bw_allocator *allocator, void *block);
 
 typedef BWI_ARRAY(uint32_t) bwi_indices;
 
+// The end of `count` items. An empty array may be NULL, and C does not allow adding even 0 to that.
+#define BWI_END(items, count) ((count) ? (items) + (count) : (items))
+
 // Returns a block for at least `wanted` items with the first `count` kept, or the old block if there is no memory.
 void *bwi_grow(const bw_allocator *allocator, void *items, uint32_t count, uint32_t *capacity, size_t wanted,
                size_t item_size);

@@ -8,7 +8,7 @@ bool bwi_has_new_tiles(const bw_crowd *crowd) {
 bool bwi_is_behind(const bw_crowd *crowd) {
     if (!crowd->mesh) return false;
     bool is_behind = crowd->world.is_behind;
-    for (const bwi_ground *ground = crowd->grounds.items; ground < crowd->grounds.items + crowd->grounds.count;
+    for (const bwi_ground *ground = crowd->grounds.items; ground < BWI_END(crowd->grounds.items, crowd->grounds.count);
          ground++) {
         is_behind |= ground->mesh && ground->revision != ground->mesh->revision;
     }

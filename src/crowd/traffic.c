@@ -131,7 +131,7 @@ static sightings look_round(const bw_crowd *crowd, const bwi_agent *agent, float
 uint32_t bwi_add_traffic_lines(const bw_crowd *crowd, const bwi_agent *agent, float time, bwi_walls *walls,
                                uint32_t count) {
     sightings seen = look_round(crowd, agent, time);
-    for (const sighting *s = seen.items; s < seen.items + seen.count && count < BWI_MOST_WALLS; s++) {
+    for (const sighting *s = seen.items; s < BWI_END(seen.items, seen.count) && count < BWI_MOST_WALLS; s++) {
         // Like a wall's line it allows standing still, so that the lines can never rule each other out.
         float offset = BWI_MIN(bwi_vec_dot(s->away, s->velocity) - s->gap / time, 0.0F);
         if (offset > -agent->def.speed && s->distance > 0) walls->lines[count++] = (bwi_half_plane){s->away, offset};

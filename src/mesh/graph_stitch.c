@@ -35,7 +35,7 @@ static bwi_point point_near(double x, double z) {
 static void mark_changes(changes *c, bwi_changes since) {
     *c = (changes){.bounds = bwi_empty_box()};
     if (since.count == 0) return;
-    for (const bwi_change *change = since.items; change < since.items + since.count; change++) {
+    for (const bwi_change *change = since.items; change < BWI_END(since.items, since.count); change++) {
         bwi_box_add(&c->bounds, point_near(change->box.low.x, change->box.low.z));
         bwi_box_add(&c->bounds, point_near(change->box.high.x, change->box.high.z));
     }

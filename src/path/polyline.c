@@ -83,7 +83,8 @@ static bool step_round(bw_query *query, uint32_t first) {
 static bool come_to_sides(bw_query *query, const bw_traversal *rules, uint32_t *work) {
     const bwi_pathing *p = &query->pathing;
     uint32_t end = p->footholds.count;
-    for (const bwi_place *side = p->goal.sides.items; side < p->goal.sides.items + p->goal.sides.count; side++) {
+    for (const bwi_place *side = p->goal.sides.items; side < BWI_END(p->goal.sides.items, p->goal.sides.count);
+         side++) {
         if (p->points.count ? !walk_to_side(query, rules, end, *side, work) : !stand_on_side(query, rules, *side))
             return false;
     }

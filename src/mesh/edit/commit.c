@@ -72,7 +72,7 @@ static bool list_tags(commit *c) {
     if (!keys) return false;
     uint32_t count = 0;
     for (uint32_t i = 0; i < base->tag_count; i++) keys[count++] = base->tags[i];
-    for (const bwi_slot *slot = slots->items; slot != slots->items + slots->count; slot++) {
+    for (const bwi_slot *slot = slots->items; slot != BWI_END(slots->items, slots->count); slot++) {
         if (bwi_is_volume(slot) && slot->stamp.tag != BW_TAG_HOLE) keys[count++] = slot->stamp.tag;
     }
     bwi_sort(keys, keys + count, count);
@@ -195,7 +195,7 @@ static void apply(commit *c) {
 
 static void release(commit *c) {
     bool is_large = c->base;
-    for (bwi_view_plan *plan = c->plans; plan != c->plans + c->plan_count; plan++) {
+    for (bwi_view_plan *plan = c->plans; plan != BWI_END(c->plans, c->plan_count); plan++) {
         is_large |= plan->recut.jobs.count > MOST_USUAL_JOBS;
         bwi_release_recut(&plan->recut);
         bwi_graph_destroy(plan->graph);

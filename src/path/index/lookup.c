@@ -263,7 +263,7 @@ bwi_route_status bwi_find_label(const bw_mesh *mesh, const bw_allocator *allocat
         } while ((++entry)->hub_and_sweep <= s.last_sweep);
     }
     label->count = (uint32_t)(found - label->items);
-    for (found = label->items; found < label->items + label->count; found++) {
+    for (found = label->items; found < BWI_END(label->items, label->count); found++) {
         found->distance = (uint32_t)(hubs[found->hub] >> BWI_INDEX_BITS);
         found->sighting = hubs[found->hub] & BWI_INDEX_MASK;
     }

@@ -53,7 +53,7 @@ static const bwi_sight sight = {see_vertex, see_edge, see_zone};
 static bwi_route_status survey_station(survey *s, bwi_place place, uint32_t station) {
     bwi_route_status status = bwi_find_label(s->mesh, s->allocator, &s->lookup, 0, place, false, &s->label);
     if (status != BWI_ROUTE_FOUND) return status;
-    for (const bwi_label_entry *e = s->label.items; e < s->label.items + s->label.count; e++) {
+    for (const bwi_label_entry *e = s->label.items; e < BWI_END(s->label.items, s->label.count); e++) {
         s->failed |= !BWI_PUSH(s->allocator, &s->entries, (hub_entry){e->hub, {station, e->distance}, 0});
     }
     uint32_t next = s->cones.count;
@@ -162,7 +162,7 @@ void bwi_measure_stations(const bw_mesh *base, const bwi_stations *stations, con
                           bwi_place place, bool is_inside, const bwi_label *label, double *distances) {
     uint32_t least[BWI_MOST_STATIONS];
     memset(least, 0xFF, stations->count * sizeof *least);
-    for (const bwi_label_entry *own = label->items; own < label->items + label->count; own++) {
+    for (const bwi_label_entry *own = label->items; own < BWI_END(label->items, label->count); own++) {
         const bwi_station_entry *entry = buckets->entries + buckets->starts[own->hub];
         const bwi_station_entry *end = buckets->entries + buckets->starts[own->hub + 1];
         for (uint32_t to_hub = own->distance; entry < end; entry++) {

@@ -51,7 +51,7 @@ static double widest_gap(const bwi_beacon *a, const bwi_beacon *b) {
 
 // Whether a beacon that is lit gives bounds as low everywhere, by the triangle inequality.
 static bool is_outshone(const bwi_guide *guide, const bwi_beacon *beacon, double rest) {
-    for (const bwi_lit_beacon *lit = guide->lit.items; lit < guide->lit.items + guide->lit.count; lit++) {
+    for (const bwi_lit_beacon *lit = guide->lit.items; lit < BWI_END(guide->lit.items, guide->lit.count); lit++) {
         if (lit->rest + guide->lowest * widest_gap(beacon, &lit->beacon) <= rest) return true;
     }
     return false;
@@ -78,7 +78,7 @@ static void light_goal(lighting *l, const bwi_errand *errand, const bwi_gates *g
         bwi_make_beacon(errand->mesh, landmarks, errand->goal.place, &beacon);
         light(l, &beacon, 0);
     }
-    for (const bwi_gate *gate = gates->items; gate < gates->items + gates->count; gate++) {
+    for (const bwi_gate *gate = gates->items; gate < BWI_END(gates->items, gates->count); gate++) {
         for (uint32_t i = 0; i < l->shortcuts->station_count; i++) {
             if (l->shortcuts->vertices[i] == gate->vertex) l->rests[i] = BWI_MIN(l->rests[i], gate->cost);
         }
@@ -165,7 +165,7 @@ static BWI_NOINLINE double work_out_rest(const bwi_guide *guide, uint32_t vertex
     bwi_point at = mesh->vertices[vertex].at;
     uint32_t island = mesh->base->zones[mesh->zones[mesh->edges[mesh->vertices[vertex].edge].zone].base].island;
     double least = guide->cap;
-    for (const bwi_lit_beacon *lit = guide->lit.items; lit < guide->lit.items + guide->lit.count; lit++) {
+    for (const bwi_lit_beacon *lit = guide->lit.items; lit < BWI_END(guide->lit.items, guide->lit.count); lit++) {
         if (lit->beacon.island != island || lit->rest >= least) continue;
         double gap = bwi_distance(at, lit->beacon.at);
         if (lit->rest + guide->lowest * gap >= least) continue;
@@ -189,7 +189,7 @@ double bwi_guide_rest_of_node(const bwi_guide *guide, const bwi_graph_node *node
     if (!node->shown.is_stitched || least == 0) return by_air;
     bwi_beacon beacon;
     bwi_make_beacon(guide->mesh, guide->landmarks, node->place, &beacon);
-    for (const bwi_lit_beacon *lit = guide->lit.items; lit < guide->lit.items + guide->lit.count; lit++) {
+    for (const bwi_lit_beacon *lit = guide->lit.items; lit < BWI_END(guide->lit.items, guide->lit.count); lit++) {
         if (lit->rest >= least) continue;
         double rest = lit->rest + guide->lowest * gap_between(&beacon, &lit->beacon);
         least = BWI_MIN(least, rest);

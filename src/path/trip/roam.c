@@ -140,7 +140,7 @@ static void start_on_link(bw_query *query) {
         offer(query, (bwi_way){.before = way, .vertex = GOAL, .link = start->link, .cost = cost});
     }
     bwi_gates gates = bwi_gates_of(query->mesh, rules, start, false);
-    for (const bwi_gate *gate = gates.items; gate < gates.items + gates.count; gate++) {
+    for (const bwi_gate *gate = gates.items; gate < BWI_END(gates.items, gates.count); gate++) {
         offer(query, (bwi_way){.before = way, .vertex = gate->vertex, .link = start->link, .cost = gate->cost});
     }
 }
@@ -187,7 +187,7 @@ static void go_on_from(bw_query *query, uint32_t number, uint32_t *work) {
     const bw_traversal *rules = r->errand->terms.options.rules;
     bwi_way way = r->ways.items[number];
     const bwi_graph_node *node = &graph->nodes[way.vertex];
-    for (const bwi_gate *gate = r->goal_gates.items; gate < r->goal_gates.items + r->goal_gates.count; gate++) {
+    for (const bwi_gate *gate = r->goal_gates.items; gate < BWI_END(r->goal_gates.items, r->goal_gates.count); gate++) {
         if (gate->vertex != way.vertex) continue;
         offer(query,
               (bwi_way){.before = number, .vertex = GOAL, .link = r->errand->goal.link, .cost = way.cost + gate->cost});

@@ -88,7 +88,8 @@ static bool reroute(rerouter *r) {
     const bw_mesh *mesh = r->search->mesh;
     uint32_t kept = 0, earliest = 0;
     b->rerouted.count = 0;
-    for (const bwi_bend_knot *knot = b->knots.items; knot < b->knots.items + b->knots.count && !r->failed; knot++) {
+    for (const bwi_bend_knot *knot = b->knots.items; knot < BWI_END(b->knots.items, b->knots.count) && !r->failed;
+         knot++) {
         passage p;
         if (knot->point.vertex == BW_NONE || mesh->vertices[knot->point.vertex].kind != BWI_INNER) continue;
         if (!find_passage(mesh, &b->corridor.portals, knot, &p) || p.first < BWI_MAX(earliest, kept)) continue;
