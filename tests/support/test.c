@@ -91,7 +91,9 @@ double random_between(uint64_t *seed, double low, double high) {
 
 static void *counted_allocate(void *user, size_t size) {
     test_heap *heap = user;
-    if (++heap->allocations == heap->failing) return NULL;
+    long number = ++heap->allocations;
+    if (number == heap->failing || (heap->keeps_failing && heap->failing && number > heap->failing)) return NULL;
+    if (heap->most_bytes && (double)size + (double)heap->live_bytes > (double)heap->most_bytes) return NULL;
     max_align_t *block = malloc(sizeof *block + size);
     if (!block) return NULL;
     *(size_t *)block = size;

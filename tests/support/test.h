@@ -48,7 +48,9 @@ double random_between(uint64_t *seed, double low, double high);
 // An allocator that counts, and that can be made to fail.
 typedef struct test_heap {
     atomic_long allocations, live_blocks, live_bytes;
-    long failing; // the allocation that is refused, counted from 1; 0 means none
+    long failing;       // the allocation that is refused, counted from 1; 0 means none
+    bool keeps_failing; // so are all after it
+    long most_bytes;    // that may be live; 0 means any number
 } test_heap;
 
 bw_allocator test_allocator(test_heap *heap);
