@@ -77,25 +77,29 @@ static bool add_faces(binner *b, const bwi_level *level, tile_range columns, til
     return ok;
 }
 
-static bool differ(tile_range a, tile_range b) {
-    return a.first != b.first || a.last != b.last;
+static bool add_alike(binner *b, const bwi_level *level, bwi_box cells, uint32_t first, uint32_t end) {
+    tile_range columns = tiles_near(b, cells.low.x, cells.high.x, b->tiles.low.x, b->tiles.high.x);
+    tile_range rows = tiles_near(b, cells.low.z, cells.high.z, b->tiles.low.z, b->tiles.high.z);
+    return add_faces(b, level, columns, rows, first, end);
 }
 
 static bool list_runs(binner *b, const bwi_level *level) {
-    tile_range columns = {1, 0}, rows = {1, 0};
+    bwi_box run_cells = {{0, 0}, {0, 0}};
+    int32_t below = b->margin + 1, above = b->margin;
     uint32_t first = 0;
     for (uint32_t face = 0; face < level->face_count; face++) {
-        if (face + BWI_FACES_AHEAD < level->face_count) bwi_prefetch_box(level, face + BWI_FACES_AHEAD);
         bwi_box cells = bwi_box_of_face(level, face).cells;
-        tile_range own_columns = tiles_near(b, cells.low.x, cells.high.x, b->tiles.low.x, b->tiles.high.x);
-        tile_range own_rows = tiles_near(b, cells.low.z, cells.high.z, b->tiles.low.z, b->tiles.high.z);
-        if (!differ(own_columns, columns) && !differ(own_rows, rows)) continue;
-        if (!add_faces(b, level, columns, rows, first, face)) return false;
-        columns = own_columns;
-        rows = own_rows;
+        // Two cells are in one tile if only their low bits differ.
+        int32_t change = ((cells.low.x - below) ^ (run_cells.low.x - below)) |
+                         ((cells.low.z - below) ^ (run_cells.low.z - below)) |
+                         ((cells.high.x + above) ^ (run_cells.high.x + above)) |
+                         ((cells.high.z + above) ^ (run_cells.high.z + above));
+        if ((uint32_t)change < BWI_TILE_CELLS) continue;
+        if (face && !add_alike(b, level, run_cells, first, face)) return false;
+        run_cells = cells;
         first = face;
     }
-    return add_faces(b, level, columns, rows, first, level->face_count);
+    return level->face_count == 0 || add_alike(b, level, run_cells, first, level->face_count);
 }
 
 // A counting sort, which keeps the order of equals.

@@ -114,7 +114,7 @@ bwi_point bwi_find_crossing(const bwi_layers *layer, bwi_point at, bwi_point far
     double way = 0;
     for (uint32_t i = 0; i < field->long_face_count; i++) {
         bwi_boxed_face near = field->long_faces[i];
-        if (!bwi_boxes_meet(near.cells, (bwi_box){cell, cell}) || !can_bound(&end, near.face)) continue;
+        if (!bwi_face_is_near(&near, cell) || !can_bound(&end, near.face)) continue;
         for (uint32_t edge = 0; edge < 3; edge++) {
             double own_way = way_to_line(&end, near.face, edge);
             way = BWI_MAX(way, own_way);

@@ -6,73 +6,92 @@
 
 #include "base/compiler.h"
 
-// The nodes of a neighbouring column that are still to be tried, the highest first.
-typedef struct candidates {
-    uint32_t next, end;
-} candidates;
+// What a node has beside it.
+enum {
+    HAS_WEST = 1,
+    HAS_EAST = 2,
+    IS_FLANKED = HAS_WEST | HAS_EAST,
+};
 
-// Copies of the field's members, which the compiler can keep in registers.
-typedef struct linker {
-    const bwi_node *nodes;
-    bwi_links *links;
-    uint8_t *is_open;
-    double climb, headroom;
-} linker;
+// Pairs the nodes of a span of columns with those `back` columns before them. Both come in the same order, by column
+// and then from the top, so this is a merge. Of two nodes within a step of one neighbour, the higher gets it.
+BWI_INLINE void link_span(const bwi_field *field, size_t first, size_t end, uint32_t back, bwi_heading heading,
+                          uint8_t *flanks) {
+    const bwi_node *nodes = field->nodes;
+    const uint32_t *columns = field->columns;
+    bwi_links *links = field->links;
+    double climb = field->rules->climb;
+    for (size_t node = field->starts[first], other = field->starts[first - back], last = field->starts[end];
+         node < last;) {
+        uint32_t own = columns[node], column = columns[other] + back;
+        double high = nodes[node].high + climb;
+        if (BWI_UNLIKELY(column < own || (column == own && nodes[other].low > high))) {
+            other++;
+        } else if (BWI_UNLIKELY(column > own || nodes[other].high < nodes[node].low - climb)) {
+            // A floor to the west makes no ledge, though a higher node has the link to it.
+            if (heading == BWI_WEST && columns[other - 1] + 1 == own && nodes[other - 1].low <= high) {
+                flanks[node] = HAS_WEST;
+            }
+            node++;
+        } else {
+            links[node].to[heading] = (uint32_t)other;
+            links[other].to[bwi_turned(heading, 2)] = (uint32_t)node;
+            if (heading == BWI_WEST) {
+                flanks[node] = HAS_WEST;
+                flanks[other] |= HAS_EAST;
+            }
+            node++;
+            other++;
+        }
+    }
+}
+
+bool bwi_link_nodes(bwi_arena *arena, bwi_field *field) {
+    const bwi_links *links = field->links = BWI_TAKE_ZEROED(arena, bwi_links, field->node_count);
+    uint8_t *is_open = field->is_open = BWI_TAKE(arena, uint8_t, field->node_count);
+    uint8_t *flanks = BWI_TAKE_ZEROED(arena, uint8_t, field->node_count);
+    if (arena->failed) return false;
+    uint32_t width = (uint32_t)field->width;
+    for (size_t row = 0, end = width * (size_t)field->depth; row < end; row += width) {
+        link_span(field, row + 1, row + width, 1, BWI_WEST, flanks);
+        if (row) link_span(field, row, row + width, width, BWI_SOUTH, flanks);
+    }
+    is_open[0] = false;
+    // A floor counts in every cell that it touches, so a ledge is in a cell that lacks any of its eight neighbours.
+    for (uint32_t node = 1, count = field->node_count; node < count; node++) {
+        const uint32_t *to = links[node].to;
+        is_open[node] = (flanks[node] & flanks[to[BWI_NORTH]] & flanks[to[BWI_SOUTH]]) == IS_FLANKED;
+    }
+    return true;
+}
 
 // Two nodes may each have room while the way up from one to the other has none.
-BWI_INLINE void check_way(const linker *l, uint32_t from, uint32_t to) {
-    const bwi_node *here = &l->nodes[from], *there = &l->nodes[to];
-    double rise = BWI_MIN(there->top, here->high + l->climb);
-    if (bwi_is_roomy(there, l->headroom) && here->ceiling - rise < l->headroom) l->is_open[from] = false;
-}
-
-// Returns the highest candidate within a step of a node, or 0. It links back, unless it has found a higher node.
-BWI_INLINE uint32_t link_back(const linker *l, uint32_t node, bwi_node here, candidates *behind, bwi_heading back) {
-    for (; behind->next < behind->end; behind->next++) {
-        uint32_t other = behind->next;
-        const bwi_node *there = &l->nodes[other];
-        if (there->low > here.high + l->climb) continue;
-        if (there->high < here.low - l->climb) break;
-        if (!l->links[other].to[back]) l->links[other].to[back] = node;
-        if (BWI_UNLIKELY(there->top != here.top) && bwi_is_roomy(&here, l->headroom)) {
-            if (here.ceiling - there->top < l->headroom) check_way(l, node, other);
-            if (there->ceiling - here.top < l->headroom) check_way(l, other, node);
-        }
-        return other;
-    }
-    return 0;
-}
-
-static void link_nodes(bwi_field *field) {
-    const linker l = {field->nodes, field->links, field->is_open, field->rules->climb, field->rules->headroom};
-    uint32_t roomy_count = 0;
-    for (int32_t z = 0, width = field->width; z < field->depth; z++) {
-        const uint32_t *row = field->starts + z * width;
-        for (int32_t x = 0; x < width; x++) {
-            uint32_t node = row[x], end = row[x + 1];
-            if (node == end) continue;
-            candidates west = {x > 0 ? row[x - 1] : node, node};
-            candidates south = z > 0 ? (candidates){row[x - width], row[x - width + 1]} : (candidates){0, 0};
-            do {
-                bwi_node here = l.nodes[node];
-                roomy_count += l.is_open[node] = bwi_is_roomy(&here, l.headroom);
-                uint32_t to_west = link_back(&l, node, here, &west, BWI_EAST);
-                uint32_t to_south = link_back(&l, node, here, &south, BWI_NORTH);
-                l.links[node] = (bwi_links){{[BWI_WEST] = to_west, [BWI_SOUTH] = to_south}};
-            } while (++node < end);
+static bool has_room_to_leave(const bwi_field *field, uint32_t node) {
+    const bwi_node *here = &field->nodes[node];
+    double headroom = field->rules->headroom, highest_step = here->high + field->rules->climb;
+    for (uint32_t heading = 0; heading < 4; heading++) {
+        uint32_t next = field->links[node].to[heading];
+        if (field->is_open[next] && here->ceiling - bwi_lesser(field->nodes[next].top, highest_step) < headroom) {
+            return false;
         }
     }
-    field->roomy_count = roomy_count;
+    return true;
 }
 
-static bool is_flanked(const bwi_links *links) {
-    return links->to[BWI_WEST] && links->to[BWI_EAST];
-}
-
-// A floor counts in every cell that it touches, so a ledge is in a cell that lacks any of its eight neighbours.
-static bool is_clear_of_ledges(const bwi_links *links, uint32_t node) {
-    const bwi_links *own = &links[node];
-    return is_flanked(own) && is_flanked(&links[own->to[BWI_NORTH]]) && is_flanked(&links[own->to[BWI_SOUTH]]);
+// Finds how far each node is from a blocked one to its west, up to the furthest that matters.
+static void measure_from_west(const bwi_field *field, uint8_t *distances) {
+    const bwi_links *links = field->links;
+    const uint8_t *is_open = field->is_open;
+    distances[0] = 0;
+    for (uint32_t node = 1, count = field->node_count, far = field->rules->reach[0]; node < count; node++) {
+        uint32_t distance = distances[links[node].to[BWI_WEST]] + 1U;
+        distances[node] = (uint8_t)far;
+        if (BWI_UNLIKELY(is_open[node] != 1) && !(is_open[node] && has_room_to_leave(field, node))) {
+            distances[node] = 0;
+        } else if (BWI_UNLIKELY(distance < far)) {
+            distances[node] = (uint8_t)distance;
+        }
+    }
 }
 
 // Nodes are numbered row by row, so those to the west and south of one come before it.
@@ -80,18 +99,12 @@ static void close_near_blocked(bwi_field *field, uint8_t *distances, uint8_t *re
     const bwi_links *links = field->links;
     const uint8_t *reach_at = field->rules->reach;
     uint8_t *is_open = field->is_open;
-    uint32_t count = field->node_count, far = reach_at[0];
-    distances[0] = reaches[0] = 0;
-    for (uint32_t node = 1; node < count; node++) {
-        uint32_t distance = distances[links[node].to[BWI_WEST]] + 1U;
-        bool is_clear = is_open[node] && is_clear_of_ledges(links, node);
-        distances[node] = is_clear ? (uint8_t)BWI_MIN(distance, far) : 0;
-    }
+    uint32_t count = field->node_count;
+    reaches[0] = 0;
     for (uint32_t node = count - 1; node > 0; node--) {
         int distance = distances[links[node].to[BWI_EAST]] + 1, from_north = reaches[links[node].to[BWI_NORTH]] - 1;
-        distance = BWI_MIN(distance, distances[node]);
-        distances[node] = (uint8_t)distance;
-        reaches[node] = (uint8_t)BWI_MAX(from_north, reach_at[distance]);
+        if (BWI_UNLIKELY(distance < distances[node])) distances[node] = (uint8_t)distance;
+        reaches[node] = (uint8_t)BWI_MAX(from_north, reach_at[distances[node]]);
     }
     for (uint32_t node = 1; node < count; node++) {
         int from_south = reaches[links[node].to[BWI_SOUTH]] - 1, reach = BWI_MAX(from_south, reaches[node]);
@@ -101,14 +114,10 @@ static void close_near_blocked(bwi_field *field, uint8_t *distances, uint8_t *re
 }
 
 bool bwi_erode(bwi_arena *arena, bwi_field *field) {
-    field->links = BWI_TAKE(arena, bwi_links, field->node_count);
-    field->is_open = BWI_TAKE(arena, uint8_t, field->node_count);
     uint8_t *distances = BWI_TAKE(arena, uint8_t, field->node_count);
     uint8_t *reaches = BWI_TAKE(arena, uint8_t, field->node_count);
     if (arena->failed) return false;
-    field->is_open[0] = false;
-    field->links[0] = (bwi_links){{0}};
-    link_nodes(field);
+    measure_from_west(field, distances);
     close_near_blocked(field, distances, reaches);
     return true;
 }

@@ -45,6 +45,15 @@ typedef struct bwi_boxed_face {
     uint32_t face;
 } bwi_boxed_face;
 
+// With one branch, since most boxes of a list fail some test and none is easy to predict.
+static inline bool bwi_face_is_near(const bwi_boxed_face *face, bwi_point cell) {
+    bwi_box box = face->cells;
+    return ((cell.x - box.low.x) | (cell.z - box.low.z) | (box.high.x - cell.x) | (box.high.z - cell.z)) >= 0;
+}
+
+// A value of `is_open` before the erosion, for a node that may have too little room to step up from.
+#define BWI_UNDER_LOW_CEILING 2
+
 // Node 0 and patch 0 stand for none.
 typedef struct bwi_field {
     const bwi_level *level;
@@ -69,16 +78,20 @@ typedef struct bwi_field {
     bool is_stacked;  // some column has more than one
     uint32_t *starts; // column c has the nodes from starts[c] up to starts[c + 1], the highest first
     bwi_node *nodes;
-    bool *is_level; // for each node, whether all of its patches are at one height
+    uint32_t *columns; // for each node
+    bool *is_level;    // for each node, whether all of its patches are at one height
     bwi_links *links;
     uint8_t *is_open;     // for each node, whether an agent may stand there
-    uint32_t roomy_count; // nodes with enough headroom
+    uint32_t roomy_count; // nodes with enough headroom, if those at ledges are like the others
 } bwi_field;
 
 // The stages of a field whose faces are set. Each returns false when there is no memory.
 bool bwi_add_floors(bwi_arena *arena, bwi_field *field);
+// Opens the nodes that are not at a ledge.
+bool bwi_link_nodes(bwi_arena *arena, bwi_field *field);
+// Closes those that lack headroom. Only the others are sure to get their true `top` and `ceiling`.
 bool bwi_add_obstacles(bwi_arena *arena, bwi_field *field);
-// Links the nodes, and opens those that are clear of walls and ledges.
+// Closes those that are too near a closed one.
 bool bwi_erode(bwi_arena *arena, bwi_field *field);
 
 static inline void bwi_note_if_long(bwi_field *field, uint32_t face, bwi_box cells) {
@@ -93,10 +106,6 @@ static inline void bwi_note_if_long(bwi_field *field, uint32_t face, bwi_box cel
     bwi_corners t = bwi_face_corners(field->level, face);
     bool is_along_axis = (t.a.x == t.b.x && t.a.x == t.c.x) || (t.a.z == t.b.z && t.a.z == t.c.z);
     if (!is_along_axis) field->long_faces[field->long_face_count++] = (bwi_boxed_face){near, face};
-}
-
-static inline bool bwi_is_roomy(const bwi_node *node, double headroom) {
-    return node->ceiling - node->top >= headroom;
 }
 
 // Whether a patch in the node's column is its floor, or is hidden just under that.

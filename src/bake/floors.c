@@ -73,10 +73,10 @@ BWI_INLINE bwi_node *stack_patch(bwi_node *node, bwi_node *end, const bwi_patch 
         *end = carried;
         return end + 1;
     }
-    node->top = BWI_MIN(node->top, patch->low);
+    node->top = bwi_lesser(node->top, patch->low);
     if (patch->high < node->low - hair) return end;
-    node->low = patch->low > node->high + hair ? patch->low : BWI_MIN(node->low, patch->low);
-    node->high = BWI_MAX(node->high, patch->high);
+    node->low = patch->low > node->high + hair ? patch->low : bwi_lesser(node->low, patch->low);
+    node->high = bwi_greater(node->high, patch->high);
     return end;
 }
 
@@ -84,19 +84,19 @@ static void make_nodes(bwi_field *field, size_t column_count) {
     const bwi_patch *patches = field->patches;
     const uint32_t *firsts = field->first_patches;
     double climb = field->rules->climb, hair = field->rules->hair;
-    uint32_t *starts = field->starts;
+    uint32_t *starts = field->starts, *columns = field->columns;
     bool *is_level = field->is_level;
     bwi_node *nodes = field->nodes, *node = nodes;
     *node++ = (bwi_node){0, 0, 0, 0};
+    columns[0] = BW_NONE - 1; // beside no other
     for (size_t column = 0; column < column_count; column++) {
         starts[column] = (uint32_t)(node - nodes);
-        if (column + COLUMNS_AHEAD < column_count) {
-            BWI_PREFETCH(&patches[firsts[column + COLUMNS_AHEAD]]);
-            BWI_PREFETCH(&patches[patches[firsts[column + COLUMNS_AHEAD / 2]].next]);
-        }
         if (!firsts[column]) continue;
+        BWI_PREFETCH(&patches[firsts[column + COLUMNS_AHEAD]]);
+        BWI_PREFETCH(&patches[patches[firsts[column + COLUMNS_AHEAD / 2]].next]);
         const bwi_patch *patch = &patches[firsts[column]];
         if (!patch->next) {
+            columns[node - nodes] = (uint32_t)column;
             is_level[node - nodes] = patch->low == patch->high;
             *node++ = (bwi_node){patch->low, patch->high, patch->high, INFINITY};
             continue;
@@ -106,9 +106,10 @@ static void make_nodes(bwi_field *field, size_t column_count) {
         for (uint32_t p = patch->next; p; p = patches[p].next) end = stack_patch(node, end, &patches[p], climb, hair);
         field->is_stacked |= end > node + 1;
         for (double above = INFINITY; node < end; node++) {
+            columns[node - nodes] = (uint32_t)column;
             is_level[node - nodes] = node->top == node->high;
             node->ceiling = above;
-            above = BWI_MIN(above, node->top);
+            above = bwi_lesser(above, node->top);
             node->top = node->high;
         }
     }
@@ -118,10 +119,11 @@ static void make_nodes(bwi_field *field, size_t column_count) {
 bool bwi_add_floors(bwi_arena *arena, bwi_field *field) {
     fit_to_floors(field);
     size_t column_count = (size_t)field->width * (size_t)field->depth;
-    field->first_patches = BWI_TAKE_ZEROED(arena, uint32_t, column_count);
+    field->first_patches = BWI_TAKE_ZEROED(arena, uint32_t, column_count + COLUMNS_AHEAD);
     field->starts = BWI_TAKE(arena, uint32_t, column_count + 1);
     if (arena->failed || !make_patches(arena, field, column_count)) return false;
     field->nodes = BWI_TAKE(arena, bwi_node, field->patch_count);
+    field->columns = BWI_TAKE(arena, uint32_t, field->patch_count);
     field->is_level = BWI_TAKE(arena, bool, field->patch_count);
     if (arena->failed) return false;
     make_nodes(field, column_count);
@@ -131,17 +133,21 @@ bool bwi_add_floors(bwi_arena *arena, bwi_field *field) {
 double bwi_floor_height(const bwi_field *field, uint32_t column, uint32_t node, bwi_point at) {
     const bwi_patch *patches = field->patches;
     const bwi_node *n = &field->nodes[node];
+    uint32_t first = field->first_patches[column];
     if (field->is_level[node]) return n->high;
     double x = field->first_cell.x + 0.5 + (double)at.x / BWI_CELL_STEPS;
     double z = field->first_cell.z + 0.5 + (double)at.z / BWI_CELL_STEPS;
 
     // Over a crack or a steep bit no floor is right under the point, and the highest one is carried on to it.
     double under = -INFINITY, beside = n->high;
-    for (uint32_t p = field->first_patches[column]; p; p = patches[p].next) {
+    for (uint32_t p = first; p; p = patches[p].next) {
         if (!bwi_is_patch_of(field, &patches[p], n)) continue;
         bwi_piercing hit = bwi_pierce(bwi_face_corners(field->level, patches[p].face), x, z);
-        if (hit.facing) under = BWI_MAX(under, hit.y);
-        if (patches[p].high == n->high && hit.y < beside) beside = BWI_MAX(hit.y, n->low);
+        if (hit.facing) {
+            under = bwi_greater(under, hit.y);
+        } else if (patches[p].high == n->high && hit.y < beside) {
+            beside = BWI_MAX(hit.y, n->low);
+        }
     }
     return under > -INFINITY ? under : beside;
 }

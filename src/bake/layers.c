@@ -10,21 +10,30 @@ static void add_contact(bwi_layers *layers, uint32_t from, uint32_t to) {
 // Follows squares eastwards from a node, for at most `room`. `run_after` holds one more than the run of each node.
 static void add_run(bwi_layers *layers, uint32_t column, uint32_t node, uint32_t room, uint32_t *run_after) {
     const bwi_field *field = layers->field;
-    uint32_t run = layers->run_count++, length = 0, last_south = 0;
+    const bwi_links *links = field->links;
+    const uint8_t *is_open = field->is_open;
+    uint32_t *souths = layers->souths + layers->rung_count, *norths = layers->norths + layers->rung_count;
+    uint32_t run = layers->run_count++, length = 0, last_south = 0, north = links[node].to[BWI_NORTH];
     double low = INFINITY, high = -INFINITY;
-    layers->runs[run] = (bwi_run){.column = column, .node = node, .first_contact = BW_NONE};
-    do {
+    layers->runs[run] = (bwi_run){column, node, .first_rung = layers->rung_count, .first_contact = BW_NONE};
+    for (;; length++) {
+        souths[length] = node;
+        norths[length] = north;
+        uint32_t east = links[node].to[BWI_EAST], opposite = links[north].to[BWI_EAST];
+        if (length == room || !is_open[east] || !is_open[opposite] || opposite != links[east].to[BWI_NORTH]) break;
         run_after[node] = run + 1;
-        low = BWI_MIN(low, field->nodes[node].low);
-        high = BWI_MAX(high, field->nodes[node].high);
-        uint32_t south = run_after[field->links[node].to[BWI_SOUTH]];
-        if (south != last_south && south) {
+        low = bwi_lesser(low, field->nodes[node].low);
+        high = bwi_greater(high, field->nodes[node].high);
+        uint32_t south = run_after[links[node].to[BWI_SOUTH]];
+        if (BWI_UNLIKELY(south != last_south) && south) {
             add_contact(layers, run, south - 1);
             add_contact(layers, south - 1, run);
         }
         last_south = south;
-        node = field->links[node].to[BWI_EAST];
-    } while (++length < room && bwi_has_square(field, node));
+        node = east;
+        north = opposite;
+    }
+    layers->rung_count += length + 1;
     layers->runs[run].length = length;
     layers->runs[run].low = low;
     layers->runs[run].high = high;
@@ -38,11 +47,12 @@ static void find_runs(bwi_layers *layers, uint32_t *run_after) {
     int32_t first_x = BWI_MAX(corner.x, 0);
     if (first_x >= end.x) return;
     for (int32_t z = BWI_MAX(corner.z, 0); z < end.z; z++) {
-        uint32_t column = (uint32_t)(z * field->width + first_x), end_column = (uint32_t)(z * field->width + end.x);
-        for (uint32_t node = field->starts[column], end_node = field->starts[end_column]; node < end_node; node++) {
+        uint32_t first_column = (uint32_t)(z * field->width + first_x),
+                 end_column = (uint32_t)(z * field->width + end.x);
+        for (uint32_t node = field->starts[first_column], end_node = field->starts[end_column]; node < end_node;
+             node++) {
             if (run_after[node] || !field->is_open[node] || !bwi_has_square(field, node)) continue;
-            while (field->starts[column + 1] <= node) column++;
-            add_run(layers, column, node, end_column - column, run_after);
+            add_run(layers, field->columns[node], node, end_column - field->columns[node], run_after);
         }
     }
 }
@@ -54,6 +64,8 @@ bool bwi_start_layers(bwi_arena *arena, const bwi_field *field, bwi_layers *laye
     *layers = (bwi_layers){.field = field};
     layers->runs = BWI_TAKE(arena, bwi_run, most_runs);
     layers->contacts = BWI_TAKE(arena, bwi_contact, 2 * most_runs);
+    layers->souths = BWI_TAKE(arena, uint32_t, field->node_count);
+    layers->norths = BWI_TAKE(arena, uint32_t, field->node_count);
     layers->members = BWI_TAKE(arena, uint32_t, most_runs);
     layers->nodes = BWI_TAKE_ZEROED(arena, uint32_t, column_count);
     layers->has_square = BWI_TAKE_ZEROED(arena, uint8_t, column_count);
@@ -65,24 +77,23 @@ bool bwi_start_layers(bwi_arena *arena, const bwi_field *field, bwi_layers *laye
 
 // Whether the layer already has another floor at a corner of one of the run's squares.
 static bool lies_over_layer(const bwi_layers *layers, const bwi_run *run) {
-    const bwi_links *links = layers->field->links;
-    const uint32_t *south_row = layers->nodes + run->column, *north_row = south_row + layers->field->width;
     if (!layers->field->is_stacked) return false;
-    for (uint32_t i = 0, node = run->node; i <= run->length; i++, node = links[node].to[BWI_EAST]) {
-        if (south_row[i] && south_row[i] != node) return true;
-        if (north_row[i] && north_row[i] != links[node].to[BWI_NORTH]) return true;
+    const uint32_t *south_row = layers->nodes + run->column, *north_row = south_row + layers->field->width;
+    const uint32_t *souths = layers->souths + run->first_rung, *norths = layers->norths + run->first_rung;
+    uint32_t clashes = 0;
+    for (size_t i = 0, count = run->length + 1; i < count; i++) {
+        clashes |=
+            ((south_row[i] != 0) & (south_row[i] != souths[i])) | ((north_row[i] != 0) & (north_row[i] != norths[i]));
     }
-    return false;
+    return clashes != 0;
 }
 
 static void take_run(bwi_layers *layers, uint32_t index) {
-    const bwi_links *links = layers->field->links;
     bwi_run *run = &layers->runs[index];
-    uint32_t *south_row = layers->nodes + run->column, *north_row = south_row + layers->field->width;
-    for (uint32_t i = 0, node = run->node, length = run->length; i <= length; i++, node = links[node].to[BWI_EAST]) {
-        south_row[i] = node;
-        north_row[i] = links[node].to[BWI_NORTH];
-    }
+    uint32_t *south_row = layers->nodes + run->column;
+    size_t size = (run->length + 1) * sizeof *south_row;
+    memcpy(south_row, layers->souths + run->first_rung, size);
+    memcpy(south_row + layers->field->width, layers->norths + run->first_rung, size);
     memset(layers->has_square + run->column, true, run->length);
     run->tried_by = BW_NONE;
     layers->members[layers->member_count++] = index;

@@ -8,6 +8,7 @@
 typedef struct bwi_run {
     uint32_t column, node; // at its south-west corner
     uint32_t length;
+    uint32_t first_rung; // it has one more of them than squares
     uint32_t first_contact;
     uint32_t tried_by; // the last layer that was offered it, or BW_NONE once one has taken it
     double low, high;  // of its floor
@@ -23,7 +24,8 @@ typedef struct bwi_layers {
     const bwi_field *field;
     bwi_run *runs;
     bwi_contact *contacts;
-    uint32_t run_count, contact_count, next_seed, layer_count;
+    uint32_t *souths, *norths; // the nodes at the ends of each *rung*, which is a side of a square along Z
+    uint32_t rung_count, run_count, contact_count, next_seed, layer_count;
 
     uint32_t *members, member_count; // its runs
     uint32_t square_count;

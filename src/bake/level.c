@@ -171,7 +171,6 @@ static void find_floors(bwi_level *level, const bwi_bake_rules *rules) {
     bwi_bounds bounds = bwi_empty_bounds();
     double area = 0;
     for (uint32_t face = 0; face < level->face_count; face++) {
-        if (face + BWI_FACES_AHEAD < level->face_count) bwi_prefetch_corners(level, face + BWI_FACES_AHEAD);
         bwi_corners corners = bwi_face_corners(level, face);
         bw_vec3 normal = bwi_normal(corners);
         if (bwi_faces_along(rules, normal, normal.y)) {

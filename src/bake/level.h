@@ -2,6 +2,7 @@
 #ifndef BWI_LEVEL_H
 #define BWI_LEVEL_H
 
+#include "bake/extremes.h"
 #include "bake/rules.h"
 #include "base/arena.h"
 #include "base/compiler.h"
@@ -76,10 +77,10 @@ typedef struct bwi_face_box {
 static inline bwi_face_box bwi_box_of_face(const bwi_level *level, uint32_t face) {
     const uint32_t *vertices = level->faces[face].vertices;
     bwi_spot a = level->spots[vertices[0]], b = level->spots[vertices[1]], c = level->spots[vertices[2]];
-    bwi_face_box box = {{a.at, a.at}, BWI_MIN(a.y, b.y), BWI_MAX(a.y, b.y)};
+    bwi_face_box box = {{a.at, a.at}, bwi_lesser(a.y, b.y), bwi_greater(a.y, b.y)};
     bwi_box_add(&box.cells, b.at);
     bwi_box_add(&box.cells, c.at);
-    return (bwi_face_box){box.cells, BWI_MIN(box.low, c.y), BWI_MAX(box.high, c.y)};
+    return (bwi_face_box){box.cells, bwi_lesser(box.low, c.y), bwi_greater(box.high, c.y)};
 }
 
 // Exporters sort faces by material, so their vertices come from all over. These ask for them some faces ahead.
@@ -137,7 +138,8 @@ static inline bwi_piercing bwi_pierce(bwi_corners t, double x, double z) {
     double for_a = (t.b.z - z) * (t.c.x - x) - (t.b.x - x) * (t.c.z - z);
     double for_b = (t.c.z - z) * (t.a.x - x) - (t.c.x - x) * (t.a.z - z);
     double for_c = (t.a.z - z) * (t.b.x - x) - (t.a.x - x) * (t.b.z - z);
-    int facing = (for_a >= 0 && for_b >= 0 && for_c >= 0) - (for_a <= 0 && for_b <= 0 && for_c <= 0);
+    int facing =
+        (bwi_lesser(for_a, bwi_lesser(for_b, for_c)) >= 0) - (bwi_greater(for_a, bwi_greater(for_b, for_c)) <= 0);
     return (bwi_piercing){facing,
                           t.a.y + (for_b * (t.b.y - t.a.y) + for_c * (t.c.y - t.a.y)) / (for_a + for_b + for_c)};
 }

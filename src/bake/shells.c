@@ -82,7 +82,7 @@ static uint32_t find_feet(const finder *f, const uint32_t *balances, uint32_t *f
 }
 
 // Keeps the feet of rims that are long enough to go round an island. That spares pairing the faces of all the trees.
-static bool find_rims(const finder *f, const uint32_t *balances) {
+static bool find_rims(const finder *f, const uint32_t *balances, leads *from) {
     const bwi_level *level = f->level;
     uint32_t *rims = BWI_TAKE(f->arena, uint32_t, level->vertex_count);
     uint32_t *footed = BWI_TAKE(f->arena, uint32_t, level->face_count);
@@ -99,22 +99,26 @@ static bool find_rims(const finder *f, const uint32_t *balances) {
         lengths[bwi_sets_join(rims, a, b)] = length;
     }
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t vertex = level->faces[footed[i]].vertices[f->feet[footed[i]] / 2];
-        if (lengths[bwi_sets_find(rims, vertex)] < f->least_rim) f->feet[footed[i]] = 0;
+        uint32_t foot = f->feet[footed[i]] / 2;
+        const uint32_t *v = level->faces[footed[i]].vertices;
+        if (lengths[bwi_sets_find(rims, v[foot])] < f->least_rim) {
+            f->feet[footed[i]] = 0;
+        } else { // a foot needs no edge that runs back, so one is made up
+            leads *back = &from[v[(foot + 1) % 3]];
+            *back = (leads){back->any | 1U << v[foot] % 32, back->shared | 1U << v[foot] % 32};
+        }
     }
     return true;
 }
 
-// Returns 1 if each edge but the foot may have one that runs back. Otherwise it forgets the edges, and returns 0.
-static uint32_t keep_or_forget(leads *from, bwi_face face, uint32_t foot) {
+// Whether each edge may have one that runs back. If not, it forgets the edges.
+BWI_INLINE bool keep_or_forget(leads *from, bwi_face face) {
     uint32_t a = face.vertices[0], b = face.vertices[1], c = face.vertices[2];
-    uint32_t stays =
-        (from[b].any >> a % 32 | foot) & (from[c].any >> b % 32 | foot >> 1) & (from[a].any >> c % 32 | foot >> 2) & 1;
-    for (uint32_t i = 0; i < 3; i++) {
-        leads *own = &from[face.vertices[i]];
-        own->any &= ~((stays ^ 1) << face.vertices[(i + 1) % 3] % 32) | own->shared;
-    }
-    return stays;
+    if (from[b].any & 1U << a % 32 && from[c].any & 1U << b % 32 && from[a].any & 1U << c % 32) return true;
+    from[a].any &= ~(1U << b % 32) | from[a].shared;
+    from[b].any &= ~(1U << c % 32) | from[b].shared;
+    from[c].any &= ~(1U << a % 32) | from[c].shared;
+    return false;
 }
 
 // Drops faces with an edge that surely none runs back along. That bares more such edges, and is repeated while it pays.
@@ -124,21 +128,24 @@ static bool peel_open_faces(finder *f) {
     leads *from = BWI_TAKE_ZEROED(f->arena, leads, f->level->vertex_count);
     uint32_t *balances = BWI_TAKE_ZEROED(f->arena, uint32_t, f->level->vertex_count);
     if (f->arena->failed) return false;
-    uint32_t *list = f->faces, count, kept = f->face_count;
-    for (uint32_t face = 0; face < kept; face++) {
+    for (uint32_t face = 0; face < f->face_count; face++) {
         note_edges(from, faces[face]);
         balance_edges(balances, faces[face]);
     }
-    if (!find_rims(f, balances)) return false;
+    if (!find_rims(f, balances, from)) return false;
+    // A pass that goes one way carries a bare edge only to later faces, so the next goes back.
+    uint32_t count;
     do {
-        count = kept;
-        kept = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            list[kept] = list[i];
-            kept += keep_or_forget(from, faces[list[i]], f->feet[list[i]]);
+        count = f->face_count;
+        uint32_t *list = f->faces, kept = 0, first = count;
+        for (uint32_t i = count; i-- > 0;) {
+            if (keep_or_forget(from, faces[list[i]])) list[--first] = list[i];
         }
-    } while (count - kept > count / 12);
-    f->face_count = kept;
+        for (uint32_t i = first; i < count; i++) {
+            if (keep_or_forget(from, faces[list[i]])) list[kept++] = list[i];
+        }
+        f->face_count = kept;
+    } while (count - f->face_count > count / 6);
     bwi_arena_rewind(f->arena, mark);
     return true;
 }

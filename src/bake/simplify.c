@@ -160,15 +160,23 @@ static bool segments_cross(bwi_point a, bwi_point b, bwi_point c, bwi_point d) {
            (double)bwi_side(c, d, a) * (double)bwi_side(c, d, b) < 0;
 }
 
+// Whether both points are beyond one side of the box. It takes one branch, as none of the four is easy to predict.
+static bool is_beside_box(bwi_box box, bwi_point p, bwi_point q) {
+    return (((p.x - box.low.x) & (q.x - box.low.x)) | ((p.z - box.low.z) & (q.z - box.low.z)) |
+            ((box.high.x - p.x) & (box.high.x - q.x)) | ((box.high.z - p.z) & (box.high.z - q.z))) < 0;
+}
+
 // Whether the rest of the outline keeps clear of the new edges, and of the ground that they give up.
 static bool is_way_clear(const simplifier *s, uint32_t corner, const bwi_point chain[4], bwi_point meeting) {
     bwi_point a = chain[0], d = chain[3];
     bwi_box box = box_round((const bwi_point[]){a, chain[1], chain[2], d, meeting}, 5, s->limits.gap);
     for (uint32_t i = 0; i < s->kept_count; i++) {
         const bwi_corner *other = &s->corners[s->kept[i]];
-        if (other->next == BW_NONE || s->kept[i] == corner || other->previous == corner) continue;
+        if (other->next == BW_NONE) continue;
         bwi_point p = other->at, q = s->corners[other->next].at;
-        if (!bwi_boxes_meet(box, box_round((const bwi_point[]){p, q}, 2, 0)) || other->next == corner) continue;
+        if (is_beside_box(box, p, q) || s->kept[i] == corner || other->previous == corner || other->next == corner) {
+            continue;
+        }
         if (segments_cross(a, meeting, p, q) || segments_cross(meeting, d, p, q)) return false;
         // Rounding may have put the meeting just behind an edge that ends at `a` or starts at `d`.
         double gap = bwi_side(p, q, meeting) >= 0 ? s->limits.gap : 2 * BWI_CORNER_GRID;

@@ -35,7 +35,7 @@ bwi_enclosure bwi_find_enclosure(const bwi_solids *solids, const bwi_layers *lay
     bwi_piercing cover = {0, INFINITY}; // the lowest
     double ceiling = INFINITY;          // of the closed surfaces
     for (const bwi_boxed_face *lid = solids->lids; lid < solids->lids + solids->count; lid++) {
-        if (!bwi_boxes_meet(lid->cells, (bwi_box){cell, cell})) continue;
+        if (!bwi_face_is_near(lid, cell)) continue;
         bwi_piercing hit = bwi_pierce(bwi_face_corners(field->level, lid->face), cell.x + RAY_X, cell.z + RAY_Z);
         if (!hit.facing || !(hit.y > start)) continue;
         uint32_t shell = field->level->shells[lid->face];

@@ -41,7 +41,8 @@ typedef enum bwi_sweep_shape {
 } bwi_sweep_shape;
 
 BWI_INLINE bwi_sweep_extent bwi_extent_with(bwi_sweep_extent e, double u, double y) {
-    return (bwi_sweep_extent){BWI_MIN(e.low_u, u), BWI_MIN(e.low_y, y), BWI_MAX(e.high_u, u), BWI_MAX(e.high_y, y)};
+    return (bwi_sweep_extent){bwi_lesser(e.low_u, u), bwi_lesser(e.low_y, y), bwi_greater(e.high_u, u),
+                              bwi_greater(e.high_y, y)};
 }
 
 // An edge as its start, and what it gains from one strip to the next.
@@ -73,8 +74,8 @@ BWI_INLINE void bwi_sweep_strip(const bwi_sweep *s, bwi_sweep_shape shape, int64
     double base = s->first.y + s->rise_v * ((double)strip + 0.5 - s->first.v) + s->rise_u * (0.5 - s->first.u);
     for (int64_t cell = first; cell <= last; cell++) {
         double centre = base + s->rise_u * (double)cell;
-        double low = shape == BWI_LEVEL_FACE ? s->first.y : BWI_MAX(centre - s->spread, e.low_y);
-        double high = shape == BWI_LEVEL_FACE ? s->first.y : BWI_MIN(centre + s->spread, e.high_y);
+        double low = shape == BWI_LEVEL_FACE ? s->first.y : bwi_greater(centre - s->spread, e.low_y);
+        double high = shape == BWI_LEVEL_FACE ? s->first.y : bwi_lesser(centre + s->spread, e.high_y);
         s->visit(s->context, (int32_t)(row + cell * s->along.stride), low, high);
     }
 }
@@ -95,8 +96,9 @@ BWI_INLINE void bwi_sweep_strips(const bwi_sweep *s, bwi_sweep_shape shape) {
         bwi_sweep_extent after = {s->last.u, s->last.y, s->last.u, s->last.y};
         if (strip < last) after = bwi_cross_section(&long_side, &short_side, (double)(strip + 1));
         bwi_sweep_strip(s, shape, strip,
-                        (bwi_sweep_extent){BWI_MIN(before.low_u, after.low_u), BWI_MIN(before.low_y, after.low_y),
-                                           BWI_MAX(before.high_u, after.high_u), BWI_MAX(before.high_y, after.high_y)});
+                        (bwi_sweep_extent){bwi_lesser(before.low_u, after.low_u), bwi_lesser(before.low_y, after.low_y),
+                                           bwi_greater(before.high_u, after.high_u),
+                                           bwi_greater(before.high_y, after.high_y)});
         before = after;
     }
 }

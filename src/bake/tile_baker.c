@@ -84,7 +84,7 @@ static bool add_layers(bwi_tile_baker *baker, bwi_field *field) {
 
     bwi_layers layers;
     bwi_solids solids;
-    if (!bwi_add_obstacles(arena, field) || !bwi_erode(arena, field)) return false;
+    if (!bwi_link_nodes(arena, field) || !bwi_add_obstacles(arena, field) || !bwi_erode(arena, field)) return false;
     if (!bwi_start_layers(arena, field, &layers) || !bwi_gather_solids(arena, field, &solids)) return false;
     baker->tally.floor += field->node_count - 1;
     baker->tally.roomy += field->roomy_count;
