@@ -1,6 +1,8 @@
 // How agents behave, and how the host controls them.
 #include "support/stroll.h"
 
+#include <string.h>
+
 static const bw_vec3 west = {-8, 0, 0}, east = {8, 0, 0}, origin = {0, 0, 0};
 
 static void two_swap_rooms_through_a_passage_for_one(void) {
@@ -275,6 +277,70 @@ static void planning_is_spread_and_warm_steps_allocate_nothing(void) {
     stroll_end(s);
 }
 
+// On the plane paths have no corners, and every agent has the same arrays as on a mesh.
+static void an_agent_takes_at_most_a_kilobyte(void) {
+    for (int is_expected = 1; is_expected < 2; is_expected++) {
+        test_heap heap = {0};
+        bw_crowd_def def = bw_default_crowd_def();
+        def.allocator = test_allocator(&heap);
+        def.expected_agents = is_expected ? 10000 : 0;
+        bw_crowd *crowd = bw_crowd_create(NULL, &def, NULL);
+        bw_agent_def agent = bw_default_agent_def();
+        for (int i = 0; i < 10000; i++) {
+            int row = i / 100;
+            agent.speed = 1 + i % 5 * 0.125;
+            agent.entry_time = i * 1e-6;
+            bw_agent_id id = bw_crowd_add_agent(crowd, (bw_vec3){i % 100, 0, row}, &agent);
+            CHECK(!bw_crowd_set_goal(crowd, id, (bw_vec3){row, 0, -50}));
+        }
+        CHECK(!bw_crowd_step(crowd, 0.05) && !bw_crowd_step(crowd, 0.05));
+        CHECK(heap.live_bytes <= 10000 * 1024);
+        bw_crowd_destroy(crowd);
+        CHECK(heap.live_blocks == 0);
+    }
+}
+
+// Agents with equal defs share a record inside.
+static void a_new_def_is_for_one_agent_alone(void) {
+    bw_crowd *crowd = bw_crowd_create(NULL, NULL, NULL);
+    bw_agent_id ids[100];
+    bw_agent_def defs[100];
+    uint64_t seed = 1;
+    for (int turn = 0; turn < 2000; turn++) {
+        int i = turn < 100 ? turn : (int)random_between(&seed, 0, 99.9), kind = (int)random_between(&seed, 0, 50);
+        double entry_time = turn < 100 ? i : defs[i].entry_time;
+        defs[i] = bw_default_agent_def();
+        defs[i].speed = kind % 5;
+        defs[i].priority = kind / 10;
+        defs[i].host_crosses = kind % 2;
+        defs[i].entry_time = entry_time;
+        if (turn >= 100 && turn % 3) {
+            CHECK(!bw_crowd_set_agent_def(crowd, ids[i], &defs[i]));
+        } else {
+            CHECK(turn < 100 || !bw_crowd_remove_agent(crowd, ids[i]));
+            ids[i] = bw_crowd_add_agent(crowd, (bw_vec3){i, 0, 0}, &defs[i]);
+        }
+        for (int k = 0; k < 100 && k <= turn; k++) {
+            bw_agent_def read = bw_default_agent_def();
+            CHECK(!bw_crowd_get_agent_def(crowd, ids[k], &read) && read.speed == defs[k].speed);
+            CHECK(read.priority == defs[k].priority && read.host_crosses == defs[k].host_crosses);
+            CHECK(read.entry_time == defs[k].entry_time);
+        }
+    }
+    bw_crowd_destroy(crowd);
+}
+
+static void a_state_of_a_later_version_is_refused_by_name(void) {
+    bw_crowd *crowd = bw_crowd_create(NULL, NULL, NULL);
+    uint8_t bytes[512];
+    size_t size = bw_crowd_save(crowd, bytes, sizeof bytes);
+    CHECK(size <= sizeof bytes && !bw_crowd_restore(crowd, bytes, size));
+    bytes[14] += 0x10; // the version is the second double, and this doubles it
+    CHECK(bw_crowd_restore(crowd, bytes, size) == BW_ERROR_DATA);
+    CHECK(strstr(bw_crowd_last_error(crowd)->message, "update Byway"));
+    bw_crowd_destroy(crowd);
+}
+
 TEST_MAIN(TEST(two_swap_rooms_through_a_passage_for_one), TEST(one_walks_smoothly_and_stops_dead),
           TEST(those_who_share_a_goal_settle_round_it), TEST(one_gets_through_a_packed_idle_crowd),
           TEST(a_perfect_circle_crosses_over), TEST(those_on_one_spot_part),
@@ -282,4 +348,5 @@ TEST_MAIN(TEST(two_swap_rooms_through_a_passage_for_one), TEST(one_walks_smoothl
           TEST(agents_enter_pass_waypoints_are_chased_and_leave), TEST(who_gives_way_follows_the_settings),
           TEST(floors_are_apart), TEST(bad_input_is_refused_and_changes_nothing),
           TEST(a_saved_state_fits_only_an_equal_mesh), TEST(each_allocation_may_fail),
-          TEST(planning_is_spread_and_warm_steps_allocate_nothing))
+          TEST(planning_is_spread_and_warm_steps_allocate_nothing), TEST(an_agent_takes_at_most_a_kilobyte),
+          TEST(a_new_def_is_for_one_agent_alone), TEST(a_state_of_a_later_version_is_refused_by_name))

@@ -95,8 +95,7 @@ bw_agent_state bwi_state_of(const bwi_agent *agent) {
     }
     if (agent->footing != BWI_ON_GROUND && agent->footing != BWI_ALOFT) {
         if (agent->footing == BWI_STRANDED) return BW_AGENT_STRANDED;
-        return agent->footing == BWI_CROSSING && agent->extras.transit.link.generation ? BW_AGENT_CROSSING
-                                                                                       : BW_AGENT_ESCAPING;
+        return agent->footing == BWI_CROSSING && agent->transit.link.generation ? BW_AGENT_CROSSING : BW_AGENT_ESCAPING;
     }
     if (agent->order == BWI_NO_ORDER) return BW_AGENT_IDLE;
     if (agent->is_stopped) return BW_AGENT_STOPPED;
@@ -112,7 +111,7 @@ static uint8_t note_of_rare_state(const bw_crowd *crowd, const bwi_agent *agent,
     if (state == BW_AGENT_LEFT || state == BW_AGENT_STRANDED) return note;
     if (agent->footing != BWI_ON_GROUND) note |= BWI_NOTE_TO_ATTEND;
     if (state == BW_AGENT_CROSSING || state == BW_AGENT_ESCAPING) {
-        return note | (state == BW_AGENT_ESCAPING && agent->def.host_moved ? 0 : BWI_NOTE_ACTIVE);
+        return note | (state == BW_AGENT_ESCAPING && agent->def->host_moved ? 0 : BWI_NOTE_ACTIVE);
     }
     if (state == BW_AGENT_PLANNING || state == BW_AGENT_MOVING) note |= BWI_NOTE_ACTIVE;
     if (agent->has_request) note |= BWI_NOTE_ACTIVE | BWI_NOTE_TO_ASK;
@@ -143,12 +142,10 @@ uint32_t bwi_next_noted(const bw_crowd *crowd, uint32_t slot, uint8_t bits) {
 // Gives a vacant slot, or BW_NONE when there is no memory.
 static uint32_t take_slot(bw_crowd *crowd, uint32_t max_neighbours) {
     bwi_world *world = &crowd->world;
-    if (!bwi_make_room(crowd, world->agents.count + !world->vacant.count, max_neighbours)) return BW_NONE;
+    if (!bwi_make_room(crowd, world, world->agents.count + !world->vacant.count, max_neighbours)) return BW_NONE;
     if (world->vacant.count) return world->vacant.items[--world->vacant.count];
-    // Room to list every slot as vacant means that removing cannot fail.
-    bool has_memory = BWI_RESERVE(&crowd->def.allocator, &world->vacant, (size_t)world->agents.count + 1) &&
-                      BWI_PUSH(&crowd->def.allocator, &world->agents, (bwi_agent){0});
-    return has_memory ? world->agents.count - 1 : BW_NONE;
+    world->agents.items[world->agents.count] = (bwi_agent){0};
+    return world->agents.count++;
 }
 
 bw_agent_id bw_crowd_add_agent(bw_crowd *crowd, bw_vec3 position, const bw_agent_def *def) {
@@ -163,8 +160,10 @@ bw_agent_id bw_crowd_add_agent(bw_crowd *crowd, bw_vec3 position, const bw_agent
     }
     uint32_t size_class;
     if (bwi_take_ground(crowd, &ours, &size_class, &crowd->error)) return (bw_agent_id){0};
-    uint32_t slot = take_slot(crowd, ours.max_neighbours);
+    const bw_agent_def *held = NULL;
+    uint32_t slot = bwi_hold_def(crowd, &ours, &held) ? take_slot(crowd, ours.max_neighbours) : BW_NONE;
     if (slot == BW_NONE) {
+        bwi_drop_def(crowd, held);
         crowd->grounds.items[size_class].agent_count--;
         bwi_out_of_memory(&crowd->error);
         return (bw_agent_id){0};
@@ -173,11 +172,12 @@ bw_agent_id bw_crowd_add_agent(bw_crowd *crowd, bw_vec3 position, const bw_agent
     bwi_agent *agent = &crowd->world.agents.items[slot];
     agent->generation = agent->generation % UINT32_MAX + 1;
     agent->presence = ours.entry_time > crowd->world.time ? BWI_TO_ENTER : BWI_PRESENT;
-    agent->extras.size_class = size_class;
+    agent->size_class = size_class;
     agent->ground = crowd->grounds.items[size_class].mesh;
     agent->facing = (bwi_vec){0, 1};
     agent->flock = agent->spot = agent->route = BW_NONE;
-    agent->def = ours;
+    agent->def = held;
+    agent->entry_time = ours.entry_time;
     bwi_use_profile(crowd, agent, ours.profile);
     bwi_find_footing(crowd, agent, pin);
     bwi_update_note(crowd, agent);
@@ -190,8 +190,12 @@ void bwi_release_agent(bw_crowd *crowd, bwi_agent *agent) {
     if (agent->ground) bwi_ground_of(crowd, agent)->agent_count--;
     bwi_release(allocator, agent->journey.corners.items);
     bwi_release(allocator, agent->journey.stops.items);
-    bwi_release(allocator, agent->extras.events.items);
-    bwi_release(allocator, agent->extras.milestones.items);
+    if (agent->watch) {
+        bwi_release(allocator, agent->watch->events.items);
+        bwi_release(allocator, agent->watch->milestones.items);
+        bwi_release(allocator, agent->watch);
+    }
+    bwi_drop_def(crowd, agent->def);
     *agent = (bwi_agent){.generation = agent->generation};
 }
 
@@ -212,9 +216,10 @@ bw_status bw_crowd_get_agent_def(bw_crowd *crowd, bw_agent_id agent, bw_agent_de
     const bwi_agent *found = bwi_agent_of(crowd, agent);
     if (!found) return refuse_id(crowd, agent);
     if (!def) return BWI_FAIL(&crowd->error, BW_ERROR_ARGUMENT, "the def to be filled is NULL");
-    bw_agent_def unused;
+    bw_agent_def unused, own = *found->def;
+    own.entry_time = found->entry_time;
     bw_status status = bwi_read_def(&unused, sizeof unused, def, "bw_agent_def", &crowd->error);
-    if (!status) bwi_init_def(def, def->size, &found->def, sizeof found->def);
+    if (!status) bwi_init_def(def, def->size, &own, sizeof own);
     return status;
 }
 
@@ -224,17 +229,20 @@ bw_status bw_crowd_set_agent_def(bw_crowd *crowd, bw_agent_id agent, const bw_ag
     uint32_t size_class;
     bw_status status = bwi_find_agent(crowd, agent, &found);
     if (!status) status = read_def(crowd, &ours, def);
-    if (!status && !bwi_make_room(crowd, 0, ours.max_neighbours)) status = bwi_out_of_memory(&crowd->error);
+    if (!status && !bwi_make_room(crowd, &crowd->world, 0, ours.max_neighbours))
+        status = bwi_out_of_memory(&crowd->error);
     if (!status) status = bwi_take_ground(crowd, &ours, &size_class, &crowd->error);
     if (status) return status;
     bwi_catch_up(crowd);
-    bool has_new_profile = ours.profile != found->def.profile && !found->journey.is_handed;
-    bool has_new_size = size_class != found->extras.size_class;
-    ours.entry_time = found->def.entry_time;
-    found->def = ours;
+    bool has_new_profile = ours.profile != found->def->profile && !found->journey.is_handed;
+    bool has_new_size = size_class != found->size_class;
+    if (!bwi_hold_def(crowd, &ours, &found->def)) {
+        crowd->grounds.items[size_class].agent_count--;
+        return bwi_out_of_memory(&crowd->error);
+    }
     found->is_resting = false;
     bwi_ground_of(crowd, found)->agent_count--;
-    found->extras.size_class = size_class;
+    found->size_class = size_class;
     found->ground = crowd->grounds.items[size_class].mesh;
     if (has_new_profile) bwi_use_profile(crowd, found, ours.profile);
     if (has_new_profile || has_new_size || found->footing == BWI_STRANDED) bwi_start_afresh(crowd, found);

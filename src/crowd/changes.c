@@ -50,7 +50,7 @@ static bwi_box room_of(const bwi_agent *agent) {
 }
 
 bool bwi_is_touched(const bw_crowd *crowd, const bwi_agent *agent) {
-    if (agent->extras.is_touched || bwi_has_new_tiles(crowd)) return true;
+    if (agent->is_touched || bwi_has_new_tiles(crowd)) return true;
     uint64_t revision = bwi_ground_of(crowd, agent)->revision;
     if (revision == agent->ground->revision) return false;
     // A way may open, and a link may go, anywhere.
@@ -118,14 +118,14 @@ bool bwi_review_path(bwi_agent *agent) {
 static void follow_change(bw_crowd *crowd, bwi_agent *agent, bool has_new_tiles) {
     if (has_new_tiles) {
         agent->base_zone = BW_NONE;
-        agent->extras.transit.to.base_zone = BW_NONE;
+        agent->transit.to.base_zone = BW_NONE;
         if (bwi_has_destination(agent)) pin_journey_again(crowd->mesh, &agent->journey);
     }
     bwi_refind_footing(crowd, agent);
     if (bwi_has_destination(agent) && bwi_review_path(agent) && agent->flock != BW_NONE) {
         crowd->world.flocks.items[agent->flock].is_turned = true;
     }
-    agent->extras.is_touched = false;
+    agent->is_touched = false;
     bwi_update_note(crowd, agent);
 }
 

@@ -4,8 +4,6 @@
 
 #include "base/cpu.h"
 
-#include <string.h>
-
 enum {
     MOST_PARTS = 100000, // of one step
 };
@@ -53,15 +51,8 @@ static bwi_avoid_function *kernel_for(bw_simd simd) {
 static bw_status open_parts(bw_crowd *crowd, bw_error *error) {
     crowd->workers = BWI_NEW_ZEROED(&crowd->def.allocator, bwi_worker, bwi_worker_count(&crowd->def.tasks));
     if (!crowd->workers || !bwi_open_profiles(crowd)) return bwi_out_of_memory(error);
+    if (!bwi_make_room(crowd, &crowd->world, crowd->def.expected_agents, 0)) return bwi_out_of_memory(error);
     return bwi_open_grounds(crowd, error);
-}
-
-static bw_status expect_agents(bw_crowd *crowd, bw_error *error) {
-    const bw_allocator *allocator = &crowd->def.allocator;
-    uint32_t count = crowd->def.expected_agents;
-    bool has_memory = BWI_RESERVE(allocator, &crowd->world.agents, count) &&
-                      BWI_RESERVE(allocator, &crowd->world.vacant, count) && bwi_make_room(crowd, count, 0);
-    return has_memory ? BW_OK : bwi_out_of_memory(error);
 }
 
 bw_crowd *bw_crowd_create(const bw_mesh *mesh, const bw_crowd_def *def, bw_error *error) {
@@ -79,7 +70,7 @@ bw_crowd *bw_crowd_create(const bw_mesh *mesh, const bw_crowd_def *def, bw_error
     crowd->avoid = kernel_for(ours.simd);
     crowd->field.is_plain = ours.avoidance == BW_AVOID_PLAIN_ORCA;
     crowd->fence_arena.allocator = crowd->traffic.arena.allocator = ours.allocator;
-    if (!open_parts(crowd, error) && !expect_agents(crowd, error)) return crowd;
+    if (!open_parts(crowd, error)) return crowd;
     bw_crowd_destroy(crowd);
     return NULL;
 }
@@ -130,67 +121,6 @@ bw_status bwi_check_crowd(bw_crowd *crowd) {
     if (!crowd) return BW_ERROR_ARGUMENT;
     if (!crowd->is_calling_host) return BW_OK;
     return BWI_FAIL(&crowd->error, BW_ERROR_ARGUMENT, "a crowd cannot be changed by its own observers and queries");
-}
-
-// Takes the next array from a block, on a cache line of its own. Without a block it only measures.
-static void *carve(char *block, size_t *used, size_t count, size_t size) {
-    size_t at = *used;
-    *used += (count * size + 63) / 64 * 64;
-    return block ? block + at : NULL;
-}
-
-static size_t carve_arrays(bw_crowd *crowd, char *block, size_t count) {
-    bwi_field *field = &crowd->field;
-    size_t used = 0;
-    field->intents = carve(block, &used, count, sizeof *field->intents);
-    crowd->notes = carve(block, &used, count, sizeof *crowd->notes);
-    crowd->partners = carve(block, &used, count, sizeof *crowd->partners);
-    crowd->keys = carve(block, &used, 2 * count, sizeof *crowd->keys);
-    field->stands = carve(block, &used, count, sizeof *field->stands);
-    field->walls = carve(block, &used, count, sizeof *field->walls);
-    field->seats = carve(block, &used, count, sizeof *field->seats);
-    field->spare_seats = carve(block, &used, count, sizeof *field->spare_seats);
-    field->bodies = carve(block, &used, count, sizeof *field->bodies);
-    field->outlooks = carve(block, &used, count, sizeof *field->outlooks);
-    field->pleas = carve(block, &used, count, sizeof *field->pleas);
-    field->outcomes = carve(block, &used, count, sizeof *field->outcomes);
-    field->near = carve(block, &used, count / BWI_TILE + 1, sizeof *field->near);
-    field->velocities = carve(block, &used, count, sizeof *field->velocities);
-    field->spare_velocities = carve(block, &used, count, sizeof *field->spare_velocities);
-    for (int i = 0; i < 2; i++) field->due[i] = carve(block, &used, count, sizeof *field->due[i]);
-    field->row_starts = carve(block, &used, count * BWI_CELLS_PER_AGENT + 2, sizeof *field->row_starts);
-    field->column_starts = carve(block, &used, count * BWI_CELLS_PER_AGENT + 2, sizeof *field->column_starts);
-    return used;
-}
-
-static bool grow_arrays(bw_crowd *crowd, uint32_t slot_count) {
-    uint32_t capacity = BWI_MAX(slot_count, crowd->capacity + crowd->capacity / 4 + 16);
-    bw_crowd measured = {0};
-    char *block = bwi_allocate(&crowd->def.allocator, carve_arrays(&measured, NULL, capacity) + 64, 1);
-    if (!block) return false;
-    const uint8_t *notes = crowd->notes;
-    carve_arrays(crowd, block + (64 - (uintptr_t)block % 64), capacity);
-    memset(crowd->field.intents, 0, capacity * sizeof *crowd->field.intents);
-    memset(crowd->notes, 0, capacity);
-    if (notes) memcpy(crowd->notes, notes, crowd->capacity);
-    bwi_release(&crowd->def.allocator, crowd->arrays);
-    crowd->arrays = block;
-    crowd->capacity = capacity;
-    return true;
-}
-
-bool bwi_make_room(bw_crowd *crowd, uint32_t slot_count, uint32_t max_neighbours) {
-    if (slot_count > crowd->capacity && !grow_arrays(crowd, slot_count)) return false;
-    max_neighbours = BWI_MAX(max_neighbours, 1);
-    if (max_neighbours <= crowd->max_neighbours) return true;
-    for (uint32_t i = 0; i < bwi_worker_count(&crowd->def.tasks); i++) {
-        void *scratch = bwi_allocate(&crowd->def.allocator, bwi_avoid_scratch_size(max_neighbours), 1);
-        if (!scratch) return false;
-        bwi_release(&crowd->def.allocator, crowd->workers[i].scratch);
-        crowd->workers[i].scratch = scratch;
-    }
-    crowd->max_neighbours = max_neighbours;
-    return true;
 }
 
 static bool avoid_seats(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

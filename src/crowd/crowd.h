@@ -83,6 +83,10 @@ enum {
     BWI_NOTE_TO_ATTEND = 64, // it has chores, or is off its ground
 };
 
+enum {
+    BWI_RECENT_TRAITS = 32
+};
+
 struct bw_crowd {
     const bw_mesh *mesh; // NULL on the endless plane
     bw_crowd_def def;
@@ -93,6 +97,8 @@ struct bw_crowd {
     bw_crowd *self;                // for what saving and restoring keep up to date
     // The hash of the mesh, and 1 more than the revision that it is of.
     _Atomic uint64_t mesh_hash, hashed_revision;
+    bwi_traits *recent_traits[BWI_RECENT_TRAITS]; // that new agents may share; NULL where one has gone
+    uint32_t made_traits;
     BWI_ARRAY(bwi_profile *) profiles;
     bw_request *running; // that has had a slice, and is to have the next
     bool is_calling_host;
@@ -102,7 +108,7 @@ struct bw_crowd {
     void *arrays;       // holds the arrays of the field, and the next three
     uint8_t *notes;     // by slot, so that a scan need not touch the agents
     uint32_t *partners; // by slot: the member that it would like to swap spots with
-    uint64_t *keys;     // two for each slot, for sorting
+    uint64_t *keys;     // two for each slot, for sorting between walks
     uint32_t capacity;  // of those arrays
 
     bwi_worker *workers;
@@ -130,8 +136,9 @@ struct bw_crowd {
 
 // Fails for a NULL crowd, and from within one of its callbacks.
 bw_status bwi_check_crowd(bw_crowd *crowd);
-// Makes the step's arrays enough for so many slots and neighbours. Returns false when there is no memory.
-bool bwi_make_room(bw_crowd *crowd, uint32_t slot_count, uint32_t max_neighbours);
+// Makes the step's arrays, and the world's, enough for so many slots and neighbours. Returns false when there is no
+// memory.
+bool bwi_make_room(bw_crowd *crowd, bwi_world *world, uint32_t slot_count, uint32_t max_neighbours);
 void bwi_release_world(bw_crowd *crowd, bwi_world *world);
 // Makes room for so many more events. Returns false when there is no memory.
 bool bwi_expect_events(bw_crowd *crowd, size_t count);
@@ -173,6 +180,14 @@ static inline void bwi_fetch_ahead(const bw_crowd *crowd, uint32_t slot) {
 // The first slot from `slot` on whose note has any of the bits, or the count of slots.
 uint32_t bwi_next_noted(const bw_crowd *crowd, uint32_t slot, uint8_t bits);
 
+// ---- traits.c
+
+// Replaces `*held`, which may be NULL, with the def of traits like `def`. Returns false, and changes nothing, when
+// there is no memory.
+bool bwi_hold_def(bw_crowd *crowd, const bw_agent_def *def, const bw_agent_def **held);
+// `held` may be NULL.
+void bwi_drop_def(bw_crowd *crowd, const bw_agent_def *held);
+
 // ---- orders.c
 
 // Replaces the order with one that has no goal yet.
@@ -195,7 +210,7 @@ void bwi_release_grounds(bw_crowd *crowd);
 bw_query *bwi_request_query(bw_crowd *crowd, const bwi_agent *agent);
 
 static inline bwi_ground *bwi_ground_of(const bw_crowd *crowd, const bwi_agent *agent) {
-    return &crowd->grounds.items[agent->extras.size_class];
+    return &crowd->grounds.items[agent->size_class];
 }
 
 // ---- changes.c
@@ -276,7 +291,7 @@ static inline void bwi_use_profile(const bw_crowd *crowd, bwi_agent *agent, uint
 
 // The one that finds its paths, which may name another to be followed by.
 static inline uint32_t bwi_planning_profile(const bwi_agent *agent) {
-    return agent->journey.is_handed ? agent->profile : agent->def.profile;
+    return agent->journey.is_handed ? agent->profile : agent->def->profile;
 }
 
 // Whether the query of its profile has to answer what it needs.

@@ -65,6 +65,12 @@ typedef struct bwi_outlook {
     float last_reach; // that was enough in the step before; it speeds the search up, and never changes the result
 } bwi_outlook;
 
+// What decides whether others look for it.
+typedef struct bwi_floor {
+    float y, half_height;
+    uint32_t layers;
+} bwi_floor;
+
 // How it chooses its velocity.
 typedef struct bwi_request {
     bwi_vec wish;
@@ -163,8 +169,8 @@ typedef struct bwi_field {
     // By seat.
     bwi_seat *seats, *spare_seats;
     bwi_body *bodies;
-    bwi_outlook *outlooks; // only if `is_mixed`
-    bwi_plea *pleas;       // only in a crowd
+    bwi_floor *floors; // only if `is_mixed`
+    bwi_plea *pleas;   // only in a crowd
     bwi_outcome *outcomes;
     bwi_near_tile *near;
     bwi_vec *velocities, *spare_velocities;

@@ -173,7 +173,7 @@ bool bwi_is_on_radar(const bw_crowd *crowd, const bwi_agent *agent, const bwi_ag
     double range = bwi_radar_range(&crowd->world.flocks.items[agent->flock], agent);
     double rise = fabs(other->position.y - agent->position.y);
     return bwi_plan_distance(agent->position, other->position) <= range &&
-           rise <= bwi_half_height(crowd->mesh, agent) + bwi_half_height(crowd->mesh, other);
+           rise <= bwi_traits_of(agent)->half_height + bwi_traits_of(other)->half_height;
 }
 
 uint32_t bw_flock_radar(const bw_crowd *crowd, bw_agent_id agent, bw_agent_id *others, uint32_t capacity) {

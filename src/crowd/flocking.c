@@ -137,7 +137,7 @@ static void measure_paces(const bw_crowd *crowd, bwi_flock *flock) {
         bwi_pace *pace = pace_of(flock, member);
         pace->walker_count++;
         pace->summed_way += way_to_goal(flock, member);
-        pace->least_speed = BWI_MIN(pace->least_speed, member->def.speed);
+        pace->least_speed = BWI_MIN(pace->least_speed, member->def->speed);
     }
 }
 
@@ -165,10 +165,10 @@ bool bwi_marshal_flocks(bw_crowd *crowd) {
 
 // The further a member is ahead of the middle of its company, the slower it goes.
 static float speed_in_company(const bwi_flock *flock, const bwi_pace *pace, const bwi_agent *member) {
-    if (!pace->walker_count) return (float)member->def.speed;
+    if (!pace->walker_count) return (float)member->def->speed;
     double ahead = pace->summed_way / pace->walker_count - way_to_goal(flock, member);
     float lead = (float)(ahead / (flock->spread + bwi_size_of(member)));
-    float own = (float)member->def.speed, slowest = BWI_MIN((float)pace->least_speed, own);
+    float own = (float)member->def->speed, slowest = BWI_MIN((float)pace->least_speed, own);
     float speed = own + (slowest - own) * bwi_saturate(lead + 0.5F);
     return speed * (1 - (1 - SLOWEST_PACE) * bwi_saturate(lead - 0.7F));
 }
@@ -190,7 +190,7 @@ static double gain_of_swap(const bwi_agent *a, const bwi_agent *b) {
     if (a->spot == BW_NONE || b->spot == BW_NONE || a->journey.corners.count || b->journey.corners.count) return 0;
     if (a->journey.is_partial || b->journey.is_partial || a->journey.is_cut || b->journey.is_cut) return 0;
     if (a->is_stopped || b->is_stopped || !a->journey.has_path || !b->journey.has_path) return 0;
-    if (a->def.speed == 0 || b->def.speed == 0 || a->def.host_moved || b->def.host_moved) return 0;
+    if (a->def->speed == 0 || b->def->speed == 0 || a->def->host_moved || b->def->host_moved) return 0;
     bw_vec3 a_end = a->journey.end.position, b_end = b->journey.end.position;
     return squared_distance(a->position, a_end) + squared_distance(b->position, b_end) -
            squared_distance(a->position, b_end) - squared_distance(b->position, a_end);
@@ -217,7 +217,7 @@ static radar scan_radar(const bw_crowd *crowd, const bwi_agent *member, uint32_t
     const bwi_seat *at = &field->seats[seat];
     double reach = range / field->quantum + 1;
     bwi_seat_box window = {at->x - reach, at->z - reach, at->x + reach, at->z + reach};
-    radar r = {.partner = BW_NONE, .gain = 0.1 * member->def.radius * member->def.radius};
+    radar r = {.partner = BW_NONE, .gain = 0.1 * member->def->radius * member->def->radius};
     for (uint32_t row = bwi_row_at(field, window.low_z); row <= bwi_row_at(field, window.high_z); row++) {
         bwi_seat_range seats = bwi_row_seats(field, row, &window);
         for (uint32_t i = seats.begin; i < seats.end; i++) {
@@ -230,7 +230,7 @@ static radar scan_radar(const bw_crowd *crowd, const bwi_agent *member, uint32_t
 
 static bwi_vec pull_of_flock(const bwi_flock *flock, const bwi_agent *member, const radar *r) {
     if (!r->count) return (bwi_vec){0, 0};
-    float speed = (float)member->def.speed, share = 1 / (float)r->count;
+    float speed = (float)member->def->speed, share = 1 / (float)r->count;
     bwi_vec to_centre = bwi_vec_times(r->offsets, share / (float)bwi_radar_range(flock, member));
     bwi_vec to_align = bwi_vec_minus(bwi_vec_times(r->velocities, share), member->velocity);
     bwi_vec pull = bwi_vec_times(to_centre, (float)flock->def.cohesion * speed);

@@ -52,16 +52,16 @@ static bool has_links_ahead(const bwi_journey *journey) {
 bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent) {
     const bwi_journey *journey = &agent->journey;
     if (agent->footing == BWI_ESCAPING) {
-        bwi_vec way_out = bwi_vec_between(agent->position, agent->extras.transit.to.position);
+        bwi_vec way_out = bwi_vec_between(agent->position, agent->transit.to.position);
         return bwi_vec_times(bwi_vec_unit(way_out), bwi_escape_speed(agent));
     }
     if (agent->order == BWI_KEEP_VELOCITY && !agent->is_stopped) return agent->preferred;
     if (!bwi_is_travelling(agent)) return (bwi_vec){0, 0};
 
-    float speed = (float)agent->def.speed;
-    if (journey->is_cut || journey->is_partial || (!bwi_goes_on(journey) && !agent->def.leave_on_arrival)) {
+    float speed = (float)agent->def->speed;
+    if (journey->is_cut || journey->is_partial || (!bwi_goes_on(journey) && !agent->def->leave_on_arrival)) {
         // Any sooner, and inertia would carry it past the end.
-        float braking_time = crowd->field.is_plain ? 0 : BRAKING * (float)agent->def.acceleration_time;
+        float braking_time = crowd->field.is_plain ? 0 : BRAKING * (float)agent->def->acceleration_time;
         float left = BWI_MAX(journey->remaining - journey->slack, 0.0F);
         float least = has_links_ahead(journey) ? 0.5F * speed : 0, braking = left / (braking_time + crowd->field.dt);
         speed = BWI_CLAMP(braking, least, speed);
@@ -70,7 +70,8 @@ bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent) {
     if (bwi_vec_is_zero(offset)) offset = journey->bend.onward;
     bwi_vec direction = bwi_way_past(offset, signed_berth(agent));
     // At full speed, inertia would carry it past the mouth of a narrow passage.
-    float room = bwi_vec_length(offset) + 2 * journey->bend.berth, time = BENDING * (float)agent->def.acceleration_time;
+    float room = bwi_vec_length(offset) + 2 * journey->bend.berth,
+          time = BENDING * (float)agent->def->acceleration_time;
     if (room < speed * time && journey->corners.count) {
         float straightness = bwi_saturate(bwi_vec_dot(direction, bwi_vec_unit(journey->bend.onward)));
         speed = room / time + (speed - room / time) * straightness * straightness;
@@ -83,11 +84,11 @@ bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent) {
 
 bool bwi_is_at_end(const bw_crowd *crowd, const bwi_agent *agent) {
     const bwi_journey *journey = &agent->journey;
-    double tolerance = 0.1 * agent->def.radius + 0.02 * agent->def.speed;
-    if (agent->def.leave_on_arrival || bwi_goes_on(journey)) {
+    double tolerance = 0.1 * agent->def->radius + 0.02 * agent->def->speed;
+    if (agent->def->leave_on_arrival || bwi_goes_on(journey)) {
         // In a throng not all can pass through one point, so the longer it waits, the less near it has to come.
-        tolerance = bwi_size_of(agent) * (1 + agent->temper.stalled_time) + agent->def.speed * crowd->field.dt;
-        if (bwi_goes_on(journey)) tolerance += agent->def.speed * agent->def.acceleration_time;
+        tolerance = bwi_size_of(agent) * (1 + agent->temper.stalled_time) + agent->def->speed * crowd->field.dt;
+        if (bwi_goes_on(journey)) tolerance += agent->def->speed * agent->def->acceleration_time;
     }
     if (crowd->mesh) tolerance += 2 * crowd->mesh->settings.lattice.step;
     return journey->has_path && journey->remaining <= journey->slack + tolerance && !journey->is_cut &&
@@ -178,7 +179,7 @@ static void look_ahead(const bw_crowd *crowd, bwi_agent *agent) {
     journey->look_in -= crowd->field.dt * (is_beside_wall ? HURRY_BESIDE_WALLS : 1);
     if (journey->need == BWI_NEEDS_WAY_BACK || journey->need == BWI_NEEDS_WAY_ONWARD) return;
     bool waits_for_path = journey->need;
-    if (agent->rules && agent->temper.stalled_time > 1 && !agent->def.host_moved) slip_past_corner(agent);
+    if (agent->rules && agent->temper.stalled_time > 1 && !agent->def->host_moved) slip_past_corner(agent);
     pass_corners(crowd, agent);
     if (waits_for_path) return;
     if (journey->look_in > 0 && !journey->need) return;

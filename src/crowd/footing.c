@@ -16,9 +16,9 @@ static void put_at(bwi_agent *agent, const bwi_pin *pin, bwi_footing footing) {
     agent->height_hint = (bwi_height_hint){0};
     agent->is_resting &= footing == BWI_ON_GROUND;
     if (footing >= BWI_CROSSING) agent->velocity = (bwi_vec){0, 0};
-    if (agent->footing == BWI_ESCAPING) agent->velocity = bwi_vec_limited(agent->velocity, (float)agent->def.speed);
+    if (agent->footing == BWI_ESCAPING) agent->velocity = bwi_vec_limited(agent->velocity, (float)agent->def->speed);
     agent->footing = (uint8_t)footing;
-    agent->extras.transit = (bwi_transit){0};
+    agent->transit = (bwi_transit){0};
 }
 
 // Its path is of no use until it stands somewhere again. One who had no more use for it stays wherever that is.
@@ -31,7 +31,7 @@ static void lose_path(bw_crowd *crowd, bwi_agent *agent) {
 }
 
 static float escape_time(const bw_crowd *crowd, const bwi_agent *agent, bwi_pin pin) {
-    return (float)(bwi_put_on(crowd->mesh, &pin) ? BWI_LARGEST : BWI_MIN(agent->def.escape_time, BWI_LARGEST));
+    return (float)(bwi_put_on(crowd->mesh, &pin) ? BWI_LARGEST : BWI_MIN(agent->def->escape_time, BWI_LARGEST));
 }
 
 void bwi_find_footing(bw_crowd *crowd, bwi_agent *agent, bwi_pin pin) {
@@ -40,13 +40,13 @@ void bwi_find_footing(bw_crowd *crowd, bwi_agent *agent, bwi_pin pin) {
         return;
     }
     float time = escape_time(crowd, agent, pin);
-    if (agent->footing == BWI_ESCAPING) time = BWI_MIN(time, agent->extras.transit.time_left);
+    if (agent->footing == BWI_ESCAPING) time = BWI_MIN(time, agent->transit.time_left);
     bwi_pin from = pin, to;
-    bool can_move = pin.base_zone != BW_NONE && (agent->def.speed > 0 || time < BWI_LARGEST);
+    bool can_move = pin.base_zone != BW_NONE && (agent->def->speed > 0 || time < BWI_LARGEST);
     if (can_move) from.place = bwi_base_place(crowd->mesh, &pin);
     if (can_move && bwi_find_way_out(agent->ground, &from, &to)) {
         put_at(agent, &from, BWI_ESCAPING);
-        agent->extras.transit = (bwi_transit){.to = to, .time_left = time};
+        agent->transit = (bwi_transit){.to = to, .time_left = time};
     } else {
         put_at(agent, &pin, BWI_STRANDED);
     }
@@ -54,17 +54,17 @@ void bwi_find_footing(bw_crowd *crowd, bwi_agent *agent, bwi_pin pin) {
 }
 
 float bwi_escape_speed(const bwi_agent *agent) {
-    const bwi_transit *transit = &agent->extras.transit;
+    const bwi_transit *transit = &agent->transit;
     double hurried = bwi_plan_distance(agent->position, transit->to.position) / BWI_MAX(transit->time_left, LAST_DASH);
-    return (float)BWI_MAX(agent->def.speed, hurried);
+    return (float)BWI_MAX(agent->def->speed, hurried);
 }
 
 void bwi_go_on_escaping(bw_crowd *crowd, bwi_agent *agent, double dt) {
-    bwi_transit *transit = &agent->extras.transit;
+    bwi_transit *transit = &agent->transit;
     bwi_vec velocity = agent->velocity;
     if (transit->time_left < BWI_LARGEST) transit->time_left = BWI_MAX(transit->time_left - (float)dt, 0.0F);
     double reach = LAST_STEP * bwi_escape_speed(agent) * dt + 2 * crowd->mesh->settings.lattice.step;
-    bool is_there = !agent->def.host_moved && bwi_plan_distance(agent->position, transit->to.position) <= reach;
+    bool is_there = !agent->def->host_moved && bwi_plan_distance(agent->position, transit->to.position) <= reach;
     bwi_find_footing(crowd, agent, is_there ? transit->to : bwi_pin_of(agent));
     if (agent->footing == BWI_ESCAPING) agent->velocity = velocity;
 }
@@ -85,15 +85,15 @@ static void cross_gap(bw_crowd *crowd, bwi_agent *agent, double reach) {
     bool has_ground = reach > 0 && bwi_nearest(agent->ground, here.position, reach, BW_NONE, &nearest);
     put_at(agent, &here, has_ground ? BWI_CROSSING : BWI_STRANDED);
     if (has_ground) {
-        agent->extras.transit.to = bwi_pin_at(agent->ground, nearest.place, nearest.position);
-        agent->extras.transit.way_left = sqrt(bwi_squared_distance3(here.position, nearest.position));
+        agent->transit.to = bwi_pin_at(agent->ground, nearest.place, nearest.position);
+        agent->transit.way_left = sqrt(bwi_squared_distance3(here.position, nearest.position));
     }
     lose_path(crowd, agent);
 }
 
 // One who crosses a link finishes that even if it has gone, as long as it has somewhere to end.
 static bool keeps_to_graph(bw_crowd *crowd, bwi_agent *agent) {
-    bwi_transit *transit = &agent->extras.transit;
+    bwi_transit *transit = &agent->transit;
     const bwi_graph_node *node = bwi_graph_node_of(agent->ground->graph, transit->vertex);
     if (agent->footing == BWI_ALOFT)
         return node && !node->shown.is_stitched && bwi_squared_distance3(node->shown.position, agent->position) == 0;
@@ -122,12 +122,12 @@ void bwi_refind_footing(bw_crowd *crowd, bwi_agent *agent) {
 }
 
 void bwi_land(bw_crowd *crowd, bwi_agent *agent) {
-    bwi_transit transit = agent->extras.transit;
+    bwi_transit transit = agent->transit;
     if (transit.to.base_zone != BW_NONE) {
         bwi_find_footing(crowd, agent, transit.to);
         return;
     }
     put_at(agent, &transit.to, BWI_ALOFT);
-    agent->extras.transit.vertex = transit.vertex;
+    agent->transit.vertex = transit.vertex;
     bwi_refind_footing(crowd, agent); // the vertex may have gone
 }

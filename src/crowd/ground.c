@@ -75,7 +75,7 @@ bwi_pin bwi_pin_under(const bw_mesh *mesh, bw_vec3 position) {
 }
 
 bwi_pin bwi_pin_of(const bwi_agent *agent) {
-    if (agent->footing == BWI_CROSSING) return agent->extras.transit.to;
+    if (agent->footing == BWI_CROSSING) return agent->transit.to;
     return (bwi_pin){agent->position, agent->place, agent->base_zone};
 }
 
@@ -126,7 +126,7 @@ double bwi_dearest_for(const bwi_agent *agent) {
     double dearest = BWI_MIN(bwi_zone_cost(agent->ground, agent->rules, agent->place.zone), BWI_ANY_COST);
     if (!bwi_is_travelling(agent)) return dearest;
     const bwi_bend *bend = &agent->journey.bend;
-    bool is_at_bend = agent->journey.remaining - bend->beyond < 4 * bwi_size_of(agent) + 0.25 * agent->def.speed;
+    bool is_at_bend = agent->journey.remaining - bend->beyond < 4 * bwi_size_of(agent) + 0.25 * agent->def->speed;
     double on_path = is_at_bend ? BWI_MAX(bend->dearest, bend->next_dearest) : bend->dearest;
     return BWI_MAX(dearest, on_path * (1 + 1e-6)); // it was rounded to a float
 }
@@ -196,8 +196,8 @@ bool bwi_walk_agent(bwi_agent *agent, bw_vec3 to) {
 }
 
 // Two that touch may stand a step and a steep slope apart in height. The floors of a baked mesh have headroom.
-float bwi_half_height(const bw_mesh *mesh, const bwi_agent *agent) {
+float bwi_half_height(const bw_mesh *mesh, double radius) {
     if (!mesh) return (float)(2 * BWI_FURTHEST);
-    double half = 0.5 * mesh->settings.agent_max_climb + agent->def.radius, headroom = mesh->settings.agent_height;
+    double half = 0.5 * mesh->settings.agent_max_climb + radius, headroom = mesh->settings.agent_height;
     return (float)(headroom > 0 ? BWI_MIN(half, 0.48 * headroom) : half);
 }

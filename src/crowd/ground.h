@@ -63,7 +63,7 @@ static inline const bw_traversal *bwi_rules_under(const bwi_agent *agent) {
 
 // Moves an agent that has a place over the ground, sliding along walls. Returns false if one was in the way.
 bool bwi_walk_agent(bwi_agent *agent, bw_vec3 to);
-// Half of the difference in height up to which two such agents are on one floor.
-float bwi_half_height(const bw_mesh *mesh, const bwi_agent *agent);
+// Half of the difference in height up to which two agents of this radius are on one floor.
+float bwi_half_height(const bw_mesh *mesh, double radius);
 
 #endif

@@ -15,8 +15,8 @@ static const bw_request_info *inspect(bw_crowd *crowd, bw_request *request) {
 
 // Without memory the agent is shown as if the crowd had planned for it.
 void bwi_keep_report(bw_crowd *crowd, bwi_agent *agent, bw_request *request) {
-    agent->extras.has_report = BWI_RESERVE(&crowd->def.allocator, &crowd->reports, crowd->world.agents.count);
-    if (!agent->extras.has_report) return;
+    agent->has_report = BWI_RESERVE(&crowd->def.allocator, &crowd->reports, crowd->world.agents.count);
+    if (!agent->has_report) return;
     crowd->reports.count = crowd->world.agents.count;
     bw_request_info *report = &crowd->reports.items[bwi_slot_of(crowd, agent)];
     *report = *inspect(crowd, request);
@@ -51,10 +51,10 @@ const bw_request_info *bw_crowd_inspect_agent(bw_crowd *crowd, bw_agent_id id) {
     const bwi_agent *agent = bwi_agent_of(crowd, id);
     if (!agent) return NULL;
     const bwi_journey *journey = &agent->journey;
-    if (agent->has_request) return inspect(crowd, agent->extras.request);
+    if (agent->has_request) return inspect(crowd, agent->request);
     if (journey->is_asked_for && crowd->running) return inspect(crowd, crowd->running);
     if (!bwi_has_destination(agent)) return NULL;
-    if (agent->extras.has_report) return &crowd->reports.items[id.index];
+    if (agent->has_report) return &crowd->reports.items[id.index];
     bw_path_status status = journey->is_partial ? BW_PATH_PARTIAL : BW_PATH_COMPLETE;
     crowd->inspected =
         (bw_request_info){.type = type_of(crowd, agent),

@@ -3,23 +3,23 @@
 
 static void report(bw_crowd *crowd, bw_crowd_event_kind kind, const bwi_agent *agent) {
     bw_crowd_event *event = bwi_add_event(crowd, kind, agent);
-    event->link = agent->extras.transit.link;
-    event->tag = agent->extras.transit.tag;
+    event->link = agent->transit.link;
+    event->tag = agent->transit.tag;
 }
 
 static bool is_carried(const bw_crowd *crowd, const bwi_agent *agent) {
-    return agent->extras.transit.link.generation &&
-           (agent->def.host_crosses || agent->def.host_moved || !crowd->def.move_agents);
+    return agent->transit.link.generation &&
+           (agent->def->host_crosses || agent->def->host_moved || !crowd->def.move_agents);
 }
 
 // Returns whether it is at the end.
 static bool glide(bwi_agent *agent, double dt) {
-    bwi_transit *transit = &agent->extras.transit;
-    double stride = agent->def.speed * dt;
+    bwi_transit *transit = &agent->transit;
+    double stride = agent->def->speed * dt;
     if (stride >= transit->way_left) return true;
     bwi_vec pace = bwi_vec_times(bwi_vec_between(agent->position, transit->to.position),
-                                 (float)(agent->def.speed / transit->way_left));
-    agent->velocity = bwi_vec_limited(pace, (float)agent->def.speed);
+                                 (float)(agent->def->speed / transit->way_left));
+    agent->velocity = bwi_vec_limited(pace, (float)agent->def->speed);
     agent->position = bwi_between(agent->position, transit->to.position, stride / transit->way_left);
     transit->way_left -= stride;
     bwi_turn_agent(agent, (float)dt);
@@ -35,7 +35,7 @@ static void begin_link(bw_crowd *crowd, bwi_agent *agent) {
     const bw_vertex *far = corner->is_reversed ? link->from : link->to;
     // A link that costs less than its length, such as a teleport, takes only as long as that cost would to walk.
     bool is_quick = link->cost < 0.999 * sqrt(bwi_squared_distance3(link->from->position, link->to->position));
-    agent->extras.transit = (bwi_transit){
+    agent->transit = (bwi_transit){
         .to = bwi_corner_at_vertex(agent->ground, far->id.index, NULL, false).pin,
         .link = link->id,
         .vertex = far->id,
@@ -53,8 +53,8 @@ static void begin_link(bw_crowd *crowd, bwi_agent *agent) {
 
 void bwi_go_on_crossing(bw_crowd *crowd, bwi_agent *agent, double dt) {
     if (agent->footing == BWI_CROSSING) {
-        if (!agent->extras.transit.is_finished && (is_carried(crowd, agent) || !glide(agent, dt))) return;
-        if (agent->extras.transit.link.generation) report(crowd, BW_EVENT_LINK_ENDED, agent);
+        if (!agent->transit.is_finished && (is_carried(crowd, agent) || !glide(agent, dt))) return;
+        if (agent->transit.link.generation) report(crowd, BW_EVENT_LINK_ENDED, agent);
         bwi_land(crowd, agent);
         if (bwi_has_destination(agent)) bwi_take_bearings(agent);
         agent->temper = (bwi_temper){.least_remaining = agent->journey.remaining};
@@ -66,7 +66,7 @@ void bwi_go_on_crossing(bw_crowd *crowd, bwi_agent *agent, double dt) {
 bw_crossing bw_crowd_agent_crossing(const bw_crowd *crowd, bw_agent_id agent) {
     const bwi_agent *found = bwi_agent_of(crowd, agent);
     if (!found || bwi_state_of(found) != BW_AGENT_CROSSING) return (bw_crossing){0};
-    return (bw_crossing){found->extras.transit.link, found->extras.transit.to.position};
+    return (bw_crossing){found->transit.link, found->transit.to.position};
 }
 
 bw_status bw_crowd_finish_link(bw_crowd *crowd, bw_agent_id agent) {
@@ -77,7 +77,7 @@ bw_status bw_crowd_finish_link(bw_crowd *crowd, bw_agent_id agent) {
         return BWI_FAIL(&crowd->error, BW_ERROR_ARGUMENT, "agent %u is not crossing a link", agent.index);
     }
     bwi_catch_up(crowd);
-    found->position = found->extras.transit.to.position;
-    found->extras.transit.is_finished = true;
+    found->position = found->transit.to.position;
+    found->transit.is_finished = true;
     return BW_OK;
 }

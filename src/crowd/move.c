@@ -22,10 +22,10 @@ static void advance(const bw_crowd *crowd, bwi_agent *agent) {
 
 void bwi_turn_agent(bwi_agent *agent, float dt) {
     float speed = bwi_vec_length(agent->velocity);
-    if (speed <= TURNING_SPEED * agent->def.speed) return;
+    if (speed <= TURNING_SPEED * agent->def->speed) return;
     bwi_vec wanted = bwi_vec_times(agent->velocity, 1 / speed);
     // Taking half the angle for its tangent gives a cosine and sine without trigonometry, and never too wide a turn.
-    float half = (float)BWI_MIN(0.5 * agent->def.turn_rate * dt, BWI_LARGEST), squared = half * half;
+    float half = (float)BWI_MIN(0.5 * agent->def->turn_rate * dt, BWI_LARGEST), squared = half * half;
     if (bwi_vec_dot(agent->facing, wanted) * (1 + squared) >= 1 - squared) {
         agent->facing = wanted;
         return;
@@ -41,7 +41,7 @@ static void arrive(bwi_agent *agent, uint8_t *note) {
     if (journey->need != BWI_NEEDS_OPENING) journey->need = BWI_NEEDS_NOTHING;
     bwi_note_for_events(agent, BWI_FINISH_EVENTS);
     agent->temper = (bwi_temper){0};
-    if (!agent->def.leave_on_arrival || journey->is_partial) return;
+    if (!agent->def->leave_on_arrival || journey->is_partial) return;
     agent->presence = BWI_GONE;
     agent->velocity = (bwi_vec){0, 0};
 }
@@ -85,8 +85,8 @@ static void take_stock(const bw_crowd *crowd, bwi_agent *agent, const bwi_outcom
         settle_here(agent, note);
         return;
     }
-    bool needs_rest = !is_plain && agent->footing == BWI_ON_GROUND && !agent->def.host_moved &&
-                      !(agent->def.leave_on_arrival && !journey->is_partial);
+    bool needs_rest = !is_plain && agent->footing == BWI_ON_GROUND && !agent->def->host_moved &&
+                      !(agent->def->leave_on_arrival && !journey->is_partial);
     if (journey->need != BWI_NEEDS_PATH && bwi_is_at_end(crowd, agent) && (agent->is_resting || !needs_rest))
         arrive(agent, note);
 }
@@ -94,7 +94,7 @@ static void take_stock(const bw_crowd *crowd, bwi_agent *agent, const bwi_outcom
 // An agent that wants nothing and troubles nobody stops dead, and costs next to nothing until it is poked.
 static void rest_if_content(const bw_crowd *crowd, bwi_agent *agent, const bwi_intent *intent) {
     if (crowd->field.outcomes[intent->seat].findings & BWI_OVERLAPS) return;
-    if (agent->temper.demand.weight > 0 || agent->def.host_moved || intent->body.flags & BWI_URGENT) return;
+    if (agent->temper.demand.weight > 0 || agent->def->host_moved || intent->body.flags & BWI_URGENT) return;
     float slow = BWI_MIN(RESTING_SPEED * intent->request.speed, 0.5F * intent->request.change_limit);
     if (bwi_vec_dot(agent->velocity, agent->velocity) > slow * slow) return;
     if (bwi_is_travelling(agent) ? !bwi_is_at_end(crowd, agent) : !bwi_vec_is_zero(intent->request.wish)) return;
@@ -117,13 +117,13 @@ static void move(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
         // Rounding at absurd scales must not spoil a position for good.
         bwi_vec chosen = field->velocities[intent->seat];
         agent->velocity = isfinite(chosen.x + chosen.z) ? chosen : (bwi_vec){0, 0};
-        if (crowd->def.move_agents && !agent->def.host_moved) advance(crowd, agent);
+        if (crowd->def.move_agents && !agent->def->host_moved) advance(crowd, agent);
         bwi_turn_agent(agent, field->dt);
     }
     if (!field->is_plain) bwi_update_temper(agent, intent, outcome, field->dt);
     if (agent->footing == BWI_ESCAPING) return;
     if (agent->journey.has_path) take_stock(crowd, agent, outcome, &crowd->notes[slot]);
-    if (!field->is_plain && !(intent->body.flags & BWI_FIXED && agent->def.speed > 0))
+    if (!field->is_plain && !(intent->body.flags & BWI_FIXED && agent->def->speed > 0))
         rest_if_content(crowd, agent, intent);
 }
 
@@ -142,7 +142,7 @@ bool bwi_move_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker
         fetch_results(&crowd->field, BWI_MIN(slot + 2, end - 1));
         if (agent->presence == BWI_PRESENT) {
             move(crowd, agent, slot);
-        } else if (agent->presence == BWI_TO_ENTER && crowd->world.time >= agent->def.entry_time - 1e-3 * crowd->dt) {
+        } else if (agent->presence == BWI_TO_ENTER && crowd->world.time >= agent->entry_time - 1e-3 * crowd->dt) {
             agent->presence = BWI_PRESENT;
         }
         bwi_update_note(crowd, agent);

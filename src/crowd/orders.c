@@ -5,11 +5,11 @@ void bwi_begin_order(bw_crowd *crowd, bwi_agent *agent, bwi_order order) {
     bwi_journey *journey = &agent->journey;
     *journey = (bwi_journey){.corners = journey->corners, .stops = journey->stops};
     journey->corners.count = journey->stops.count = 0;
-    agent->order = order;
+    agent->order = (uint8_t)order;
     agent->is_stopped = false;
     agent->spot = agent->route = BW_NONE;
-    if (agent->profile != agent->def.profile) agent->wall_room = 0;
-    bwi_use_profile(crowd, agent, agent->def.profile);
+    if (agent->profile != agent->def->profile) agent->wall_room = 0;
+    bwi_use_profile(crowd, agent, agent->def->profile);
     bwi_note_for_events(agent, BWI_RENEW_EVENTS);
     bwi_update_note(crowd, agent);
 }
@@ -30,7 +30,7 @@ void bwi_set_out(bwi_agent *agent, bwi_pin goal) {
     journey->has_arrived &= !journey->is_partial;
     journey->is_there = journey->is_partial = journey->is_beside = journey->is_cut = false;
     journey->has_links = journey->is_given = journey->is_asked_for = false;
-    agent->extras.has_report = false;
+    agent->has_report = false;
     journey->has_path = !agent->ground;
     journey->need = agent->ground ? BWI_NEEDS_PATH : BWI_NEEDS_NOTHING;
     agent->is_resting = false;

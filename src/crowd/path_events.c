@@ -63,9 +63,9 @@ static void list_events(lister *l) {
     const bwi_graph *graph = agent->ground->graph;
     bwi_pin from = {agent->position, agent->place, agent->base_zone};
     bool is_on_link = agent->footing != BWI_ON_GROUND;
-    const bwi_graph_node *node = is_on_link ? bwi_graph_node_of(graph, agent->extras.transit.vertex) : NULL;
+    const bwi_graph_node *node = is_on_link ? bwi_graph_node_of(graph, agent->transit.vertex) : NULL;
     const bw_vertex *far = node ? &node->shown : NULL;
-    l->tag = is_on_link ? agent->extras.transit.tag : agent->ground->zones[from.place.zone].tag;
+    l->tag = is_on_link ? agent->transit.tag : agent->ground->zones[from.place.zone].tag;
     add(l, (bw_path_event){.kind = BW_PATH_EVENT_START, .tag = l->tag}, from, (bwi_milestone){BW_NONE, true});
     for (uint32_t i = journey->corners.count + 1; i-- > 0;) {
         const bwi_pin *to = bwi_point_of(journey, i);
@@ -90,8 +90,8 @@ static void list_events(lister *l) {
 // One that lies between corners becomes a corner. There must be room.
 static void make_check_point(bwi_agent *agent, uint32_t index, const bwi_pin *pin) {
     bwi_corners *corners = &agent->journey.corners;
-    bwi_milestone *milestones = agent->extras.milestones.items, *own = &milestones[index];
-    agent->extras.events.items[index].is_check_point = true;
+    bwi_milestone *milestones = agent->watch->milestones.items, *own = &milestones[index];
+    agent->watch->events.items[index].is_check_point = true;
     if (!own->is_at_corner) {
         for (uint32_t i = corners->count++; i > own->corner_count; i--) corners->items[i] = corners->items[i - 1];
         corners->items[own->corner_count] = (bwi_corner){.pin = *pin, .kind = BWI_IN_THE_OPEN};
@@ -102,16 +102,16 @@ static void make_check_point(bwi_agent *agent, uint32_t index, const bwi_pin *pi
 }
 
 void bwi_drop_path_events(bw_crowd *crowd, bwi_agent *agent, bw_drop_reason reason) {
-    bwi_extras *extras = &agent->extras;
-    if (!extras->events.count) return;
-    const bwi_observer *observer = &crowd->profiles.items[extras->events_profile]->observer;
+    bwi_watch *watch = agent->watch;
+    if (!watch || !watch->events.count) return;
+    const bwi_observer *observer = &crowd->profiles.items[watch->profile]->observer;
     if (observer->dropping) {
         crowd->is_calling_host = true;
-        observer->dropping(observer->user, bwi_id_at(crowd, bwi_slot_of(crowd, agent)), extras->events.items,
-                           extras->events.count, reason);
+        observer->dropping(observer->user, bwi_id_at(crowd, bwi_slot_of(crowd, agent)), watch->events.items,
+                           watch->events.count, reason);
         crowd->is_calling_host = false;
     }
-    extras->events.count = extras->milestones.count = extras->passed_events = extras->events_profile = 0;
+    watch->events.count = watch->milestones.count = watch->passed_count = watch->profile = 0;
     agent->chores &= (uint8_t) ~(BWI_WATCH_EVENTS | BWI_FINISH_EVENTS);
 }
 
@@ -121,21 +121,22 @@ static bool list_in_scratch(bw_crowd *crowd, bwi_agent *agent) {
     crowd->offered_events.count = crowd->event_sites.count = 0;
     list_events(&l);
     size_t count = crowd->offered_events.count;
-    return !l.lacks_memory && BWI_RESERVE(allocator, &agent->extras.events, count) &&
-           BWI_RESERVE(allocator, &agent->extras.milestones, count) &&
+    if (!agent->watch) agent->watch = BWI_NEW_ZEROED(allocator, bwi_watch, 1);
+    return !l.lacks_memory && agent->watch && BWI_RESERVE(allocator, &agent->watch->events, count) &&
+           BWI_RESERVE(allocator, &agent->watch->milestones, count) &&
            bwi_reserve_corners(allocator, &agent->journey, agent->journey.corners.count + count);
 }
 
 // The observer gets the scratch, so that it can change nothing but the check points.
 static void offer_events(bw_crowd *crowd, bwi_agent *agent) {
     const bwi_observer *observer = &bwi_profile_of(crowd, agent)->observer;
-    bwi_extras *extras = &agent->extras;
-    uint32_t count = extras->events.count = extras->milestones.count = crowd->offered_events.count;
+    bwi_watch *watch = agent->watch;
+    uint32_t count = watch->events.count = watch->milestones.count = crowd->offered_events.count;
     for (uint32_t i = 0; i < count; i++) {
-        extras->events.items[i] = crowd->offered_events.items[i];
-        extras->milestones.items[i] = crowd->event_sites.items[i].milestone;
+        watch->events.items[i] = crowd->offered_events.items[i];
+        watch->milestones.items[i] = crowd->event_sites.items[i].milestone;
     }
-    extras->events_profile = agent->profile;
+    watch->profile = agent->profile;
     agent->chores |= BWI_WATCH_EVENTS;
     if (!observer->added) return;
     crowd->is_calling_host = true;
@@ -182,22 +183,22 @@ bool bwi_renew_path_events(bw_crowd *crowd, bwi_agent *agent) {
 }
 
 static bool has_passed(const bwi_agent *agent, uint32_t index) {
-    const bwi_milestone *milestone = &agent->extras.milestones.items[index];
+    const bwi_milestone *milestone = &agent->watch->milestones.items[index];
     uint32_t count = agent->journey.corners.count;
     if (count != milestone->corner_count || milestone->is_at_corner) return count < milestone->corner_count;
-    return agent->journey.remaining <= agent->extras.events.items[index].way_left;
+    return agent->journey.remaining <= agent->watch->events.items[index].way_left;
 }
 
 bool bwi_pass_path_events(bw_crowd *crowd, bwi_agent *agent) {
-    bwi_extras *extras = &agent->extras;
-    if (!bwi_expect_events(crowd, extras->events.count)) return false;
+    bwi_watch none = {0}, *watch = agent->watch ? agent->watch : &none;
+    if (!bwi_expect_events(crowd, watch->events.count)) return false;
     bool is_at_end = agent->chores & BWI_FINISH_EVENTS;
-    if (is_at_end && agent->journey.is_beside && extras->passed_events < extras->events.count) {
-        extras->passed_events = extras->events.count - 1;
+    if (is_at_end && agent->journey.is_beside && watch->passed_count < watch->events.count) {
+        watch->passed_count = watch->events.count - 1;
     }
-    for (; extras->passed_events < extras->events.count; extras->passed_events++) {
-        if (!is_at_end && !has_passed(agent, extras->passed_events)) return true;
-        const bw_path_event *passed = &extras->events.items[extras->passed_events];
+    for (; watch->passed_count < watch->events.count; watch->passed_count++) {
+        if (!is_at_end && !has_passed(agent, watch->passed_count)) return true;
+        const bw_path_event *passed = &watch->events.items[watch->passed_count];
         bw_crowd_event *event = bwi_add_event(crowd, BW_EVENT_PASSED, agent);
         event->passed = passed->kind;
         event->link = passed->link;
@@ -209,7 +210,7 @@ bool bwi_pass_path_events(bw_crowd *crowd, bwi_agent *agent) {
 
 const bw_path_event *bw_crowd_path_events(const bw_crowd *crowd, bw_agent_id agent, uint32_t *count) {
     const bwi_agent *found = bwi_agent_of(crowd, agent);
-    uint32_t left = found ? found->extras.events.count - found->extras.passed_events : 0;
+    uint32_t left = found && found->watch ? found->watch->events.count - found->watch->passed_count : 0;
     if (count) *count = left;
-    return left ? found->extras.events.items + found->extras.passed_events : NULL;
+    return left ? found->watch->events.items + found->watch->passed_count : NULL;
 }

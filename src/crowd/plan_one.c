@@ -25,7 +25,7 @@ static bwi_place off_the_border(const bw_mesh *mesh, bwi_place place) {
 }
 
 static bwi_stop start_of(const bwi_agent *agent) {
-    if (agent->footing == BWI_ALOFT) return bwi_stop_at_vertex(agent->ground, agent->extras.transit.vertex.index);
+    if (agent->footing == BWI_ALOFT) return bwi_stop_at_vertex(agent->ground, agent->transit.vertex.index);
     return bwi_stop_on_ground(agent->rules ? off_the_border(agent->ground, agent->place) : agent->place,
                               agent->position);
 }
@@ -139,7 +139,7 @@ static void choose_goal(const planner *p) {
     def.want_points = def.want_partial = false;
     def.snap_distance = bwi_standing_reach(agent->ground);
     def.traversal = agent->rules;
-    if (agent->footing == BWI_ALOFT) def.start.vertex = agent->extras.transit.vertex;
+    if (agent->footing == BWI_ALOFT) def.start.vertex = agent->transit.vertex;
     bw_request_job job = {.start = agent->position, .points = stops->items, .point_count = stops->count, .def = &def};
     uint32_t work = UINT32_MAX;
     const bw_path *path = bw_nearest_table()->advance(&job, p->query, &work);

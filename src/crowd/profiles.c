@@ -94,7 +94,8 @@ bw_status bw_crowd_set_profile(bw_crowd *crowd, uint32_t profile, const bw_profi
     bwi_agent *agents = crowd->world.agents.items;
     bwi_stop_running(crowd);
     for (uint32_t slot = 0; slot < crowd->world.agents.count; slot++) {
-        if (agents[slot].extras.events_profile == profile) bwi_drop_path_events(crowd, &agents[slot], BW_DROP_REPLACED);
+        if (agents[slot].watch && agents[slot].watch->profile == profile)
+            bwi_drop_path_events(crowd, &agents[slot], BW_DROP_REPLACED);
     }
     // What the old rules point to may be gone already, so nobody catches up by them.
     crowd->profiles.items[profile] = made;

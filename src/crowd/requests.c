@@ -17,10 +17,10 @@ void bwi_stop_running(bw_crowd *crowd) {
 }
 
 void bwi_cancel_request(bw_crowd *crowd, bwi_agent *agent) {
-    bw_request *request = agent->extras.request;
+    bw_request *request = agent->request;
     if (!request) return;
     if (crowd->running == request) crowd->running = NULL;
-    agent->extras.request = NULL;
+    agent->request = NULL;
     agent->has_request = false;
     crowd->is_calling_host = true;
     if (!request->line) bw_request_cancel(request);
@@ -33,7 +33,7 @@ bw_status bw_crowd_request_path(bw_crowd *crowd, bw_agent_id agent, bw_request *
     bw_status status = bwi_check_has_mesh(crowd);
     if (!status) status = bwi_find_agent(crowd, agent, &found);
     if (status) return status;
-    const bw_request *pending = found->extras.request;
+    const bw_request *pending = found->request;
     if (pending && !pending->answer) {
         return BWI_FAIL(&crowd->error, BW_ERROR_ARGUMENT, "agent %u has a request pending", agent.index);
     }
@@ -43,7 +43,7 @@ bw_status bw_crowd_request_path(bw_crowd *crowd, bw_agent_id agent, bw_request *
         bwi_cancel_request(crowd, found);
         bwi_request_hold(request);
     }
-    found->extras.request = request;
+    found->request = request;
     found->has_request = true;
     bwi_update_note(crowd, found);
     return BW_OK;
@@ -69,7 +69,7 @@ typedef enum turn {
 } turn;
 
 static turn run_prepared(bw_crowd *crowd, bwi_agent *agent, bw_query *query, uint32_t *work) {
-    bw_request *request = agent->extras.request;
+    bw_request *request = agent->request;
     if (crowd->running != request) bwi_stop_running(crowd);
     const bw_path *path =
         request->is_destroyed ? bw_path_with_status(BW_PATH_CANCELLED) : advance(crowd, request, query, work);
@@ -102,7 +102,7 @@ static void begin_query(bw_crowd *crowd, bwi_agent *agent, bw_request *request, 
         *asking = (bwi_asking){asking->slot, 0, work, agent->position, agent->journey.goal.position};
     agent->journey.is_asked_for = true;
     bwi_request_retarget(request, asking->start, asking->goal);
-    request->def.start.vertex = agent->footing == BWI_ALOFT ? agent->extras.transit.vertex : (bw_vertex_id){0};
+    request->def.start.vertex = agent->footing == BWI_ALOFT ? agent->transit.vertex : (bw_vertex_id){0};
     for (uint32_t i = 0; i < asking->slice_count && !request->answer; i++) {
         advance(crowd, request, query, &(uint32_t){i ? crowd->def.planning_work : asking->first_work});
     }

@@ -64,7 +64,8 @@ static bool copy_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
         field->bodies[seat] = intent->body;
         field->bodies[seat].x = field->seats[seat].x;
         field->bodies[seat].z = field->seats[seat].z;
-        if (field->is_mixed) field->outlooks[seat] = intent->outlook;
+        if (field->is_mixed)
+            field->floors[seat] = (bwi_floor){intent->outlook.y, intent->outlook.half_height, intent->outlook.layers};
         if (!field->is_plain) write_plea(field, seat, intent);
     }
     return true;

@@ -80,7 +80,7 @@ static void carry_journey(stream *s, bwi_journey *journey) {
                 &journey->is_asked_for, &journey->takes_nearest);
     carry_position(s, &bend->at);
     carry_vec(s, &bend->onward);
-    journey->need = carry_below(s, journey->need, BWI_NEEDS_PATH + 1);
+    journey->need = (uint8_t)carry_below(s, journey->need, BWI_NEEDS_PATH + 1);
     carry_pin(s, s->ground, &journey->end);
     carry_pin(s, s->ground, &journey->goal);
     carry_position(s, &journey->planned_goal);
@@ -117,20 +117,30 @@ static void carry_milestone(stream *s, bwi_milestone *milestone) {
     milestone->is_at_corner = carry_flag(s, milestone->is_at_corner);
 }
 
-static void carry_path_events(stream *s, bwi_extras *extras) {
-    CARRY_ARRAY(s, &extras->events, bw_path_event, carry_path_event)
-    CARRY_ARRAY(s, &extras->milestones, bwi_milestone, carry_milestone)
-    extras->passed_events = carry_below(s, extras->passed_events, extras->events.count + 1);
-    extras->events_profile = carry_below(s, extras->events_profile, s->crowd->profiles.count);
-    require(s, s->crowd->mesh && extras->milestones.count == extras->events.count);
+static void carry_watch(stream *s, bwi_agent *agent) {
+    bwi_watch watch = agent->watch ? *agent->watch : (bwi_watch){0};
+    if (s->from && !s->status) {
+        agent->watch = BWI_NEW(&s->crowd->def.allocator, bwi_watch, 1);
+        if (!agent->watch) s->status = BW_ERROR_MEMORY;
+    }
+    CARRY_ARRAY(s, &watch.events, bw_path_event, carry_path_event)
+    CARRY_ARRAY(s, &watch.milestones, bwi_milestone, carry_milestone)
+    watch.passed_count = carry_below(s, watch.passed_count, watch.events.count + 1);
+    watch.profile = carry_below(s, watch.profile, s->crowd->profiles.count);
+    require(s, s->crowd->mesh && watch.milestones.count == watch.events.count);
+    if (s->from && agent->watch) *agent->watch = watch;
 }
 
-// Reading gives the agent its ground and its rules.
+// Reading gives the agent its traits, its ground and its rules.
 static void carry_settings(stream *s, bwi_agent *agent) {
-    carry_agent_def(s, &agent->def);
+    bw_agent_def def = agent->def ? *agent->def : (bw_agent_def){0};
+    def.entry_time = agent->entry_time;
+    carry_agent_def(s, &def);
+    agent->entry_time = def.entry_time;
     agent->profile = carry_below(s, agent->profile, s->crowd->profiles.count);
     if (!s->from || s->status) return;
-    s->status = bwi_take_ground(s->crowd->self, &agent->def, &agent->extras.size_class, NULL);
+    bool has_memory = bwi_hold_def(s->crowd->self, &def, &agent->def);
+    s->status = has_memory ? bwi_take_ground(s->crowd->self, &def, &agent->size_class, NULL) : BW_ERROR_MEMORY;
     if (s->status) return;
     agent->ground = bwi_ground_of(s->crowd, agent)->mesh;
     agent->rules = bwi_profile_of(s->crowd, agent)->rules;
@@ -138,28 +148,28 @@ static void carry_settings(stream *s, bwi_agent *agent) {
 
 static void carry_footing(stream *s, bwi_agent *agent) {
     bool is_touched = !s->from && s->is_behind && bwi_is_touched(s->crowd, agent);
-    is_touched = agent->extras.is_touched = carry_flag(s, is_touched);
+    is_touched = agent->is_touched = carry_flag(s, is_touched);
     require(s, is_touched ? s->is_behind : !s->has_new_tiles);
     agent->footing = (uint8_t)carry_below(s, agent->footing, s->crowd->mesh ? BWI_STRANDED + 1 : 1);
     s->ground = is_touched || s->status ? NULL : agent->ground;
     bwi_pin pin = {agent->position, agent->place, agent->base_zone};
     carry_pin(s, s->ground && agent->footing <= BWI_ESCAPING ? bwi_mesh_under(agent) : NULL, &pin);
-    if (agent->footing != BWI_ON_GROUND) carry_transit(s, &agent->extras.transit);
+    if (agent->footing != BWI_ON_GROUND) carry_transit(s, &agent->transit);
     agent->position = pin.position;
     agent->place = pin.place;
     agent->base_zone = pin.base_zone;
     if (!s->ground) return;
     require(s, agent->footing > BWI_ESCAPING || pin.place.zone != BW_NONE);
-    require(s, agent->footing != BWI_ALOFT || bwi_graph_node_of(s->ground->graph, agent->extras.transit.vertex));
+    require(s, agent->footing != BWI_ALOFT || bwi_graph_node_of(s->ground->graph, agent->transit.vertex));
 }
 
 static void carry_agent(stream *s, bwi_agent *agent) {
     carry_index(s, &agent->generation);
-    agent->presence = carry_below(s, agent->presence, BWI_GONE + 1);
+    agent->presence = (uint8_t)carry_below(s, agent->presence, BWI_GONE + 1);
     if (agent->presence == BWI_VACANT) return;
     carry_settings(s, agent);
     carry_footing(s, agent);
-    agent->order = carry_below(s, agent->order, BWI_KEEP_VELOCITY + 1);
+    agent->order = (uint8_t)carry_below(s, agent->order, BWI_KEEP_VELOCITY + 1);
     agent->chores = (uint8_t)carry_below(s, agent->chores, s->crowd->mesh ? BWI_ALL_CHORES + 1 : 1);
     CARRY_FLAGS(s, &agent->is_stopped, &agent->is_resting, &agent->has_events);
     carry_vec(s, &agent->velocity);
@@ -172,7 +182,7 @@ static void carry_agent(stream *s, bwi_agent *agent) {
     carry_index(s, &agent->route);
     carry_temper(s, &agent->temper);
     if (bwi_has_destination(agent)) carry_journey(s, &agent->journey);
-    if (agent->has_events) carry_path_events(s, &agent->extras);
+    if (agent->has_events) carry_watch(s, agent);
     require(s, s->crowd->mesh || !agent->journey.need);
     require(s, !agent->journey.takes_nearest || agent->journey.stops.count);
 }
@@ -221,15 +231,16 @@ static uint64_t hash_of_mesh(const bw_crowd *crowd) {
     return atomic_load(&keeper->mesh_hash);
 }
 
+// Returns the version, or 0 for what is no saved state.
+static double carry_version(stream *s) {
+    require(s, carry_double(s, MAGIC) == MAGIC);
+    return carry_double(s, VERSION);
+}
+
 // What must be equal in the crowd that saved and the one that restores.
 static void carry_setting_marks(stream *s) {
     const bw_crowd_def *def = &s->crowd->def;
-    const double marks[] = {MAGIC,
-                            VERSION,
-                            def->avoidance,
-                            def->longest_step,
-                            def->planning_work,
-                            def->move_agents,
+    const double marks[] = {def->avoidance, def->longest_step, def->planning_work, def->move_agents,
                             s->crowd->profiles.count};
     for (size_t i = 0; i < BWI_COUNT_OF(marks); i++) require(s, carry_double(s, marks[i]) == marks[i]);
     uint64_t mesh_hash = hash_of_mesh(s->crowd);
@@ -265,6 +276,7 @@ static uint64_t carry_world(stream *s, bwi_world *world) {
 
 static uint64_t write_world(stream *s) {
     bwi_world copy = s->crowd->world;
+    carry_version(s);
     carry_setting_marks(s);
     return carry_world(s, &copy);
 }
@@ -325,17 +337,23 @@ static bw_status prepare_for(bw_crowd *crowd, bwi_world *world) {
     if (!is_sound) return BW_ERROR_DATA;
     uint32_t max_neighbours = 0;
     for (uint32_t slot = 0; slot < world->agents.count; slot++) {
-        max_neighbours = BWI_MAX(max_neighbours, world->agents.items[slot].def.max_neighbours);
+        const bw_agent_def *def = world->agents.items[slot].def;
+        if (def) max_neighbours = BWI_MAX(max_neighbours, def->max_neighbours);
     }
-    bool has_room = BWI_RESERVE(allocator, &world->vacant, world->agents.count) &&
-                    bwi_make_room(crowd, world->agents.count, max_neighbours);
-    return has_room ? BW_OK : BW_ERROR_MEMORY;
+    return bwi_make_room(crowd, world, world->agents.count, max_neighbours) ? BW_OK : BW_ERROR_MEMORY;
 }
 
 bw_status bw_crowd_restore(bw_crowd *crowd, const void *bytes, size_t size) {
     if (bwi_check_crowd(crowd)) return BW_ERROR_ARGUMENT;
     if (!bytes) return BWI_FAIL(&crowd->error, BW_ERROR_ARGUMENT, "the saved state is NULL");
     stream s = {.crowd = crowd, .from = bytes, .size = size};
+    double version = carry_version(&s);
+    if (!s.status && version > VERSION) {
+        return BWI_FAIL(&crowd->error, BW_ERROR_DATA,
+                        "the saved state has version %g, and this library reads only up to %d: update Byway", version,
+                        VERSION);
+    }
+    require(&s, version == VERSION);
     carry_setting_marks(&s);
     if (s.status) {
         return BWI_FAIL(&crowd->error, BW_ERROR_DATA,

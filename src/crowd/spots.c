@@ -96,7 +96,7 @@ bool bwi_lay_out_spots(bw_crowd *crowd, bwi_flock *flock, const bwi_agent *leade
     for (uint32_t i = 0; i < wanted; i++) {
         const bwi_agent *member = bwi_member(crowd, flock, i);
         l.spacing = BWI_MAX(l.spacing, 2 * bwi_size_of(member) * flock->def.spacing);
-        l.floor_height = BWI_MAX(l.floor_height, 2 * bwi_half_height(crowd->mesh, member));
+        l.floor_height = BWI_MAX(l.floor_height, 2 * bwi_traits_of(member)->half_height);
     }
     bwi_indices *buckets = &l.scratch->buckets;
     if (!BWI_RESERVE(l.allocator, buckets, 2 * (size_t)wanted) || !BWI_RESERVE(l.allocator, &flock->spots, wanted)) {

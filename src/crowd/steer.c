@@ -62,7 +62,7 @@ static void add_to_extremes(bwi_extremes *all, bwi_stand stand, const bwi_intent
 static uint64_t rank_of(const bwi_agent *agent, uint32_t slot, bool is_urgent) {
     const bwi_journey *journey = &agent->journey;
     uint64_t standing = 0, urgency = 0;
-    if (agent->def.host_moved || is_urgent) {
+    if (agent->def->host_moved || is_urgent) {
         standing = 3;
     } else if (agent->order == BWI_KEEP_VELOCITY && !agent->is_stopped && !bwi_vec_is_zero(agent->preferred)) {
         standing = 2;
@@ -70,7 +70,7 @@ static uint64_t rank_of(const bwi_agent *agent, uint32_t slot, bool is_urgent) {
         standing = journey->has_arrived ? 1 : 2;
         urgency = journey->has_arrived ? bwi_float_rank(agent->temper.away_time) : ~bwi_float_rank(journey->remaining);
     }
-    uint64_t rank = (uint64_t)(agent->def.priority + 101) << 2 | standing;
+    uint64_t rank = (uint64_t)(agent->def->priority + 101) << 2 | standing;
     rank = rank << 2 | (3 - agent->temper.setbacks % 4);
     rank = rank << 20 | urgency >> 12;
     rank = rank << 26 | (~slot & 0x3FFFFFFU);
@@ -90,7 +90,7 @@ static bwi_vec working_round(bwi_vec wish, const bwi_temper *temper) {
 // Neighbours who all press inwards, as in a ring round a common crossing, hold each other quite still.
 static bool is_frozen(const bwi_agent *agent) {
     return agent->temper.stalled_time > FREEZING_TIME &&
-           bwi_vec_length(agent->velocity) < FROZEN_SPEED * (float)agent->def.speed;
+           bwi_vec_length(agent->velocity) < FROZEN_SPEED * (float)agent->def->speed;
 }
 
 static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_intent *intent) {
@@ -113,7 +113,7 @@ static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_int
     if (is_giving_way) request->wish = giving_way(request->wish, &temper->demand);
     request->wish = bwi_vec_limited(request->wish, request->speed);
     if (is_giving_way) intent->body.flags |= BWI_YIELDING;
-    if (temper->is_asking || is_giving_way || agent->def.host_moved || is_urgent) intent->body.flags |= BWI_ASKING;
+    if (temper->is_asking || is_giving_way || agent->def->host_moved || is_urgent) intent->body.flags |= BWI_ASKING;
     if (rank > temper->inherited && is_frozen(agent)) intent->body.flags |= BWI_INSISTING;
 
     float impatience = is_urgent ? 1 : BWI_MAX(temper->impatience, temper->demand.weight);
@@ -123,19 +123,18 @@ static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_int
         is_giving_way || is_urgent ? 0 : VEER * (CALM + (1 - CALM) * temper->impatience) * bwi_elbow_room(agent);
     intent->body.flags |= bwi_pack_wariness(temper->wariness) | (is_settled ? BWI_SETTLED : 0);
 
-    float time = (float)agent->def.acceleration_time;
+    float time = (float)agent->def->acceleration_time;
     request->blend = dt / (dt + LAG * time);
     if (time > 0) request->change_limit = BWI_MAX(request->speed, bwi_vec_length(agent->velocity)) * dt / time;
 }
 
-static void write_outlook(const bw_crowd *crowd, const bwi_agent *agent, bwi_outlook *outlook) {
-    const bw_agent_def *def = &agent->def;
+static void write_outlook(const bwi_agent *agent, bwi_outlook *outlook) {
+    const bw_agent_def *def = agent->def;
     outlook->y = (float)agent->position.y;
-    outlook->half_height = bwi_half_height(crowd->mesh, agent);
+    outlook->half_height = bwi_traits_of(agent)->half_height;
     outlook->layers = def->layers;
     outlook->mask = def->mask;
-    double suitable = 2 * (def->radius + def->speed * def->time_horizon);
-    outlook->reach = (float)(def->neighbour_distance > 0 ? def->neighbour_distance : suitable);
+    outlook->reach = bwi_traits_of(agent)->reach;
     outlook->max_neighbours = agent->is_resting ? 0 : def->max_neighbours;
 }
 
@@ -145,7 +144,7 @@ static void keep_after_quarry(bw_crowd *crowd, bwi_agent *agent) {
         bwi_begin_order(crowd, agent, BWI_NO_ORDER);
         return;
     }
-    agent->journey.slack = (float)(1.5 * (agent->def.radius + quarry->def.radius));
+    agent->journey.slack = (float)(1.5 * (agent->def->radius + quarry->def->radius));
     bwi_pin goal = bwi_pin_of(quarry);
     if (bwi_plan_distance(agent->journey.goal.position, goal.position) >= 0.1 * bwi_size_of(agent))
         bwi_move_goal(crowd, agent, goal);
@@ -166,18 +165,18 @@ typedef struct drive {
 } drive;
 
 static drive drive_off_ground(const bw_crowd *crowd, bwi_agent *agent) {
-    if (agent->footing != BWI_ESCAPING || agent->def.host_moved) {
-        return (drive){agent->velocity, (float)agent->def.speed, true, agent->footing <= BWI_CROSSING};
+    if (agent->footing != BWI_ESCAPING || agent->def->host_moved) {
+        return (drive){agent->velocity, (float)agent->def->speed, true, agent->footing <= BWI_CROSSING};
     }
     drive d = {bwi_wish_of(crowd, agent), bwi_escape_speed(agent), .is_urgent = true};
-    d.is_hosted = agent->extras.transit.time_left < BWI_LARGEST; // it is in a hurry
+    d.is_hosted = agent->transit.time_left < BWI_LARGEST; // it is in a hurry
     if (d.is_hosted) agent->velocity = d.wish;
     return d;
 }
 
 static drive drive_of(const bw_crowd *crowd, bwi_agent *agent) {
     if (agent->footing != BWI_ON_GROUND) return drive_off_ground(crowd, agent);
-    drive d = {agent->velocity, (float)agent->def.speed, .is_hosted = agent->def.host_moved};
+    drive d = {agent->velocity, (float)agent->def->speed, .is_hosted = agent->def->host_moved};
     if (!d.is_hosted) d.wish = bwi_wish_of(crowd, agent);
     if (agent->is_resting && !bwi_vec_is_zero(d.wish) && bwi_is_at_end(crowd, agent)) d.wish = (bwi_vec){0, 0};
     if (crowd->traffic.movers.count && !d.is_hosted) d.is_urgent = bwi_dodge_traffic(crowd, agent, &d.wish);
@@ -193,18 +192,18 @@ static void steer(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
     agent->is_resting &= bwi_vec_is_zero(d.wish);
     bool is_fixed = d.is_hosted || agent->is_resting || (d.speed == 0 && !field->is_plain);
 
-    write_outlook(crowd, agent, &intent->outlook);
-    intent->wall_time = BWI_MAX((float)agent->def.wall_horizon, field->dt);
+    write_outlook(agent, &intent->outlook);
+    intent->wall_time = BWI_MAX((float)agent->def->wall_horizon, field->dt);
     uint32_t wall_count = is_fixed ? 0 : bwi_find_walls(crowd, agent, intent->wall_time, walls);
     if (crowd->traffic.movers.count && !is_fixed)
         wall_count = bwi_add_traffic_lines(crowd, agent, intent->wall_time, walls, wall_count);
     intent->outlook.wall_count = wall_count;
     uint32_t flags = (is_fixed ? BWI_FIXED : 0) | (d.is_urgent ? BWI_URGENT : 0) | (wall_count ? BWI_WALLED : 0);
-    intent->body = (bwi_body){.velocity = agent->velocity, .radius = (float)agent->def.radius, .flags = flags};
+    intent->body = (bwi_body){.velocity = agent->velocity, .radius = (float)agent->def->radius, .flags = flags};
     intent->request = (bwi_request){
         .wish = d.wish,
         .speed = d.speed,
-        .inverse_horizon = 1 / (float)agent->def.time_horizon,
+        .inverse_horizon = 1 / (float)agent->def->time_horizon,
         .blend = 1,
         .change_limit = (float)BWI_FURTHEST,
     };

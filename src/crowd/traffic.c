@@ -73,7 +73,7 @@ static bwi_vec offset_of(const bwi_agent *agent, bwi_plan_point point) {
 
 // It keeps as far as the cut will be, should the obstacle come to rest.
 static float body_radius(const bwi_agent *agent) {
-    return (float)BWI_MAX(agent->def.radius, agent->ground->settings.agent_radius);
+    return (float)BWI_MAX(agent->def->radius, agent->ground->settings.agent_radius);
 }
 
 static sighting sight(const bwi_agent *agent, const bwi_mover *mover) {
@@ -112,7 +112,7 @@ static void heed(sightings *seen, const bwi_agent *agent, const bwi_mover *mover
 
 static sightings look_round(const bw_crowd *crowd, const bwi_agent *agent, float time) {
     const bwi_traffic *traffic = &crowd->traffic;
-    float reach = (float)agent->def.speed * time + body_radius(agent) + MARGIN * bwi_size_of(agent);
+    float reach = (float)agent->def->speed * time + body_radius(agent) + MARGIN * bwi_size_of(agent);
     bwi_box box = {bwi_point_near(crowd->mesh, agent->position, (bwi_vec){-reach, -reach}),
                    bwi_point_near(crowd->mesh, agent->position, (bwi_vec){reach, reach})},
             cells;
@@ -134,7 +134,7 @@ uint32_t bwi_add_traffic_lines(const bw_crowd *crowd, const bwi_agent *agent, fl
     for (const sighting *s = seen.items; s < BWI_END(seen.items, seen.count) && count < BWI_MOST_WALLS; s++) {
         // Like a wall's line it allows standing still, so that the lines can never rule each other out.
         float offset = BWI_MIN(bwi_vec_dot(s->away, s->velocity) - s->gap / time, 0.0F);
-        if (offset > -agent->def.speed && s->distance > 0) walls->lines[count++] = (bwi_half_plane){s->away, offset};
+        if (offset > -agent->def->speed && s->distance > 0) walls->lines[count++] = (bwi_half_plane){s->away, offset};
     }
     return count;
 }
@@ -167,7 +167,7 @@ static float effort_of(const bwi_agent *agent, bwi_vec way, bwi_vec wish) {
     bwi_point to = bwi_point_near(agent->ground, agent->position, way);
     bwi_walk walk = bwi_walk_under(agent->place, to, agent->rules, BWI_ANY_COST);
     while (bwi_walk_on(agent->ground, &walk)) continue;
-    float walled = walk.wall == BW_NONE ? 0 : (2 - (float)walk.fraction) * HORIZON * (float)agent->def.speed;
+    float walled = walk.wall == BW_NONE ? 0 : (2 - (float)walk.fraction) * HORIZON * (float)agent->def->speed;
     bwi_vec leaning = bwi_vec_along(agent->velocity, wish, 0.5F);
     return bwi_vec_length(way) - 0.3F * bwi_vec_dot(bwi_vec_unit(way), leaning) + walled;
 }
@@ -207,7 +207,7 @@ static bwi_vec way_out_of(const bwi_agent *agent, const sighting *s, const lane 
     bwi_vec left = bwi_vec_left(l->along);
     bool goes_left =
         effort_of(agent, bwi_vec_times(left, l->left), wish) < effort_of(agent, bwi_vec_times(left, l->right), wish);
-    float speed = (float)agent->def.speed, closing = bwi_vec_dot(bwi_vec_minus(s->velocity, wish), s->away);
+    float speed = (float)agent->def->speed, closing = bwi_vec_dot(bwi_vec_minus(s->velocity, wish), s->away);
     float needed = s->gap > 0 ? 2 * (goes_left ? l->left : -l->right) * closing / s->gap : speed;
     float aside = BWI_CLAMP(needed, 0.3F * speed, speed), spare = sqrtf(speed * speed - aside * aside);
     float ahead = BWI_CLAMP(bwi_vec_dot(wish, l->along), -spare, spare);
@@ -216,12 +216,12 @@ static bwi_vec way_out_of(const bwi_agent *agent, const sighting *s, const lane 
 }
 
 static bool is_slow(const bwi_agent *agent, const sighting *s) {
-    return bwi_vec_length(s->velocity) <= SLOW * agent->def.speed;
+    return bwi_vec_length(s->velocity) <= SLOW * agent->def->speed;
 }
 
 static bwi_vec way_round(const bwi_agent *agent, const sighting *s, const lane *l, const tangent sides[2],
                          bwi_vec wish) {
-    float speed = (float)agent->def.speed;
+    float speed = (float)agent->def->speed;
     bwi_vec first = bwi_vec_times(sides[0].direction, sides[0].length),
             second = bwi_vec_times(sides[1].direction, sides[1].length);
     bool is_beside = (l->right > 0 || l->left < 0) && !is_slow(agent, s);
@@ -244,7 +244,7 @@ static bool closes_in(const bwi_agent *agent, const sighting *s, bwi_vec wish, f
 
 // Returns whether it is urgent.
 static bool dodge(const bwi_agent *agent, const sighting *s, bwi_vec *wish) {
-    float speed = (float)agent->def.speed, room = s->gap - MARGIN * bwi_size_of(agent), radius = s->distance - room;
+    float speed = (float)agent->def->speed, room = s->gap - MARGIN * bwi_size_of(agent), radius = s->distance - room;
     lane l = lane_of(agent, s, radius);
     bool is_in_front = is_in_lane(&l, (bwi_vec){0, 0}) && (bwi_vec_dot(s->away, l.along) > 0.1F || s->distance <= 0);
     bool must_wait = ends_in_lane(agent, &l), is_in_cone = s->distance <= 0;
@@ -267,7 +267,7 @@ static bool dodge(const bwi_agent *agent, const sighting *s, bwi_vec *wish) {
 }
 
 bool bwi_dodge_traffic(const bw_crowd *crowd, const bwi_agent *agent, bwi_vec *wish) {
-    if (agent->def.speed == 0) return false;
+    if (agent->def->speed == 0) return false;
     sightings seen = look_round(crowd, agent, HORIZON);
     bool has_dodged = false;
     for (uint32_t i = seen.count; i-- > 0;)

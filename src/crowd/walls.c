@@ -191,9 +191,9 @@ static bool is_covered(const segment *wall, const bwi_walls *walls, uint32_t cou
 
 uint32_t bwi_find_walls(const bw_crowd *crowd, bwi_agent *agent, float time, bwi_walls *walls) {
     if (!crowd->mesh && !crowd->world.fences.count) return 0;
-    float radius = crowd->mesh ? 0 : (float)agent->def.radius;
+    float radius = crowd->mesh ? 0 : (float)agent->def->radius;
     survey s;
-    s.range = agent->def.speed * time + radius;
+    s.range = agent->def->speed * time + radius;
     s.count = 0;
     if (agent->wall_room >= s.range) return 0;
     if (crowd->mesh) {

@@ -49,7 +49,7 @@ BWI_INLINE wide distance_key(const search *s, uint32_t seat, bool is_mixed) {
     wide key = wide_dot(offset, offset);
     wide_int ignored = wide_int_equal(wide_int_load(s->agents->seats), wide_int_all(seat));
     if (is_mixed) {
-        const bwi_outlook *outlook = &s->field->outlooks[seat];
+        const bwi_floor *outlook = &s->field->floors[seat];
         wide rise = wide_abs(wide_sub(wide_all(outlook->y), s->y));
         wide_int other_floor = wide_less(wide_add(s->half_height, wide_all(outlook->half_height)), rise);
         wide_int masked = wide_int_equal(wide_int_and(s->mask, wide_int_all(outlook->layers)), wide_int_all(0));

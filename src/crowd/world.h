@@ -101,10 +101,10 @@ typedef struct bwi_bend {
 typedef struct bwi_journey {
     bwi_bend bend;
     bwi_corners corners; // the next one last
-    bwi_need need;
-    float remaining; // the length of the path
-    float slack;     // being this near the end is being there
-    float look_in;   // the time until it next checks that it can see where it is going
+    float remaining;     // the length of the path
+    float slack;         // being this near the end is being there
+    float look_in;       // the time until it next checks that it can see where it is going
+    uint8_t need;        // a bwi_need
     bool has_path, is_partial;
     bool is_there;      // it has come to rest at the end
     bool has_arrived;   // it has been there since the order
@@ -160,42 +160,58 @@ typedef struct bwi_milestone {
 
 typedef BWI_ARRAY(bw_path_event) bwi_path_events;
 
-// What few agents use, and a usual step does not look at.
-typedef struct bwi_extras {
-    bwi_transit transit;
+// The events of an agent's path.
+typedef struct bwi_watch {
     bwi_path_events events;
     BWI_ARRAY(bwi_milestone) milestones; // for each event
-    uint32_t passed_events, events_profile;
-    bw_request *request; // that the host has prepared; it is not saved
-    uint32_t size_class; // in bw_crowd.grounds
-    bool has_report;     // in bw_crowd.reports; it is not saved
-    bool is_touched;     // by a commit that came before the world was saved
-} bwi_extras;
+    uint32_t passed_count, profile;
+} bwi_watch;
+
+// A def, and what each step would otherwise work out from it. Agents with equal defs share one.
+typedef struct bwi_traits {
+    bw_agent_def def; // without its entry time
+    float reach, half_height;
+    float radius, speed, size;
+    float inverse_horizon, acceleration_time, wall_horizon;
+    uint32_t user_count;
+} bwi_traits;
 
 typedef struct bwi_agent {
     bw_vec3 position;
+    const bw_agent_def *def;   // that of its traits; NULL in a vacant slot
     const bw_mesh *ground;     // the mesh for its size; NULL on the endless plane
     const bw_traversal *rules; // of its profile; NULL if that has none
     bwi_place place;
     uint32_t base_zone;
-    uint32_t profile; // that it walks by now
-    bwi_presence presence;
-    bwi_order order;
+    uint8_t presence; // a bwi_presence
+    uint8_t order;    // a bwi_order
     uint8_t footing, chores;
     bool is_stopped, is_resting;
-    bool has_request; // in `extras`
-    bool has_events;  // its profile wants them, or the one before has left some
+    bool has_request;
+    bool has_events; // its profile wants them, or the one before has left some
     bwi_vec velocity, facing, preferred;
     float zone_room, wall_room; // at least this far from any edge of its zone, and from any wall
-    uint32_t generation;
-    uint32_t flock, spot; // BW_NONE without one
-    uint32_t route;       // of its flock, that it has joined; or BW_NONE
-    bw_agent_def def;
-    bwi_temper temper;
+    uint32_t flock, spot;       // BW_NONE without one
     bwi_height_hint height_hint;
+    bwi_temper temper;
     bwi_journey journey;
-    bwi_extras extras;
+
+    // A usual step does not look at the rest.
+    bwi_transit transit;
+    bwi_watch *watch;    // NULL until a path of its has had events
+    bw_request *request; // that the host has prepared; it is not saved
+    double entry_time;
+    uint32_t generation;
+    uint32_t profile;    // that it walks by now
+    uint32_t route;      // of its flock, that it has joined; or BW_NONE
+    uint32_t size_class; // in bw_crowd.grounds
+    bool has_report;     // in bw_crowd.reports; it is not saved
+    bool is_touched;     // by a commit that came before the world was saved
 } bwi_agent;
+
+static inline const bwi_traits *bwi_traits_of(const bwi_agent *agent) {
+    return (const bwi_traits *)agent->def;
+}
 
 static inline bool bwi_has_destination(const bwi_agent *agent) {
     return agent->order == BWI_GO || agent->order == BWI_CHASE;
@@ -220,12 +236,12 @@ static inline bool bwi_is_travelling(const bwi_agent *agent) {
 // own, and stays wherever it is pushed.
 static inline bool bwi_holds_spot(const bwi_agent *agent) {
     if (agent->order == BWI_CHASE || agent->spot != BW_NONE) return true;
-    return agent->def.hold_goal && !agent->journey.is_beside && !agent->journey.is_partial;
+    return agent->def->hold_goal && !agent->journey.is_beside && !agent->journey.is_partial;
 }
 
 // A length that suits the agent in any units, even without a radius.
 static inline float bwi_size_of(const bwi_agent *agent) {
-    return (float)BWI_MAX(agent->def.radius, 0.05 * agent->def.speed);
+    return bwi_traits_of(agent)->size;
 }
 
 // Of the members that are under way together. It is measured afresh in each step.

@@ -67,7 +67,7 @@ static void poke(const bwi_field *field, uint32_t seat) {
 // Those who wait at the end of a partial path share the ground before what stops them.
 static bool have_one_aim(const bwi_agent *agent, const bwi_agent *other) {
     const bwi_journey *ours = &agent->journey, *theirs = &other->journey;
-    double touch = agent->def.radius + other->def.radius;
+    double touch = agent->def->radius + other->def->radius;
     if (!ours->is_partial) return bwi_plan_distance(ours->goal.position, theirs->goal.position) < touch;
     return theirs->is_partial && bwi_plan_distance(ours->nearest, theirs->nearest) < WAITING_ROOM * touch;
 }

@@ -45,7 +45,7 @@ bool bwi_survey_crowd(bwi_arena *arena, bw_crowd *crowd, bool inspects, bw_frame
         bw_agent_id id = bwi_id_at(crowd, slot);
         *agents = (bw_recorded_agent){.id = id,
                                       .state = bwi_state_of(agent),
-                                      .radius = agent->def.radius,
+                                      .radius = agent->def->radius,
                                       .position = agent->position,
                                       .velocity = bwi_vec_to_world(agent->velocity),
                                       .facing = bwi_vec_to_world(agent->facing),

@@ -22,7 +22,7 @@ static void measure_known_way(rerouter *r) {
     mover.mang = bwi_ground_of(r->crowd, r->agent)->mang;
     mover.site = bwi_slot_of(r->crowd, r->agent);
     mover.group = bwi_group_of(r->agent);
-    mover.radius = r->agent->def.radius;
+    mover.radius = r->agent->def->radius;
     bwi_scout_begin(r->scout, &mover, &(bwi_route_options){.rules = r->agent->rules}, false, &r->work);
 }
 

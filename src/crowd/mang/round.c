@@ -35,12 +35,12 @@ static bw_site site_of(const bwi_agent *agent) {
     double radii = DELAY_OF_STANDING;
     if (agent->footing != BWI_ON_GROUND || bwi_is_travelling(agent) || agent->order == BWI_KEEP_VELOCITY) {
         double speed = bwi_vec_length(agent->velocity),
-               slowness = speed < agent->def.speed ? 1 - speed / agent->def.speed : 0;
+               slowness = speed < agent->def->speed ? 1 - speed / agent->def->speed : 0;
         radii = DELAY_OF_QUEUEING * slowness * slowness;
     }
     return (bw_site){.position = agent->position,
-                     .radius = agent->def.radius,
-                     .delay = radii * agent->def.radius,
+                     .radius = agent->def->radius,
+                     .delay = radii * agent->def->radius,
                      .gives_way = true,
                      .group = bwi_group_of(agent)};
 }
