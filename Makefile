@@ -1,5 +1,5 @@
 # The front door. CMake does the building, and never installs anything; scripts/setup does that.
-.PHONY: all demo test test-python web test-web explorer test-explorer sanitize lint format bench clean
+.PHONY: all demo test test-python web test-web explorer test-explorer sanitize lint check-api format bench clean
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
@@ -51,6 +51,9 @@ sanitize:
 lint: web
 	@scripts/setup build python bench lint
 	@scripts/lint $(JOBS)
+
+check-api: all web
+	scripts/check-api
 
 format:
 	@scripts/setup python lint

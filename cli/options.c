@@ -185,6 +185,19 @@ static void check_output(const command_line *line, const option *options, const 
     if (clashes) exit(REFUSE("%s would overwrite %s, which this command also uses", output->name, file_of(output)));
 }
 
+static bool has_option(const command_line *line, const option *options, const char *name) {
+    for (const option *o = options; o->name; o++) {
+        if (!strcmp(o->name, name)) return was_given(line, options, o);
+    }
+    return false;
+}
+
+// Refuses an option that would do nothing without another.
+static void check_need(const command_line *line, const option *options, const char *name, const char *needed) {
+    if (has_option(line, options, name) && !has_option(line, options, needed))
+        exit(REFUSE("%s needs %s", name, needed));
+}
+
 static void check_line(const command_line *line, const option *options) {
     const command *c = line->command;
     if (line->count < c->fewest_files) exit(REFUSE("a file is missing; the usage is: byway %s %s", c->name, c->usage));
@@ -197,6 +210,9 @@ static void check_line(const command_line *line, const option *options) {
             exit(REFUSE("%s needs %s %s", c->name, o->name, o->value_name));
         if (o->kind == OPTION_OUTPUT) check_output(line, options, o);
     }
+    check_need(line, options, "--when", "--world");
+    check_need(line, options, "--view", "--svg");
+    check_need(line, options, "--all", "--to");
 }
 
 void read_options(command_line *line, const option *options) {

@@ -33,6 +33,8 @@ if(BYWAY_CLI AND Python3_FOUND)
     endforeach()
 endif()
 
+add_subdirectory(compat)
+
 # The npm package's tests run it.
 add_executable(web_twin web_twin.c)
 target_link_libraries(web_twin PRIVATE byway::static)

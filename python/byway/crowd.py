@@ -3,7 +3,8 @@
 import enum
 import math
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypedDict, Unpack
+from dataclasses import dataclass
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -66,7 +67,8 @@ class CrowdEventKind(enum.IntEnum):
     """One of the events along its path."""
 
 
-class CrowdEvent(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class CrowdEvent:
     """Something that happened to an agent."""
 
     kind: CrowdEventKind

@@ -3,7 +3,8 @@
 import collections
 import time
 from collections.abc import Callable
-from typing import NamedTuple, Unpack
+from dataclasses import dataclass, replace
+from typing import Unpack
 
 from ._c import lib
 from ._native import NULL, Callbacks, CData, call, checked, make_def, own, whole
@@ -15,7 +16,8 @@ from .tickets import Line, Ticket
 _SECONDS_A_CALL = 0.02  # of a long update, between which Ctrl-C and commits get their turn
 
 
-class QueueReport(NamedTuple):
+@dataclass(frozen=True)
+class QueueReport:
     """What an update did."""
 
     ended: list[Ticket]
@@ -67,7 +69,7 @@ class Queue:
             deadline, report = time.perf_counter() + left, self._update(0, min(left, _SECONDS_A_CALL))
             while report.waiting_count and (left := deadline - time.perf_counter()) > 0:
                 more = self._update(0, min(left, _SECONDS_A_CALL))
-                report = more._replace(ended=report.ended + more.ended, work=report.work + more.work)
+                report = replace(more, ended=report.ended + more.ended, work=report.work + more.work)
         while True:
             try:
                 ticket = self._unheard.popleft()

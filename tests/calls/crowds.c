@@ -146,6 +146,7 @@ static bw_status read_agent(stage *s) {
     CHECK((bw_crowd_agent_path(crowd, agent, points, 2) != 0) == is_known);
     CHECK(bw_crowd_agent_velocity(crowd, agent).x == 0 || is_known);
     CHECK(!has_events && !bw_crowd_mang(crowd, agent) && !bw_crowd_agent_flock(crowd, agent).generation);
+    CHECK(bw_mang_radius(bw_crowd_mang(crowd, agent)) == 0);
     CHECK(bw_flock_member_state(crowd, agent) == BW_FLOCK_IDLE && !bw_flock_radar(crowd, agent, NULL, 0));
     return note_answer(s, is_known);
 }

@@ -50,6 +50,16 @@ static bw_status set_volume_tag(stage *s) {
     return bw_mesh_set_volume_tag(NEEDED(s->mesh), the_volume(s), BW_TAG_HOLE, s->error);
 }
 
+static bw_status set_obstacle_shape(stage *s) {
+    bw_shape box = marked(bw_box(MIDDLE, (bw_vec3){1, 2, 1}, 10));
+    return bw_mesh_set_obstacle_shape(NEEDED(s->mesh), the_obstacle(s), NEEDED(&box), s->error);
+}
+
+static bw_status set_volume_shape(stage *s) {
+    bw_shape box = marked(bw_box(MIDDLE, (bw_vec3){1, 2, 1}, 10));
+    return bw_mesh_set_volume_shape(NEEDED(s->mesh), the_volume(s), NEEDED(&box), s->error);
+}
+
 static bw_link_def link_def(void) {
     bw_link_def def = bw_default_link_def();
     SPOIL_SIZE(def);
@@ -116,6 +126,10 @@ static bw_status commit_edits(stage *s) {
     return bw_mesh_commit(NEEDED(s->mesh), s->error);
 }
 
+static bw_status discard(stage *s) {
+    return bw_mesh_discard(NEEDED(s->mesh), s->error);
+}
+
 static bw_status commit_tiles(stage *s) {
     return bw_mesh_commit(s->mesh, s->error);
 }
@@ -149,6 +163,9 @@ const api_call edit_calls[] = {
     CALL(remove_obstacle, with_edits),
     CALL(remove_volume, with_edits),
     CALL(set_volume_tag, with_edits),
+    CALL(set_obstacle_shape, with_edits),
+    CALL(set_volume_shape, with_edits),
+    CALL(discard, with_staged_edits),
     CALL(add_link, with_query),
     CALL(add_vertex, with_mesh),
     CALL(link_vertices, with_query),

@@ -192,8 +192,10 @@ static bw_status mesh_rebake(stage *s) {
     bw_geometry floors = level_geometry();
     floors.face_count = 3;
     floors.index_count = 12;
-    bw_tasks tasks = spoil_tasks();
-    return bw_mesh_rebake(NEEDED(s->mesh), mark_geometry(&m, floors), PLAN_BOUND(WEST), PLAN_BOUND(EAST), &tasks,
+    bw_bake_def def = bw_default_bake_def();
+    def.tasks = spoil_tasks();
+    SPOIL_SIZE(def);
+    return bw_mesh_rebake(NEEDED(s->mesh), mark_geometry(&m, floors), PLAN_BOUND(WEST), PLAN_BOUND(EAST), &def,
                           s->error);
 }
 

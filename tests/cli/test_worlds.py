@@ -128,6 +128,9 @@ class WorldTest(ProgramTest):
         self.refused(f"{ACROSS} --polyline --all", "--polyline")
         self.refused(f"{ACROSS} --polyline --margin 1", "--polyline", "--margin")
         self.refused(f"{ACROSS} --polyline --no-partial", "--polyline", "--no-partial")
+        self.refused(f"{ACROSS} --when 1", "--when needs --world")
+        self.refused(f"{ACROSS} --view plan", "--view needs --svg")
+        self.refused(f"path mesh.obj --queries {self.write('q.txt', '1 0 1 2 0 2')} --all", "--all needs --to")
 
     def test_what_would_have_no_effect_is_pointed_out(self) -> None:
         world = self.world(links=[{"from": [7, 0, 1], "to": [14, 0, 1]}])
