@@ -73,4 +73,13 @@ static inline uint32_t bwi_highest_bit(uint64_t bits) {
 #endif
 #endif
 
+// In a file that is compiled for size, nothing is inlined by force.
+#if defined(__OPTIMIZE_SIZE__)
+#define BWI_FOR_SIZE 1
+#undef BWI_INLINE
+#define BWI_INLINE static inline
+#else
+#define BWI_FOR_SIZE 0
+#endif
+
 #endif

@@ -32,15 +32,19 @@ void bwi_release(const bw_allocator *allocator, void *block) {
     }
 }
 
-void *bwi_grow(const bw_allocator *allocator, void *items, uint32_t count, uint32_t *capacity, size_t wanted,
-               size_t item_size) {
-    if (wanted >= BW_NONE) return items;
-    uint64_t doubled = BWI_CLAMP((uint64_t)*capacity * 2, 8, BW_NONE - 1);
+bool bwi_reserve(const bw_allocator *allocator, void *array, size_t wanted, size_t item_size) {
+    BWI_ARRAY(void) copy; // all arrays are laid out alike, but only their bytes may be read as another type
+    memcpy(&copy, array, sizeof copy);
+    if (wanted <= copy.capacity) return true;
+    if (wanted >= BW_NONE) return false;
+    uint64_t doubled = BWI_CLAMP((uint64_t)copy.capacity * 2, 8, BW_NONE - 1);
     size_t room = BWI_MAX(wanted, (size_t)doubled);
     void *grown = bwi_allocate(allocator, room, item_size);
-    if (!grown) return items;
-    if (count) memcpy(grown, items, count * item_size);
-    bwi_release(allocator, items);
-    *capacity = (uint32_t)room;
-    return grown;
+    if (!grown) return false;
+    if (copy.count) memcpy(grown, copy.items, copy.count * item_size);
+    bwi_release(allocator, copy.items);
+    copy.items = grown;
+    copy.capacity = (uint32_t)room;
+    memcpy(array, &copy, sizeof copy);
+    return true;
 }

@@ -2,6 +2,8 @@
 #ifndef BWI_MEMORY_H
 #define BWI_MEMORY_H
 
+#include "base/compiler.h"
+
 #include <byway/base.h>
 
 // Refuses an allocator that has only one of its two functions.
@@ -27,16 +29,13 @@ typedef BWI_ARRAY(uint32_t) bwi_indices;
 // The end of `count` items. An empty array may be NULL, and C does not allow adding even 0 to that.
 #define BWI_END(items, count) ((count) ? (items) + (count) : (items))
 
-// Returns a block for at least `wanted` items with the first `count` kept, or the old block if there is no memory.
-void *bwi_grow(const bw_allocator *allocator, void *items, uint32_t count, uint32_t *capacity, size_t wanted,
-               size_t item_size);
+// Makes room for `wanted` items in a BWI_ARRAY of any type.
+bool bwi_reserve(const bw_allocator *allocator, void *array, size_t wanted, size_t item_size);
 
 // Both give false, and leave the array as it was, when there is no memory. They evaluate arguments more than once.
 #define BWI_RESERVE(allocator, array, wanted)                                                                          \
-    ((size_t)(wanted) <= (array)->capacity ||                                                                          \
-     ((array)->items =                                                                                                 \
-          bwi_grow(allocator, (array)->items, (array)->count, &(array)->capacity, wanted, sizeof *(array)->items),     \
-      (size_t)(wanted) <= (array)->capacity))
+    ((!BWI_FOR_SIZE && (size_t)(wanted) <= (array)->capacity) ||                                                       \
+     bwi_reserve(allocator, array, wanted, sizeof *(array)->items))
 
 #define BWI_PUSH(allocator, array, ...)                                                                                \
     (BWI_RESERVE(allocator, array, (size_t)(array)->count + 1) &&                                                      \
