@@ -8,8 +8,12 @@ add_library(byway_level STATIC level.c level_checks.c level_import.c)
 target_include_directories(byway_level INTERFACE .)
 target_link_libraries(byway_level PUBLIC byway::static PRIVATE PkgConfig::ASSIMP)
 
+# All but main. The fuzz targets link it too.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/level[a-z_]*\\.c$")
-add_executable(byway_cli ${sources})
-target_link_libraries(byway_cli PRIVATE byway_level PkgConfig::JANSSON m)
+list(FILTER sources EXCLUDE REGEX "/(level[a-z_]*|main)\\.c$")
+add_library(byway_commands STATIC ${sources})
+target_link_libraries(byway_commands PUBLIC byway_level PkgConfig::JANSSON m)
+
+add_executable(byway_cli main.c)
+target_link_libraries(byway_cli PRIVATE byway_commands)
 set_target_properties(byway_cli PROPERTIES OUTPUT_NAME byway RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

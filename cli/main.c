@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-static const command *const commands[] = {&bake_command,     &convert_command,  &info_command,   &path_command,
-                                          &simulate_command, &nearest_command,  &height_command, &connected_command,
-                                          &ray_command,      &slide_command,    &wall_command,   &pick_command,
-                                          &random_command,   &polygons_command, &border_command, NULL};
-
 static void print_overview(void) {
     printf("Byway bakes levels into navmeshes, finds exactly shortest paths, and walks crowds.\n\n"
            "Usage: byway COMMAND [OPTION...]\n\nCommands:\n");
@@ -25,7 +20,7 @@ static void print_overview(void) {
 
 static outcome run_command(const char *name, char **words, int count) {
     for (const command *const *c = commands; *c; c++) {
-        if (!strcmp(name, (*c)->name)) return (*c)->run(&(command_line){*c, words, count, 0});
+        if (!strcmp(name, (*c)->name)) return (*c)->run(&(command_line){.command = *c, .words = words, .count = count});
     }
     return REFUSE("there is no command '%s'; see 'byway --help'", name);
 }

@@ -32,11 +32,7 @@ void name_as_options(char *message, size_t capacity, const option *options) {
     }
 }
 
-static bool is_flag(const option *o) {
-    return o->kind == OPTION_FLAG || o->kind == OPTION_UNFLAG;
-}
-
-static void print_default(const option *o) {
+void print_default(const option *o) {
     if (o->is_required) return;
     if ((o->kind == OPTION_NUMBER || o->kind == OPTION_DISTANCE) && isfinite(*(double *)o->target))
         printf(" (default %g)", *(double *)o->target);
@@ -216,6 +212,7 @@ static void check_line(const command_line *line, const option *options) {
 }
 
 void read_options(command_line *line, const option *options) {
+    if (line->describe) line->describe(line->command, options);
     for (int at = 0; at < line->count && strcmp(line->words[at], "--") != 0; at++) {
         if (strcmp(line->words[at], "--help") != 0 && strcmp(line->words[at], "-h") != 0) continue;
         print_help(line->command, options);

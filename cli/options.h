@@ -1,4 +1,5 @@
-// Reading a command's words against a table of its options. The same table makes its help.
+// Reading a command's words against a table of its options. The same table makes its help, the manual page and
+// the completions.
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
@@ -56,10 +57,19 @@ struct command_line {
     char **words; // after the command's name; read_options leaves only the files
     int count;
     uint64_t given; // a bit for each option of the table
+    // For the manual: if set, read_options only hands it the table. It must not return.
+    void (*describe)(const command *c, const option *options);
 };
 
 // Fills the targets. After printing help or a refusal it ends the process, so call it before taking any resource.
 void read_options(command_line *line, const option *options);
+
+static inline bool is_flag(const option *o) {
+    return o->kind == OPTION_FLAG || o->kind == OPTION_UNFLAG;
+}
+
+// Prints " (default ...)", if the option has one to show.
+void print_default(const option *o);
 
 static inline bool was_given(const command_line *line, const option *options, const option *o) {
     return line->given >> (o - options) & 1;

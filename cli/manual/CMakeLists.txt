@@ -1,0 +1,10 @@
+add_executable(byway_manual_writer main.c man_page.c completions.c)
+target_link_libraries(byway_manual_writer PRIVATE byway_commands)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/manual)
+foreach(extension 1 bash zsh fish)
+    set(file ${PROJECT_BINARY_DIR}/manual/byway.${extension})
+    add_custom_command(OUTPUT ${file} COMMAND byway_manual_writer ${file} DEPENDS byway_manual_writer VERBATIM)
+    list(APPEND files ${file})
+endforeach()
+add_custom_target(byway_manual ALL DEPENDS ${files})
