@@ -203,10 +203,10 @@ static uint64_t hash_after(const stroll *s, int steps) {
 }
 
 static void threads_and_instructions_change_nothing(void) {
-    const uint32_t workers[] = {1, 2, 5, 2};
+    const uint32_t workers[] = {1, 2, 5, 2, 1, 3};
     for (int is_plain = 0; is_plain < 2; is_plain++) {
         uint64_t expected = 0;
-        for (bw_simd simd = BW_SIMD_BEST; simd <= BW_SIMD_AVX2; simd++) {
+        for (bw_simd simd = BW_SIMD_BEST; simd <= BW_SIMD_NEON; simd++) {
             if (!bw_simd_available(simd)) continue;
             test_context("plain %d, instruction set %d", is_plain, simd);
             bw_pool *pool = bw_pool_create(workers[simd], NULL, NULL);

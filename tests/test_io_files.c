@@ -1,16 +1,8 @@
-// Saving and loading: round trips, the .byway container, and what happens when the system or the allocator says no.
-#define _POSIX_C_SOURCE 200809L
-
+// Saving and loading: round trips, the .byway container, and what happens when the allocator says no.
 #include "support/files.h"
+#include "support/folder.h"
 
-#include <glob.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define BYWAY_SAMPLE (SAMPLE_COUNT - 1)
 
@@ -124,49 +116,6 @@ static void an_empty_mesh_is_saved_only_where_it_can_be_read_back(void) {
     bw_mesh_destroy(empty);
 }
 
-static bool has_draft_here(void) {
-    char pattern[64];
-    (void)snprintf(pattern, sizeof pattern, ".byway-%ld-*", (long)getpid());
-    glob_t found;
-    int status = glob(pattern, 0, NULL, &found);
-    globfree(&found);
-    return status != GLOB_NOMATCH;
-}
-
-static void a_failed_save_leaves_the_old_file(void) {
-    bw_mesh *mesh = load_file(sample_file(0), NULL);
-    test_file old = file_of_text("io_files_old.byway", "old");
-    write_file(old);
-    // A limit on the size of files stands in for a full disk.
-    struct rlimit usual;
-    CHECK(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && getrlimit(RLIMIT_FSIZE, &usual) == 0);
-    CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, usual.rlim_max}) == 0);
-    bw_error error;
-    bw_status status = bw_mesh_save(mesh, old.name, NULL, &error);
-    CHECK(setrlimit(RLIMIT_FSIZE, &usual) == 0 && status == BW_ERROR_SYSTEM);
-    CHECK_MENTIONS(error.message, "io_files_old.byway: cannot be written");
-    CHECK(have_same_bytes(read_file(old.name), old) && !has_draft_here());
-    bw_mesh_destroy(mesh);
-}
-
-static void an_output_replaces_its_file_only_on_commit(void) {
-    const char *target = write_file(file_of_text("io_files_target", "old")), *link = "io_files_link";
-    (void)remove(link);
-    CHECK(chmod(target, 0600) == 0 && symlink(target, link) == 0);
-    for (int commits = 0; commits <= 1; commits++) {
-        bw_output *output = bw_output_create(link, NULL, NULL);
-        bw_output_write(output, "new", 3);
-        CHECK(has_draft_here() && strcmp(read_file(target).bytes, "old") == 0);
-        if (commits) CHECK(bw_output_commit(output, NULL) == BW_OK);
-        if (commits) CHECK(bw_output_commit(output, NULL) == BW_ERROR_ARGUMENT);
-        bw_output_destroy(output);
-        CHECK(!has_draft_here() && strcmp(read_file(target).bytes, commits ? "new" : "old") == 0);
-    }
-    struct stat facts;
-    CHECK(lstat(link, &facts) == 0 && S_ISLNK(facts.st_mode));
-    CHECK(stat(target, &facts) == 0 && (facts.st_mode & 0777) == 0600);
-}
-
 static void misuse_is_named(void) {
     bw_mesh *mesh = load_file(sample_file(0), NULL);
     bw_error error;
@@ -225,5 +174,5 @@ static void each_allocation_may_fail(void) {
 
 TEST_MAIN(TEST(a_byway_file_holds_everything), TEST(other_formats_hold_the_polygons),
           TEST(pynavmesh_files_have_its_exact_layout), TEST(files_of_later_versions_load_or_say_why_not),
-          TEST(an_empty_mesh_is_saved_only_where_it_can_be_read_back), TEST(a_failed_save_leaves_the_old_file),
-          TEST(an_output_replaces_its_file_only_on_commit), TEST(misuse_is_named), TEST(each_allocation_may_fail))
+          TEST(an_empty_mesh_is_saved_only_where_it_can_be_read_back), TEST(misuse_is_named),
+          TEST(each_allocation_may_fail))

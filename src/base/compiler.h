@@ -4,15 +4,26 @@
 
 #include <stdint.h>
 
+#if defined(__MINGW32__) && !defined(__clang__)
+#define BWI_PRINTF_STYLE gnu_printf // in standard C it has its own printf, which knows %zu
+#else
+#define BWI_PRINTF_STYLE printf
+#endif
+
 #if defined(__GNUC__)
 #define BWI_INLINE static inline __attribute__((always_inline))
 #define BWI_NOINLINE __attribute__((noinline))
-#define BWI_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define BWI_PRINTF(format_at, first_at) __attribute__((format(BWI_PRINTF_STYLE, format_at, first_at)))
 #define BWI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define BWI_PREFETCH(address) __builtin_prefetch(address)
 #else
+#if defined(_MSC_VER)
+#define BWI_INLINE static __forceinline
+#define BWI_NOINLINE __declspec(noinline)
+#else
 #define BWI_INLINE static inline
 #define BWI_NOINLINE
+#endif
 #define BWI_PRINTF(format_at, first_at)
 #define BWI_UNLIKELY(condition) (condition)
 #define BWI_PREFETCH(address) ((void)(address))
@@ -22,6 +33,12 @@
 #define BWI_X64 1
 #else
 #define BWI_X64 0
+#endif
+
+#if defined(__aarch64__) || defined(_M_ARM64)
+#define BWI_NEON 1
+#else
+#define BWI_NEON 0
 #endif
 
 #if defined(__wasm_simd128__)
@@ -43,10 +60,18 @@
 #define BWI_AVX2_END
 #endif
 
+#if defined(_MSC_VER) && defined(_WIN64)
+#include <intrin.h>
+#endif
+
 // The number of the lowest set bit. `bits` must not be 0.
 static inline uint32_t bwi_lowest_bit(uint64_t bits) {
 #if defined(__GNUC__)
     return (uint32_t)__builtin_ctzll(bits);
+#elif defined(_MSC_VER) && defined(_WIN64)
+    unsigned long bit;
+    _BitScanForward64(&bit, bits);
+    return bit;
 #else
     uint32_t bit = 0;
     while (!(bits >> bit & 1)) bit++;
@@ -58,6 +83,10 @@ static inline uint32_t bwi_lowest_bit(uint64_t bits) {
 static inline uint32_t bwi_highest_bit(uint64_t bits) {
 #if defined(__GNUC__)
     return 63 - (uint32_t)__builtin_clzll(bits);
+#elif defined(_MSC_VER) && defined(_WIN64)
+    unsigned long bit;
+    _BitScanReverse64(&bit, bits);
+    return bit;
 #else
     uint32_t bit = 63;
     while (!(bits >> bit & 1)) bit--;

@@ -6,6 +6,15 @@
 
 #include <byway/base.h>
 
+// Aligned as malloc's blocks are. MSVC's C has no max_align_t.
+typedef union bwi_max_align {
+#if !defined(_MSC_VER)
+    max_align_t any;
+#endif
+    double number;
+    void *pointer;
+} bwi_max_align;
+
 // Refuses an allocator that has only one of its two functions.
 bw_status bwi_check_allocator(const bw_allocator *allocator, bw_error *error);
 

@@ -1,6 +1,7 @@
 #include "base/tasks.h"
 
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "base/scalar.h"
 #include "base/thread.h"
 
@@ -23,13 +24,15 @@ bw_status bwi_check_tasks(const bw_tasks *tasks, bw_error *error) {
 }
 
 static void claim_blocks(loop *shared, uint32_t worker) {
+    bwi_float_mode hosts = bwi_use_standard_floats();
     while (!atomic_load(&shared->stopped)) {
         uint32_t block = atomic_fetch_add(&shared->next_block, 1);
-        if (block >= shared->block_count) return;
+        if (block >= shared->block_count) break;
         uint32_t begin = block * shared->grain;
         uint32_t end = begin + BWI_MIN(shared->grain, shared->count - begin);
         if (!shared->body(shared->context, begin, end, worker)) atomic_store(&shared->stopped, true);
     }
+    bwi_restore_floats(hosts);
 }
 
 static void help(void *context) {

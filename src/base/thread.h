@@ -1,14 +1,16 @@
-// The system's threads, locks and atomics. Only this header and thread.c know the platform. With BW_NO_THREADS,
-// thread_none.c stands in.
+// The system's threads and locks: thread_posix.c, thread_win32.c or, with BW_NO_THREADS, thread_none.c.
 #ifndef BWI_THREAD_H
 #define BWI_THREAD_H
 
-#include <byway/base.h>
+#include "base/atomic.h"
 
-#include <stdatomic.h>
+#include <byway/base.h>
 
 #if defined(BW_NO_THREADS)
 typedef char bwi_mutex, bwi_condition, bwi_thread_handle;
+#elif defined(_WIN32)
+typedef void *bwi_mutex, *bwi_condition;
+typedef uintptr_t bwi_thread_handle;
 #else
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 // Wide floats: WIDE_LANES numbers that are worked on at once. A kernel is written once over this header, and compiled
-// once for each instruction set by a file that includes wide_scalar.h, wide_sse2.h, wide_avx2.h or wide_simd128.h
-// first. Each lane gets the same bits from all of them.
+// once for each instruction set by a file that includes wide_scalar.h, wide_sse2.h, wide_avx2.h, wide_neon.h or
+// wide_simd128.h first. Each lane gets the same bits from all of them.
 //
 // Those headers give two types. `wide` holds floats, and `wide_int` holds 32-bit integers or a mask, whose lanes are
 // all ones or all zeros. Most of their functions are what their names say. The others:

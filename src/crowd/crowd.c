@@ -3,6 +3,7 @@
 #include "crowd/mang/round.h"
 
 #include "base/cpu.h"
+#include "base/float_mode.h"
 
 enum {
     MOST_PARTS = 100000, // of one step
@@ -41,6 +42,8 @@ static bwi_avoid_function *kernel_for(bw_simd simd) {
 #if BWI_X64
     if (simd == BW_SIMD_AVX2) return bwi_avoid_avx2;
     if (simd == BW_SIMD_SSE2) return bwi_avoid_sse2;
+#elif BWI_NEON
+    if (simd == BW_SIMD_NEON) return bwi_avoid_neon;
 #elif BWI_SIMD128
     if (simd == BW_SIMD_WASM128) return bwi_avoid_simd128;
 #endif
@@ -198,7 +201,7 @@ static bool collect_events(bw_crowd *crowd) {
     return true;
 }
 
-bw_status bw_crowd_step(bw_crowd *crowd, double dt) {
+static bw_status step(bw_crowd *crowd, double dt) {
     if (bwi_check_crowd(crowd)) return BW_ERROR_ARGUMENT;
     double longest = crowd->def.longest_step;
     if (bwi_check_range(dt, 0, MOST_PARTS * longest, "dt", &crowd->error)) return BW_ERROR_ARGUMENT;
@@ -219,4 +222,11 @@ bw_status bw_crowd_step(bw_crowd *crowd, double dt) {
     for (uint32_t part = 0; part < part_count; part++) has_memory &= step_part(crowd);
     has_memory &= collect_events(crowd);
     return has_memory ? BW_OK : bwi_out_of_memory(&crowd->error);
+}
+
+bw_status bw_crowd_step(bw_crowd *crowd, double dt) {
+    bwi_float_mode hosts = bwi_use_standard_floats();
+    bw_status status = step(crowd, dt);
+    bwi_restore_floats(hosts);
+    return status;
 }

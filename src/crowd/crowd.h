@@ -96,7 +96,7 @@ struct bw_crowd {
     uint64_t base_revision;        // that the crowd has caught up with
     bw_crowd *self;                // for what saving and restoring keep up to date
     // The hash of the mesh, and 1 more than the revision that it is of.
-    _Atomic uint64_t mesh_hash, hashed_revision;
+    atomic_ullong mesh_hash, hashed_revision;
     bwi_traits *recent_traits[BWI_RECENT_TRAITS]; // that new agents may share; NULL where one has gone
     uint32_t made_traits;
     BWI_ARRAY(bwi_profile *) profiles;

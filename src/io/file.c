@@ -1,18 +1,12 @@
-#define _XOPEN_SOURCE 700
-
 #include "io/file.h"
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "io/system.h"
 
 #if !defined(BW_NO_FILES)
 #include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define READ_BLOCK ((size_t)1 << 16)
 // A pipe or a device may never end.
@@ -21,15 +15,15 @@
 
 struct bw_output {
     bw_allocator allocator;
-    FILE *file;            // NULL once committed
-    int fault;             // the errno of the first write that failed
-    char target[PATH_MAX]; // with symbolic links resolved, so that they survive
-    char draft[PATH_MAX];  // beside the target; empty for a device or a pipe, which is written directly
+    FILE *file;                 // NULL once committed
+    int fault;                  // the errno of the first write that failed
+    char target[BWI_PATH_SIZE]; // with symbolic links resolved, so that they survive
+    char draft[BWI_PATH_SIZE];  // beside the target; empty for a device or a pipe, which is written directly
 };
 
 static bw_status system_failure(const char *path, const char *action, int code, bw_error *error) {
     char reason[128] = "unknown reason";
-    (void)strerror_r(code, reason, sizeof reason);
+    bwi_system_reason(code, reason, sizeof reason);
     bwi_set_file_error(error, BW_ERROR_SYSTEM, path, 0, "cannot be %s: %s", action, reason);
     return BW_ERROR_SYSTEM;
 }
@@ -42,10 +36,12 @@ static bw_status check_arguments(const char *path, const bw_allocator *given, bw
 }
 
 static bw_status read_to_end(FILE *file, const char *path, bwi_writer *content, bw_error *error) {
-    struct stat facts;
-    if (fstat(fileno(file), &facts)) return system_failure(path, "read", errno, error);
-    bool is_stream = !S_ISREG(facts.st_mode);
-    size_t block = is_stream ? READ_BLOCK : (size_t)facts.st_size + 1;
+    uint64_t size = 0;
+    int code = bwi_system_size(file, &size);
+    bool is_stream = code == ESPIPE;
+    if (!code && size >= SIZE_MAX) code = EFBIG;
+    if (code && !is_stream) return system_failure(path, "read", code, error);
+    size_t block = is_stream ? READ_BLOCK : (size_t)size + 1;
     for (; !feof(file); block = READ_BLOCK) {
         if (is_stream && content->size > LONGEST_STREAM) return system_failure(path, "read", EFBIG, error);
         char *room = bwi_reserve_bytes(content, block);
@@ -59,9 +55,10 @@ static bw_status read_to_end(FILE *file, const char *path, bwi_writer *content, 
 const bw_buffer *bwi_read_file(const char *path, const bw_allocator *allocator, bw_error *error) {
     bwi_writer content = {0};
     if (check_arguments(path, allocator, &content.allocator, error)) return NULL;
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        system_failure(path, "read", errno, error);
+    FILE *file;
+    int code = bwi_system_open(path, &file);
+    if (code) {
+        system_failure(path, "read", code, error);
         return NULL;
     }
     bw_status status = read_to_end(file, path, &content, error);
@@ -75,14 +72,13 @@ bw_status bwi_open_file(const char *path, bwi_file *file, bw_error *error) {
     bw_allocator unused;
     bw_status status = check_arguments(path, NULL, &unused, error);
     if (status) return status;
-    FILE *stream = fopen(path, "rb");
-    if (!stream) return system_failure(path, "read", errno, error);
-    struct stat facts;
-    int code = fstat(fileno(stream), &facts) ? errno
-               : S_ISDIR(facts.st_mode)      ? EISDIR
-               : !S_ISREG(facts.st_mode)     ? ESPIPE
-                                             : 0;
-    *file = (bwi_file){stream, path, code ? 0 : (size_t)facts.st_size};
+    FILE *stream;
+    int code = bwi_system_open(path, &stream);
+    if (code) return system_failure(path, "read", code, error);
+    uint64_t size = 0;
+    code = bwi_system_size(stream, &size);
+    if (!code && size >= SIZE_MAX) code = EFBIG;
+    *file = (bwi_file){stream, path, (size_t)size};
     if (!code) return BW_OK;
     bwi_close_file(file);
     return system_failure(path, "read in part", code, error);
@@ -90,7 +86,7 @@ bw_status bwi_open_file(const char *path, bwi_file *file, bw_error *error) {
 
 bw_status bwi_read_at(const bwi_file *file, size_t offset, char *bytes, size_t size, bw_error *error) {
     errno = 0;
-    if (!fseeko(file->stream, (off_t)offset, SEEK_SET) && fread(bytes, 1, size, file->stream) == size) return BW_OK;
+    if (!bwi_system_seek(file->stream, offset) && fread(bytes, 1, size, file->stream) == size) return BW_OK;
     return system_failure(file->path, "read", errno ? errno : EIO, error);
 }
 
@@ -100,15 +96,14 @@ void bwi_close_file(const bwi_file *file) {
 
 // Opens a file with a name that nobody else has. Gives 0 or an errno, as do the next two.
 static int open_draft(bw_output *output) {
-    const char *slash = strrchr(output->target, '/');
-    int folder_length = slash ? (int)(slash + 1 - output->target) : 0;
+    int folder_length = (int)strlen(output->target);
+    while (folder_length && !strchr(BWI_FOLDER_ENDS, output->target[folder_length - 1])) folder_length--;
     int code = EEXIST;
     for (int attempt = 0; attempt < MOST_DRAFTS && code == EEXIST; attempt++) {
-        int length = snprintf(output->draft, sizeof output->draft, "%.*s.byway-%ld-%d.tmp", folder_length,
-                              output->target, (long)getpid(), attempt);
+        int length = snprintf(output->draft, sizeof output->draft, "%.*s.byway-%u-%d.tmp", folder_length,
+                              output->target, bwi_system_process(), attempt);
         if (length >= (int)sizeof output->draft) return ENAMETOOLONG;
-        output->file = fopen(output->draft, "wbx");
-        code = output->file ? 0 : errno;
+        code = bwi_system_create(output->draft, output->target, &output->file);
     }
     return code;
 }
@@ -117,28 +112,20 @@ static int open_output(bw_output *output, const char *path) {
     size_t length = strlen(path);
     if (length >= sizeof output->target) return ENAMETOOLONG;
     memcpy(output->target, path, length + 1);
-    struct stat old;
-    if (stat(path, &old)) return errno == ENOENT ? open_draft(output) : errno;
-    if (!S_ISREG(old.st_mode)) {
-        output->file = fopen(path, "wb");
-        return output->file ? 0 : errno;
-    }
-    if (access(path, W_OK) || !realpath(path, output->target)) return errno;
-    int code = open_draft(output);
-    // Some file systems have no permissions, which is no reason to fail.
-    if (!code) (void)fchmod(fileno(output->file), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
-    return code;
+    int code = bwi_system_find_target(output->target, &output->file);
+    return code || output->file ? code : open_draft(output);
 }
 
 static int close_output(bw_output *output) {
     bool has_draft = output->draft[0];
     int code = output->fault;
+    if (!code && fflush(output->file)) code = errno;
     // The bytes must reach the disk before the name does, or a power cut could leave an empty file.
-    if (!code && (fflush(output->file) || (has_draft && fsync(fileno(output->file))))) code = errno;
+    if (!code && has_draft) code = bwi_system_sync(output->file);
     if (fclose(output->file) && !code) code = errno;
     output->file = NULL;
-    if (!code && has_draft && rename(output->draft, output->target)) code = errno;
-    if (code && has_draft) (void)remove(output->draft);
+    if (!code && has_draft) code = bwi_system_replace(output->draft, output->target);
+    if (code && has_draft) bwi_system_remove(output->draft);
     return code;
 }
 

@@ -1,5 +1,5 @@
-// Reading files. Only file.c, which also has bw_output, knows the platform's file system. With BW_NO_FILES,
-// file_none.c stands in.
+// Reading files. file.c, which also has bw_output, is the only user of system.h. With BW_NO_FILES, file_none.c stands
+// in.
 #ifndef BWI_FILE_H
 #define BWI_FILE_H
 

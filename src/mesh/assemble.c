@@ -246,7 +246,7 @@ void bwi_release_base(const bw_mesh *base) {
         uint32_t holders = --aids->holders;
         bwi_unlock(&aids->lock);
         if (holders > 0) return;
-        bwi_release(&allocator, aids->landmarks);
+        bwi_release(&allocator, atomic_load(&aids->landmarks));
         bwi_release(&allocator, aids->index);
         bwi_mutex_destroy(&aids->lock);
     }

@@ -109,10 +109,11 @@ bool bwi_plan_graph(const bw_mesh *mesh, bool uses_draft, bwi_graph **planned) {
 
 void bwi_drop_shortcuts(bwi_graph *graph) {
     for (size_t i = 0; graph && i < BWI_COUNT_OF(graph->shortcuts); i++) {
-        if (!graph->shortcuts[i]) continue;
-        bwi_arena arena = *(bwi_arena *)graph->shortcuts[i];
+        const bwi_arena *shortcuts = atomic_load(&graph->shortcuts[i]);
+        if (!shortcuts) continue;
+        bwi_arena arena = *shortcuts;
         bwi_arena_release(&arena);
-        graph->shortcuts[i] = NULL;
+        atomic_store(&graph->shortcuts[i], NULL);
     }
 }
 

@@ -82,7 +82,7 @@ typedef struct bwi_graph {
     bw_graph shown;
     // Without landmarks and with. Searches make them on demand, under the lock of the mesh's aids. Each begins with the
     // arena that holds it.
-    _Atomic(struct bwi_shortcuts *) shortcuts[2];
+    bwi_atomic_pointer shortcuts[2]; // bwi_shortcuts
 } bwi_graph;
 
 static inline bool bwi_is_graph_staged(const bw_mesh *mesh) {

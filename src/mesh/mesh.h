@@ -98,9 +98,9 @@ typedef struct bwi_placed_tile {
 // Tables about the base that searches share. They can be written through a const mesh, under the lock.
 typedef struct bwi_mesh_aids {
     bwi_mutex lock;
-    _Atomic(struct bwi_landmarks *) landmarks; // one block, made on demand
-    struct bwi_index *index;                   // one block; may be NULL
-    uint32_t holders;                          // of the base: the view, and builds of its index
+    bwi_atomic_pointer landmarks; // bwi_landmarks in one block, made on demand
+    struct bwi_index *index;      // one block; may be NULL
+    uint32_t holders;             // of the base: the view, and builds of its index
 } bwi_mesh_aids;
 
 struct bw_mesh {

@@ -1,9 +1,9 @@
 #include "path/answer.h"
 
+#include "base/atomic.h"
 #include "base/memory.h"
 #include "mesh/geometry.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 #define DEFAULT_END                                                                                                    \

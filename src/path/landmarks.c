@@ -136,19 +136,19 @@ static bwi_landmarks *make_landmarks(const bw_mesh *mesh, const bw_tasks *tasks)
 const bwi_landmarks *bwi_landmarks_of(const bw_mesh *mesh, const bw_tasks *tasks) {
     bwi_mesh_aids *aids = mesh->aids;
     bwi_lock(&aids->lock);
-    if (!aids->landmarks) {
+    if (!atomic_load(&aids->landmarks)) {
         // While it waits for tasks, a host may run other jobs on this thread, and one of them may come here too.
         bool waits = bwi_worker_count(tasks) > 1;
         if (waits) bwi_unlock(&aids->lock);
         bwi_landmarks *made = make_landmarks(mesh->base, tasks);
         if (waits) bwi_lock(&aids->lock);
-        if (aids->landmarks) {
+        if (atomic_load(&aids->landmarks)) {
             bwi_release(&mesh->allocator, made);
         } else {
-            aids->landmarks = made;
+            atomic_store(&aids->landmarks, made);
         }
     }
-    const bwi_landmarks *landmarks = aids->landmarks;
+    const bwi_landmarks *landmarks = atomic_load(&aids->landmarks);
     bwi_unlock(&aids->lock);
     return landmarks;
 }

@@ -94,7 +94,8 @@ void bwi_search_aim(bwi_search *search, bwi_place goal) {
     search->is_aimed = search->stops_at_first = true;
     search->goal = goal.at;
     search->goal_order = search->mesh->zones[goal.zone].order;
-    bwi_bound_goal(search->mesh, search->uses_landmarks ? search->mesh->aids->landmarks : NULL, goal, &search->bound);
+    const bwi_landmarks *landmarks = search->uses_landmarks ? atomic_load(&search->mesh->aids->landmarks) : NULL;
+    bwi_bound_goal(search->mesh, landmarks, goal, &search->bound);
 }
 
 void bwi_search_offer(bwi_search *search, uint32_t number, double length, uint32_t root) {

@@ -2,9 +2,9 @@
 #ifndef BWI_METER_H
 #define BWI_METER_H
 
-#include <byway/base.h>
+#include "base/atomic.h"
 
-#include <stdatomic.h>
+#include <byway/base.h>
 
 // The counts are atomic, since a custom query may use the query's workers.
 typedef struct bwi_meter {

@@ -43,9 +43,10 @@ static double system_clock(void *user) {
 
 static bool renew_query(bw_queue *queue, bw_error *error) {
     queue->meter.limit = queue->def.memory_limit ? queue->def.memory_limit : SIZE_MAX;
-    queue->meter.has_refused = false;
+    atomic_store(&queue->meter.has_refused, false);
     queue->query = bw_query_create(queue->mesh, &queue->query_def, error);
-    if (!queue->def.memory_limit) queue->meter.limit = TIMES_IDLE_MEMORY * queue->meter.used + SPARE_MEMORY;
+    if (!queue->def.memory_limit)
+        queue->meter.limit = TIMES_IDLE_MEMORY * atomic_load(&queue->meter.used) + SPARE_MEMORY;
     queue->run_count = 0;
     return queue->query;
 }
@@ -71,7 +72,7 @@ bw_queue *bw_queue_create(const bw_mesh *mesh, const bw_queue_def *given, bw_err
     bwi_ring_clear(&queue->pushed);
     bwi_ring_clear(&queue->ending);
     if (queue->mesh && renew_query(queue, error)) return queue;
-    if (queue->meter.has_refused) {
+    if (atomic_load(&queue->meter.has_refused)) {
         bwi_set_error(error, BW_ERROR_LIMIT, "a memory_limit of %zu bytes is too small for any query on this mesh",
                       def.memory_limit);
     }
@@ -132,13 +133,13 @@ static void end_cancelled(bw_queue *queue) {
 }
 
 static bool has_met_limit(const bw_queue *queue, const bw_path *answer) {
-    return queue->meter.has_refused && answer->error && answer->error->status == BW_ERROR_MEMORY;
+    return atomic_load(&queue->meter.has_refused) && answer->error && answer->error->status == BW_ERROR_MEMORY;
 }
 
 // Returns whether the request has ended.
 static bool run_slice(bw_queue *queue, bw_request *request, uint32_t *work) {
     if (request->job.slice == 0) {
-        queue->meter.has_refused = false;
+        atomic_store(&queue->meter.has_refused, false);
         if (!queue->query) renew_query(queue, NULL);
         queue->run_count++;
     }
@@ -193,8 +194,8 @@ const bw_queue_report *bw_queue_update(bw_queue *queue, uint64_t work, double se
     run_requests(queue, work ? work : UINT64_MAX, deadline);
     queue->is_updating = false;
     queue->report.waiting_count = queue->line.count;
-    queue->report.memory = queue->meter.used;
-    queue->report.peak_memory = queue->meter.peak;
+    queue->report.memory = atomic_load(&queue->meter.used);
+    queue->report.peak_memory = atomic_load(&queue->meter.peak);
     return &queue->report;
 }
 

@@ -43,7 +43,7 @@ static bw_status read_def(const bw_request_def *given, bw_request_def *def, bw_r
 }
 
 static uint64_t aligned(uint64_t size) {
-    return (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
+    return (size + alignof(bwi_max_align) - 1) / alignof(bwi_max_align) * alignof(bwi_max_align);
 }
 
 bw_request *bw_request_create(const bw_request_def *given, bw_error *error) {

@@ -5,22 +5,40 @@
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static char name[] = "byway-test-XXXXXX";
-static DIR *folder;
+static char whole_path[4096];
+
+static bool make_folder(void) {
+#if defined(_WIN32)
+    const char *parent = getenv("TEMP");
+    return parent && !chdir(parent) && mktemp(name) && !mkdir(name);
+#else
+    const char *parent = getenv("TMPDIR");
+    return !chdir(parent && *parent ? parent : "/tmp") && mkdtemp(name);
+#endif
+}
 
 bool enter_temporary_folder(void) {
-    const char *parent = getenv("TMPDIR");
-    if (chdir(parent && *parent ? parent : "/tmp") || !mkdtemp(name)) return false;
-    folder = opendir(name);
-    return folder && fchdir(dirfd(folder)) == 0;
+    return make_folder() && !chdir(name) && getcwd(whole_path, sizeof whole_path);
+}
+
+bool has_draft_here(void) {
+    DIR *folder = opendir(".");
+    if (!folder) abort();
+    bool found = false;
+    for (const struct dirent *entry; (entry = readdir(folder));) found |= !strncmp(entry->d_name, ".byway-", 7);
+    (void)closedir(folder);
+    return found;
 }
 
 void remove_temporary_folder(void) {
+    DIR *folder = *whole_path && !chdir(whole_path) ? opendir(".") : NULL;
     if (!folder) return;
-    for (const struct dirent *entry; (entry = readdir(folder));) (void)unlinkat(dirfd(folder), entry->d_name, 0);
-    if (fchdir(dirfd(folder)) || chdir("..") || rmdir(name)) perror(name);
+    for (const struct dirent *entry; (entry = readdir(folder));) (void)unlink(entry->d_name);
     (void)closedir(folder);
-    folder = NULL;
+    if (chdir("..") || rmdir(name)) perror(name);
+    *whole_path = '\0';
 }

@@ -9,4 +9,7 @@ bool enter_temporary_folder(void);
 // Removes it with its files, if there is one.
 void remove_temporary_folder(void);
 
+// Whether a save has left its hidden file in the current folder.
+bool has_draft_here(void);
+
 #endif

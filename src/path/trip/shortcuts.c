@@ -108,11 +108,11 @@ static bwi_shortcuts *make_shortcuts(const bw_mesh *mesh, const bwi_landmarks *l
 }
 
 const bwi_shortcuts *bwi_shortcuts_of(const bw_mesh *mesh, const bwi_landmarks *landmarks) {
-    _Atomic(bwi_shortcuts *) *slot = &mesh->graph->shortcuts[landmarks != NULL];
-    const bwi_shortcuts *shortcuts = *slot;
+    bwi_atomic_pointer *slot = &mesh->graph->shortcuts[landmarks != NULL];
+    const bwi_shortcuts *shortcuts = atomic_load(slot);
     if (shortcuts) return shortcuts;
     bwi_lock(&mesh->aids->lock);
-    if (!*slot) *slot = make_shortcuts(mesh, landmarks);
+    if (!atomic_load(slot)) atomic_store(slot, make_shortcuts(mesh, landmarks));
     bwi_unlock(&mesh->aids->lock);
-    return *slot;
+    return atomic_load(slot);
 }

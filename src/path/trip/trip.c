@@ -66,7 +66,7 @@ static bwi_route_status open_trip(bw_query *query) {
 static bool consult_shortcuts(bw_query *query) {
     bwi_errand *errand = &query->tripping.errand;
     const bw_traversal *rules = errand->terms.options.rules;
-    errand->landmarks = query->def.use_landmarks ? query->mesh->aids->landmarks : NULL;
+    errand->landmarks = query->def.use_landmarks ? atomic_load(&query->mesh->aids->landmarks) : NULL;
     errand->shortcuts = bwi_shortcuts_of(query->mesh, errand->landmarks);
     if (!errand->shortcuts) return false;
     errand->lowest = errand->terms.costs.lowest;

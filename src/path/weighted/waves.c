@@ -4,6 +4,8 @@
 
 #if BWI_X64
 #include "base/wide_sse2.h"
+#elif BWI_NEON
+#include "base/wide_neon.h"
 #elif BWI_SIMD128
 #include "base/wide_simd128.h"
 #else

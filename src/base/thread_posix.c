@@ -2,7 +2,7 @@
 
 #include "base/compiler.h"
 
-#if !defined(BW_NO_THREADS)
+#if !defined(BW_NO_THREADS) && !defined(_WIN32)
 #include <unistd.h>
 #if BWI_X64
 #include <emmintrin.h>
@@ -64,6 +64,8 @@ uint32_t bwi_processor_count(void) {
 void bwi_pause(void) {
 #if BWI_X64
     _mm_pause();
+#elif BWI_NEON && defined(__GNUC__)
+    __asm__ volatile("isb"); // "yield" does not wait at all on most processors
 #endif
 }
 #endif

@@ -1,0 +1,86 @@
+// Whatever the host's build defines, we want POSIX's strerror_r and not GNU's, and offsets of 64 bits.
+#undef _GNU_SOURCE
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+#undef _FILE_OFFSET_BITS
+#define _FILE_OFFSET_BITS 64 // NOLINT: the system's headers read this reserved name
+#if defined(__APPLE__) && !defined(_DARWIN_C_SOURCE)
+#define _DARWIN_C_SOURCE
+#endif
+
+#include "io/system.h"
+
+#if !defined(BW_NO_FILES) && !defined(_WIN32)
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+_Static_assert(PATH_MAX <= BWI_PATH_SIZE, "realpath may fill PATH_MAX bytes");
+
+void bwi_system_reason(int code, char *reason, size_t size) {
+    (void)strerror_r(code, reason, size);
+}
+
+unsigned bwi_system_process(void) {
+    return (unsigned)getpid();
+}
+
+static int open_stream(const char *path, const char *mode, FILE **stream) {
+    *stream = fopen(path, mode);
+    return *stream ? 0 : errno;
+}
+
+int bwi_system_open(const char *path, FILE **stream) {
+    return open_stream(path, "rb", stream);
+}
+
+int bwi_system_size(FILE *stream, uint64_t *size) {
+    struct stat facts;
+    if (fstat(fileno(stream), &facts)) return errno;
+    if (!S_ISREG(facts.st_mode)) return S_ISDIR(facts.st_mode) ? EISDIR : ESPIPE;
+    *size = (uint64_t)facts.st_size;
+    return 0;
+}
+
+int bwi_system_seek(FILE *stream, uint64_t offset) {
+    return fseeko(stream, (off_t)offset, SEEK_SET) ? errno : 0;
+}
+
+int bwi_system_find_target(char path[BWI_PATH_SIZE], FILE **direct) {
+    struct stat old;
+    if (stat(path, &old)) return errno == ENOENT ? 0 : errno;
+    if (!S_ISREG(old.st_mode)) return open_stream(path, "wb", direct);
+    char resolved[BWI_PATH_SIZE];
+    if (access(path, W_OK) || !realpath(path, resolved)) return errno;
+    memcpy(path, resolved, strlen(resolved) + 1);
+    return 0;
+}
+
+int bwi_system_create(const char *draft, const char *target, FILE **stream) {
+    int code = open_stream(draft, "wbx", stream);
+    struct stat old;
+    // Some file systems have no permissions, which is no reason to fail.
+    if (!code && !stat(target, &old)) (void)fchmod(fileno(*stream), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    return code;
+}
+
+int bwi_system_sync(FILE *stream) {
+#if defined(F_FULLFSYNC)
+    // Apple's fsync leaves the bytes in the drive's cache.
+    if (fcntl(fileno(stream), F_FULLFSYNC) != -1) return 0;
+#endif
+    return fsync(fileno(stream)) ? errno : 0;
+}
+
+int bwi_system_replace(const char *draft, const char *target) {
+    return rename(draft, target) ? errno : 0;
+}
+
+void bwi_system_remove(const char *path) {
+    (void)remove(path);
+}
+#endif
