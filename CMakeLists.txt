@@ -1,10 +1,14 @@
 cmake_minimum_required(VERSION 3.21)
 project(byway VERSION 0.1.0 DESCRIPTION "Navmesh baking, exact shortest paths and crowds" LANGUAGES C)
 
-option(BYWAY_CLI "Build the byway program" ${PROJECT_IS_TOP_LEVEL})
-option(BYWAY_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+
+# Inside another project only the library is built. The program needs POSIX, and the tests gcc or clang.
+cmake_dependent_option(BYWAY_CLI "Build the byway program" ${PROJECT_IS_TOP_LEVEL} "NOT WIN32" OFF)
+cmake_dependent_option(BYWAY_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL} "NOT MSVC" OFF)
 option(BYWAY_BENCH "Build the benchmarks, which need Recast and Detour" OFF)
 option(BYWAY_SHARED "Build the shared library beside the static one" ${PROJECT_IS_TOP_LEVEL})
+option(BYWAY_INSTALL "Install Byway with cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(BYWAY_PYTHON "Build the Python extension module, which needs cffi" OFF)
 option(BYWAY_NPM "Build the WebAssembly module of the npm package; see scripts/wasm" OFF)
 option(BYWAY_THREADS "Use the system's threads and locks; without them, use the library from one thread only" ON)
@@ -12,6 +16,9 @@ option(BYWAY_FILES "Use the file system; without it, load and save in memory onl
 option(BYWAY_WERROR "Treat warnings as errors" OFF)
 set(BYWAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+if(BUILD_SHARED_LIBS)
+    set(BYWAY_SHARED ON)
+endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
@@ -19,23 +26,35 @@ endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_UNITY_BUILD OFF) # files reuse static names, and a kernel is compiled once for each instruction set
 
+# These hold for this folder and those below it, and never reach a project that includes it.
+include(cmake/same_bits.cmake)
 if(MSVC)
-    add_compile_options(/W4 /fp:precise $<$<BOOL:${BYWAY_WERROR}>:/WX>)
+    add_compile_options(/W4 /utf-8 $<$<BOOL:${BYWAY_WERROR}>:/WX>)
 else()
-    # A fused multiply-add rounds differently, and results must be the same bits everywhere.
-    add_compile_options(-ffp-contract=off -fno-math-errno)
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla $<$<BOOL:${BYWAY_WERROR}>:-Werror>
                         $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
+endif()
+if(MINGW)
+    # Its isfinite sets off the first, and the stand-ins of base/atomic.h the second.
+    add_compile_options(-Wno-float-conversion -Wno-missing-braces)
 endif()
 if(BYWAY_SANITIZE)
     add_compile_options(-fsanitize=${BYWAY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${BYWAY_SANITIZE})
 endif()
 
+if(WIN32 AND PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}) # a program finds the DLL beside itself
+endif()
+
 add_subdirectory(src)
 if(BYWAY_CLI OR BYWAY_BENCH)
     add_subdirectory(cli)
+endif()
+if(BYWAY_CLI AND NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(cli/manual)
 endif()
 if(BYWAY_TESTS OR BYWAY_BENCH)
     add_subdirectory(tests/support)
@@ -47,6 +66,9 @@ if(BYWAY_TESTS)
 endif()
 if(BYWAY_BENCH)
     add_subdirectory(bench)
+endif()
+if(BYWAY_INSTALL)
+    include(cmake/install.cmake)
 endif()
 if(BYWAY_PYTHON)
     add_subdirectory(python)

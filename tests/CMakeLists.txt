@@ -35,6 +35,10 @@ endif()
 
 add_subdirectory(compat)
 
+add_executable(hashes hashes.c)
+target_link_libraries(hashes PRIVATE byway::byway)
+add_test(NAME hashes COMMAND hashes)
+
 # The npm package's tests run it.
 add_executable(web_twin web_twin.c)
 target_link_libraries(web_twin PRIVATE byway::static)
