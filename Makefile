@@ -1,12 +1,25 @@
 # The front door. CMake does the building, and never installs anything; scripts/setup does that.
 .PHONY: all demo test test-python web test-web explorer test-explorer sanitize lint check-api format bench clean
+.PHONY: install dist platforms hashes
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PREFIX ?= /usr/local
 MAKEFLAGS += --no-print-directory
 
 all:
 	@scripts/setup build
 	@scripts/build release $(JOBS) --target byway_cli byway_shared
+
+# DESTDIR=folder stages it there.
+install:
+	@scripts/setup build
+	@scripts/build release $(JOBS) --target byway_installed
+	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
+
+dist:
+	@scripts/setup build python web
+	@scripts/dist $(JOBS) dist
+	@ls dist
 
 demo: all
 	@demo/run build/byway build/demo
@@ -48,6 +61,17 @@ sanitize:
 	@scripts/build sanitize $(JOBS)
 	ctest --preset sanitize --parallel $(JOBS)
 
+# ON="arm64 windows" picks some of those in scripts/platforms.
+platforms:
+	@scripts/setup web cross
+	@scripts/platforms $(JOBS) $(ON)
+
+hashes:
+	@scripts/setup build
+	@scripts/build release $(JOBS) --target hashes
+	build/tests/hashes >build/hashes.txt
+	cp build/hashes.txt tests/hashes.txt
+
 lint: web
 	@scripts/setup build python bench lint
 	@scripts/lint $(JOBS)
@@ -68,4 +92,4 @@ bench: web
 	build/venv-bench/bin/python bench/run.py --build build/bench-release $(if $(DATA),--data "$(DATA)")
 
 clean:
-	rm -rf build web/node_modules web/explorer/dist web/package/dist web/package/src/generated
+	rm -rf build dist web/node_modules web/explorer/dist web/package/dist web/package/src/generated
