@@ -1,0 +1,13 @@
+// Repairs checksums, so that a mutation reaches the checks that stand behind them.
+#ifndef SEAL_H
+#define SEAL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// A .byway file, tiles or saved edits. The last section is made to end where the bytes do.
+void seal_sections(uint8_t *bytes, size_t size);
+void seal_recording(uint8_t *bytes, size_t size);
+void seal_snapshot(uint8_t *bytes, size_t size);
+
+#endif
