@@ -7,12 +7,22 @@
 
 #define MOST_SEED_BYTES 32768
 
+// With the file's settings, unless they are the sample's, which would show nothing new.
+static void bake_again(bw_mesh *mesh) {
+    bw_bake_def def = sample_bake_def(), sample;
+    memcpy(&sample, &def, sizeof def);
+    if (bw_mesh_get_bake_def(mesh, &def, NULL) || memcmp((char *)&def, (char *)&sample, sizeof def) == 0) return;
+    const bw_vec3 at = {12, 0, 4};
+    if (!bw_mesh_rebake(mesh, sample_level(), at, at, NULL, NULL)) bw_mesh_commit(mesh, NULL);
+}
+
 static bool run_byway(uint8_t *bytes, size_t size) {
     seal_sections(bytes, size);
     bw_load_def def = watched_load_def(BW_FORMAT_BYWAY);
     bw_error error;
     bw_mesh *mesh = bw_mesh_load_memory(bytes, size, &def, &error);
     if (!mesh) return expect_refusal(&error);
+    bake_again(mesh);
     use_mesh(mesh);
     return true;
 }

@@ -2,7 +2,7 @@
 //
 //   fuzz_replay                    lists the targets
 //   fuzz_replay TARGET             runs its seeds, which must be accepted
-//   fuzz_replay TARGET FILE...     runs those inputs
+//   fuzz_replay TARGET FILE...     runs those inputs; one named accepted-* or refused-* must be so
 //   fuzz_replay --seeds TARGET     writes its seeds into the working folder
 #include "fuzz.h"
 
@@ -37,7 +37,9 @@ static void run_file(const target *t, const char *path) {
     EXPECT(feof(file) && fclose(file) == 0);
     printf("%s: ", path);
     (void)fflush(stdout);
-    puts(run_target(t, bytes, size) ? "accepted" : "refused");
+    bool was_accepted = run_target(t, bytes, size);
+    puts(was_accepted ? "accepted" : "refused");
+    EXPECT(!strstr(path, was_accepted ? "/refused-" : "/accepted-"));
 }
 
 int main(int argc, char **argv) {

@@ -84,6 +84,8 @@ static void seed_obj(seed_sink sink) {
 }
 
 static void seed_txt(seed_sink sink) {
+    sow_text(sink, "[(0, 0, 0), (0, 0, 4.5), (4, 1, 4), (4, 0, 0)]\n[[0, 1, 2], [0, 2, 3]]\n");
+    sow_text(sink, "[(0,0),(0,4),(4,0)]\n[[0,1,2]]");
     sow_sample(sink, BW_FORMAT_TXT);
     sow_encodings(sink, "0,0,0, 0,0,4, 4,0,4, 4,0,0\n\"0\";\"1\";\"2\";0;2;3\n");
     sow_text(sink, "0 0 0 0 0 4 2 0 1 4 0 4 4 0 0 2 0 0 2 1 -3 0.0001 0 0\n0 1 2 3 4 7 5 6 6 5 4\n5 3 3 ");
