@@ -19,6 +19,8 @@ static void carry_pin(stream *s, const bw_mesh *ground, bwi_pin *pin) {
     at->x = (int32_t)carry_word(s, (uint32_t)at->x);
     at->z = (int32_t)carry_word(s, (uint32_t)at->z);
     require(s, bwi_boxes_meet((bwi_box){{-reach, -reach}, {reach, reach}}, (bwi_box){*at, *at}));
+    // A pin that is not in use is all zero, but a mesh whose tiles are all unloaded has no zone 0.
+    if (!mesh->base->zone_count) pin->base_zone = BW_NONE;
     pin->base_zone = s->has_new_tiles ? BW_NONE : carry_word(s, pin->base_zone);
     require(s, pin->base_zone == BW_NONE || pin->base_zone < mesh->base->zone_count);
     uint32_t zone = pin->place.zone;

@@ -85,7 +85,8 @@ static inline void carry_position(stream *s, bw_vec3 *position) {
     position->x = carry_double(s, position->x);
     position->y = carry_double(s, position->y);
     position->z = carry_double(s, position->z);
-    require(s, !bwi_check_point(*position, 2 * BWI_FURTHEST, "position", NULL));
+    // Corners and heights come from the mesh, which may reach further than any position that a crowd is given.
+    require(s, s->crowd->mesh || !bwi_check_point(*position, 2 * BWI_FURTHEST, "position", NULL));
 }
 
 // Carries an array's count. When reading, it gives zeroed items, which the rest of the stream must be able to fill.
