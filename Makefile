@@ -1,5 +1,5 @@
 # The front door. CMake does the building, and never installs anything; scripts/setup does that.
-.PHONY: all demo test test-python web test-web explorer test-explorer sanitize lint check-api format bench clean
+.PHONY: all demo test test-python web test-web explorer test-explorer sanitize fuzz lint check-api format bench clean
 .PHONY: install dist platforms hashes
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -71,6 +71,12 @@ hashes:
 	@scripts/build release $(JOBS) --target hashes
 	build/tests/hashes >build/hashes.txt
 	cp build/hashes.txt tests/hashes.txt
+
+# TIME=seconds for each target; TARGETS="obj scene" runs only those. See fuzz/README.md.
+fuzz:
+	@scripts/setup build fuzz
+	@scripts/build fuzz $(JOBS) --target fuzzer fuzz_replay
+	@echo $(or $(TARGETS),$$(build/fuzz/fuzz/fuzz_replay)) | xargs -n 1 -P $(JOBS) fuzz/run build/fuzz/fuzz $(or $(TIME),60)
 
 lint: web
 	@scripts/setup build python bench lint

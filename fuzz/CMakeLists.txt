@@ -1,4 +1,4 @@
-add_library(byway_fuzz_targets STATIC binary.c fuzz.c geometry.c mutate.c samples.c seal.c text.c use.c)
+add_library(byway_fuzz_targets STATIC binary.c fuzz.c geometry.c samples.c seal.c text.c use.c)
 target_link_libraries(byway_fuzz_targets PUBLIC byway::static $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
 set(targets byway tiles edits snapshot recording obj txt bin mesh grid queries geometry)
 if(BYWAY_CLI)
@@ -11,9 +11,12 @@ endif()
 add_executable(fuzz_replay replay.c)
 target_link_libraries(fuzz_replay PRIVATE byway_fuzz_targets)
 
+# Every build compiles it, but only clang can link it.
+add_library(byway_fuzz_entry OBJECT fuzzer.c mutate.c)
+target_link_libraries(byway_fuzz_entry PRIVATE byway::static)
 if(BYWAY_FUZZ)
-    add_executable(fuzzer fuzzer.c)
-    target_link_libraries(fuzzer PRIVATE byway_fuzz_targets -fsanitize=fuzzer)
+    add_executable(fuzzer)
+    target_link_libraries(fuzzer PRIVATE byway_fuzz_entry byway_fuzz_targets -fsanitize=fuzzer)
 endif()
 
 # Targets write their input to the working folder, so each has its own.

@@ -101,6 +101,8 @@ bw_crowd *empty_crowd(const bw_mesh *mesh) {
     ruled.want_events = true;
     among.table = bw_mang_table();
     EXPECT(bw_crowd_add_profile(crowd, &ruled) == 1 && bw_crowd_add_profile(crowd, &among) == 2);
+    ruled.table = bw_path_table();
+    EXPECT(bw_crowd_add_profile(crowd, &ruled) == 3);
     return crowd;
 }
 
@@ -124,7 +126,7 @@ void populate(bw_crowd *crowd, bool has_mesh, uint32_t first, uint32_t count) {
     for (uint32_t number = first; number < first + count; number++) {
         bw_agent_def def = bw_default_agent_def();
         def.speed = 3;
-        def.profile = !has_mesh ? 0 : number == 6 ? 2 : number % 2;
+        def.profile = !has_mesh ? 0 : number == 6 ? 2 : number == 9 ? 3 : number % 2;
         def.host_crosses = number == 4;
         def.entry_time = number == 8 ? 0.5 : 0;
         def.radius = number == 9 ? 0.5 : 0.3;

@@ -16,7 +16,8 @@ bw_mesh *supplied_sample(void);
 // Commits each kind of obstacle, volume, vertex and link, and leaves some ids unused.
 void furnish(bw_mesh *mesh);
 
-// An empty crowd with three profiles: plain, with rules and events, and planning among agents. `mesh` may be NULL.
+// An empty crowd with four profiles: plain, with rules and events, planning among agents, and with a query of its own.
+// `mesh` may be NULL.
 bw_crowd *empty_crowd(const bw_mesh *mesh);
 // Adds some of the agents, each of which has another kind of order: `count` of them, from the one numbered `first`.
 void populate(bw_crowd *crowd, bool has_mesh, uint32_t first, uint32_t count);

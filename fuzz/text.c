@@ -84,7 +84,7 @@ static void seed_obj(seed_sink sink) {
 }
 
 static void seed_txt(seed_sink sink) {
-    sow_text(sink, "[(0, 0, 0), (0, 0, 4.5), (4, 1, 4), (4, 0, 0)]\n[[0, 1, 2], [0, 2, 3]]\n");
+    sow_text(sink, "[0, 0, 0, 4.5, 4, 4, 4, 0]\n[[0, 1, 2], [0, 2, 3]]\n");
     sow_text(sink, "[(0,0),(0,4),(4,0)]\n[[0,1,2]]");
     sow_sample(sink, BW_FORMAT_TXT);
     sow_encodings(sink, "0,0,0, 0,0,4, 4,0,4, 4,0,0\n\"0\";\"1\";\"2\";0;2;3\n");
