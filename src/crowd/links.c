@@ -17,8 +17,9 @@ static bool glide(bwi_agent *agent, double dt) {
     bwi_transit *transit = &agent->transit;
     double stride = agent->def->speed * dt;
     if (stride >= transit->way_left) return true;
-    bwi_vec pace = bwi_vec_times(bwi_vec_between(agent->position, transit->to.position),
-                                 (float)(agent->def->speed / transit->way_left));
+    double way = BWI_MAX(transit->way_left, 1e-9); // a link may cost so little that the pace would overflow
+    bwi_vec pace =
+        bwi_vec_times(bwi_vec_between(agent->position, transit->to.position), (float)(agent->def->speed / way));
     agent->velocity = bwi_vec_limited(pace, (float)agent->def->speed);
     agent->position = bwi_between(agent->position, transit->to.position, stride / transit->way_left);
     transit->way_left -= stride;
