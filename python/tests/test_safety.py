@@ -110,7 +110,7 @@ def _heeding_ctrl_c():
 
 
 @pytest.mark.usefixtures("_heeding_ctrl_c")
-@pytest.mark.parametrize("call", ["bake", "index", "batch", "run", "rebake", "load"])
+@pytest.mark.parametrize("call", ["bake", "index", "batch", "run", "rebake"])
 def test_ctrl_c_stops_a_long_call(call):
     """Each would take from seconds to for ever. The timer can only fire if the GIL is free."""
     mesh = byway.Mesh.from_grid(np.random.default_rng(1).random((400, 400)) < 0.02 * (call != "bake"))
@@ -124,7 +124,6 @@ def test_ctrl_c_stops_a_long_call(call):
         "index": lambda: mesh.build_index(progress=finished.append),
         "batch": lambda: plain.find_paths(starts, starts[::-1], progress=finished.append),
         "rebake": lambda: speck.rebake(scenes.grid(60, 60, size=10.0), *everywhere, progress=finished.append),
-        "load": lambda: byway.Mesh.from_bytes(b"v 1 2 3\n" * 20_000_000, format="obj", progress=finished.append),
         "run": lambda: crowd.run(1e9, progress=finished.append),
     }
     with pytest.raises(KeyboardInterrupt):
@@ -132,6 +131,19 @@ def test_ctrl_c_stops_a_long_call(call):
         calls[call]()
     assert 1 not in finished
     assert plain.find_path(starts[0], starts[0])
+
+
+@pytest.mark.usefixtures("_heeding_ctrl_c")
+def test_ctrl_c_stops_loading():
+    heard = []
+
+    def press_ctrl_c(fraction):
+        heard.append(fraction)
+        signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        byway.Mesh.from_bytes(b"v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n", format="obj", progress=press_ctrl_c)
+    assert len(heard) == 1 > heard[0]
 
 
 def bake_hills():

@@ -5,6 +5,7 @@ The exit status is 0 if the record is current, 1 for a break, and 3 if there are
 
 import argparse
 import difflib
+import json
 import subprocess
 import sys
 from collections.abc import Callable
@@ -44,7 +45,10 @@ def built(folder: Path, *names: str) -> Path:
 
 def read_package() -> Record:
     subprocess.run(["node", typescript_api.TOOLS / "generate.js"], check=True)
-    return typescript_api.read(ROOT / "web" / "package" / "src" / "index.ts")
+    package = typescript_api.TOOLS.parent
+    exports = json.loads((package / "package.json").read_text("utf-8"))["exports"].values()
+    declarations = [entry["types"] for entry in exports if isinstance(entry, dict)]
+    return typescript_api.read(*(package / name.replace("dist/", "src/").replace(".d.", ".") for name in declarations))
 
 
 def main() -> int:

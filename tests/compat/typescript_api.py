@@ -11,8 +11,8 @@ TITLE = "The npm package."
 TOOLS = Path(__file__).resolve().parents[2] / "web" / "package" / "tools"
 
 
-def read(index: Path) -> Record:
-    text = subprocess.run(["node", TOOLS / "api.js", index], stdout=subprocess.PIPE, text=True, check=True).stdout
+def read(*modules: Path) -> Record:
+    text = subprocess.run(["node", TOOLS / "api.js", *modules], stdout=subprocess.PIPE, text=True, check=True).stdout
     return {heading: Entry(**entry) for heading, entry in json.loads(text).items()}
 
 
@@ -44,5 +44,5 @@ def judge(heading: str, old: Entry, new: Entry) -> Iterator[str]:
     # What has an optional field is taken to be something that users make.
     if heading.startswith("type ") and any(value.startswith("optional ") for value in old.members.values()):
         for name, value in new.members.items():
-            if name not in old.members and value and not value.startswith("optional "):
+            if name not in old.members and not value.startswith("optional "):
                 yield f"{name} is new, and not optional"

@@ -1,18 +1,24 @@
-// api.js INDEX: prints what a module exports as JSON, for scripts/check-api.
-import { dirname } from 'node:path';
+// api.js MODULE...: prints what the modules export as JSON, for scripts/check-api.
+import { dirname, relative } from 'node:path';
 import ts from 'typescript';
 
 /** @typedef {{ value: string, members: Record<string, string> }} Entry */
 
-const configFile = ts.findConfigFile(dirname(process.argv[2]), (path) => ts.sys.fileExists(path)) ?? '';
+const modules = process.argv.slice(2);
+const configFile = ts.findConfigFile(dirname(modules[0]), (path) => ts.sys.fileExists(path)) ?? '';
 const root = dirname(configFile);
 /** @type {unknown} */
 const config = ts.readConfigFile(configFile, (path) => ts.sys.readFile(path)).config;
-const program = ts.createProgram([process.argv[2]], ts.parseJsonConfigFileContent(config, ts.sys, root).options);
+const program = ts.createProgram(modules, ts.parseJsonConfigFileContent(config, ts.sys, root).options);
 const checker = program.getTypeChecker();
-const source = program.getSourceFile(process.argv[2]);
-const index = source && checker.getSymbolAtLocation(source);
-if (!index) throw new Error(`${process.argv[2]} is not a module`);
+
+/** @param {string} file */
+function exportsOf(file) {
+  const source = program.getSourceFile(file);
+  const module = source && checker.getSymbolAtLocation(source);
+  if (!module) throw new Error(`${file} is not a module`);
+  return checker.getExportsOfModule(module);
+}
 
 /** The alternatives of a union are sorted, since their order follows the compiler's work. @param {ts.Type} type */
 function shown(type) {
@@ -112,13 +118,21 @@ function typeOf(type) {
 
 /** @type {Record<string, Entry>} */
 const record = {};
-for (const exported of checker.getExportsOfModule(index)) {
+for (const file of modules) {
+  const names = exportsOf(file)
+    .map(({ name }) => name)
+    .sort();
+  record[`module ${relative(dirname(modules[0]), file)}`] = {
+    value: '',
+    members: Object.fromEntries(names.map((name) => [name, ''])),
+  };
+}
+for (const exported of modules.flatMap(exportsOf)) {
   const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
   if (symbol.flags & ts.SymbolFlags.Class) {
     record[`class ${exported.name}`] = classOf(symbol);
   } else if (symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.TypeAlias)) {
-    const { value, members } = typeOf(checker.getDeclaredTypeOfSymbol(symbol));
-    record[`type ${exported.name}`] = { value, members: { '(exported)': '', ...members } };
+    record[`type ${exported.name}`] = typeOf(checker.getDeclaredTypeOfSymbol(symbol));
   } else {
     record[`value ${exported.name}`] = { value: shownValue(checker.getTypeOfSymbol(symbol)), members: {} };
   }
