@@ -171,7 +171,7 @@ static void broken_text_is_refused_with_line_and_cause(void) {
         {"a.map", "height 2\nwidth 2\nmap\n..", 4, "1 of 2 rows"},
         {"a.pgm", "P6 1 1 255 abc", 0, "P2 or P5"},
         {"a.pgm", "P2 1 1 9\n10", 2, "from 0 to 9"},
-        {"a.pgm", "P5 9000000 9000000 255 a", 0, "cut short"},
+        {"a.pgm", "P5 900000 900000 255 a", 0, "cut short"},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         test_context("file %zu", i);

@@ -143,6 +143,31 @@ static void a_fork_in_the_ground_is_reported(void) {
     bw_mesh_destroy(mesh);
 }
 
+// They are floors of their own, which happen to be at one height.
+static void polygons_that_overlap_stay_apart_and_do_no_harm(void) {
+    const rectangle parts[] = {{0, 0, 6, 6, 0, 0}, {3, 3, 9, 9, 0, 0}, {1, 1, 2, 2, 0, 0}};
+    bw_mesh *mesh = mesh_of_rectangles(parts, COUNT(parts));
+    const bw_mesh_info *info = bw_mesh_get_info(mesh);
+    CHECK(info->island_count == 3 && info->area == 73 && info->overlapping_edges == 0);
+    bw_query *query = bw_query_create(mesh, NULL, NULL);
+    const bw_vec3 first = {0.5, 0, 5}, both = {4, 0, 4}, second = {8, 0, 8};
+    CHECK(bw_find_path(query, first, second, NULL)->status == BW_PATH_PARTIAL);
+    for (int is_cut = 0; is_cut < 2; is_cut++) {
+        int complete_count = 0;
+        for (int i = 0; i < 2; i++) {
+            const bw_path *path = bw_find_path(query, i ? second : first, both, NULL);
+            CHECK(path->point_count >= 2 && gap(path->points[path->point_count - 1], both) < 1e-6);
+            complete_count += path->status == BW_PATH_COMPLETE;
+        }
+        CHECK(complete_count == 1);
+        bw_shape crate = bw_box((bw_vec3){5, 0, 5}, (bw_vec3){1, 1, 1}, 0);
+        CHECK(bw_mesh_add_obstacle(mesh, &crate, NULL).generation && bw_mesh_commit(mesh, NULL) == BW_OK);
+        CHECK(bw_ground_point(query, crate.center, NULL)->status != BW_HIT_FOUND);
+    }
+    bw_query_destroy(query);
+    bw_mesh_destroy(mesh);
+}
+
 static void repairs_are_reported(void) {
     const bw_vec3 vertices[] = {{0, 0, 0}, {0, 0, 4}, {2, 0, 4}, {2, 0, 2}, {4, 0, 2},
                                 {4, 0, 0}, {4, 0, 1}, {6, 0, 1}, {6, 0, 0}, {4, 0, 1e-7}};
@@ -286,7 +311,8 @@ static void each_allocation_may_fail(void) {
 TEST_MAIN(TEST(sound_polygons_come_back_as_they_were), TEST(spoilt_mazes_have_the_paths_of_sound_ones),
           TEST(coarse_digits_still_join), TEST(map_coordinates_keep_their_detail),
           TEST(padded_triangles_do_not_climb_ledges), TEST(a_fork_in_the_ground_is_reported),
-          TEST(repairs_are_reported), TEST(edges_join_only_where_they_overlap_in_3d),
+          TEST(polygons_that_overlap_stay_apart_and_do_no_harm), TEST(repairs_are_reported),
+          TEST(edges_join_only_where_they_overlap_in_3d),
           TEST(polygons_without_area_join_their_neighbours_even_unwelded), TEST(a_keyhole_face_keeps_its_hole),
           TEST(parts_may_be_strided_floats_and_mirrored), TEST(what_cannot_be_repaired_is_refused_by_name),
           TEST(any_polygons_are_safe), TEST(each_allocation_may_fail))

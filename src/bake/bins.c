@@ -4,11 +4,15 @@
 
 #include <string.h>
 
+// Before there are more runs than this, those to come are counted.
+#define MOST_UNCOUNTED (1 << 20)
+
 typedef struct binner {
     const bw_allocator *allocator;
     bwi_box tiles, wanted;
     int32_t margin; // in cells, by which a tile looks past its own
     BWI_ARRAY(bwi_face_run) runs;
+    bool has_counted, is_too_full;
 } binner;
 
 typedef struct interval {
@@ -63,15 +67,42 @@ static bool add_run(binner *b, tile_range columns, int32_t row, uint32_t first, 
     return true;
 }
 
+static bool is_large(tile_range rows) {
+    return rows.last - rows.first > 1;
+}
+
+// Whether the large faces reach too many of the wanted tiles.
+static bool has_too_many_runs(const binner *b, const bwi_level *level) {
+    int64_t count = 0;
+    for (uint32_t face = 0; face < level->face_count && count <= BWI_MOST_FACE_TILES; face++) {
+        bwi_box cells = bwi_box_of_face(level, face).cells;
+        tile_range rows = tiles_near(b, cells.low.z, cells.high.z, b->tiles.low.z, b->tiles.high.z);
+        tile_range columns = tiles_near(b, cells.low.x, cells.high.x, b->tiles.low.x, b->tiles.high.x);
+        if (!is_large(rows) && !is_large(columns)) continue;
+        for (int32_t z = BWI_MAX(rows.first, b->wanted.low.z); z <= BWI_MIN(rows.last, b->wanted.high.z); z++) {
+            if (is_large(rows)) columns = tiles_in_row(b, bwi_face_corners(level, face), z);
+            count += BWI_MAX(BWI_MIN(columns.last, b->wanted.high.x) - BWI_MAX(columns.first, b->wanted.low.x) + 1, 0);
+        }
+    }
+    return count > BWI_MOST_FACE_TILES;
+}
+
+static bool may_go_on(binner *b, const bwi_level *level) {
+    if (b->runs.count < MOST_UNCOUNTED || b->has_counted) return true;
+    b->has_counted = true;
+    b->is_too_full = has_too_many_runs(b, level);
+    return !b->is_too_full;
+}
+
 // The faces share a box of tiles. Where that has many rows, a slanting face passes through few of its tiles.
 // What a bin gets must not depend on which others are wanted.
 static bool add_faces(binner *b, const bwi_level *level, tile_range columns, tile_range rows, uint32_t first,
                       uint32_t end) {
-    bool ok = true, is_large = rows.last - rows.first > 1;
+    bool ok = may_go_on(b, level);
     for (int32_t z = BWI_MAX(rows.first, b->wanted.low.z); z <= BWI_MIN(rows.last, b->wanted.high.z); z++) {
-        if (!is_large) ok = ok && add_run(b, columns, z, first, end - first);
-        for (uint32_t face = first; is_large && face < end; face++) {
-            ok = ok && add_run(b, tiles_in_row(b, bwi_face_corners(level, face), z), z, face, 1);
+        if (!is_large(rows)) ok = ok && add_run(b, columns, z, first, end - first);
+        for (uint32_t face = first; is_large(rows) && face < end; face++) {
+            ok = ok && may_go_on(b, level) && add_run(b, tiles_in_row(b, bwi_face_corners(level, face), z), z, face, 1);
         }
     }
     return ok;
@@ -119,7 +150,7 @@ static bool starts_bin(const bwi_face_run *runs, uint32_t i) {
 
 static bool sort_into_bins(bwi_arena *arena, const binner *b, bwi_bins *bins) {
     uint32_t count = b->runs.count, bin_count = 0;
-    *bins = (bwi_bins){NULL, 0};
+    *bins = (bwi_bins){0};
     if (count == 0) return true;
     bwi_face_run *runs = BWI_TAKE(arena, bwi_face_run, count);
     if (!runs) return false;
@@ -140,8 +171,9 @@ static bool sort_into_bins(bwi_arena *arena, const binner *b, bwi_bins *bins) {
 }
 
 bool bwi_bin_faces(bwi_arena *arena, const bwi_level *level, const bwi_bake_rules *rules, bwi_bins *bins) {
-    binner b = {&arena->allocator, level->tiles, level->wanted, margin_of(rules), {0}};
+    binner b = {&arena->allocator, level->tiles, level->wanted, margin_of(rules), .runs = {0}};
     bool ok = list_runs(&b, level) && sort_into_bins(arena, &b, bins);
+    bins->are_too_full = b.is_too_full;
     bwi_release(b.allocator, b.runs.items);
     return ok;
 }

@@ -19,13 +19,14 @@ typedef struct bwi_bin {
 typedef struct bwi_bins {
     bwi_bin *items; // row by row
     uint32_t count;
+    bool are_too_full;
 } bwi_bins;
 
 // Those of `tiles` that a face within a box of cells can affect.
 bwi_box bwi_tiles_near_cells(const bwi_bake_rules *rules, bwi_box cells, bwi_box tiles);
 
 // Fills the bins of the wanted tiles. The level must be laid out. The bins live in `arena`. Returns false when there is
-// no memory.
+// no memory, or when they would be too full.
 bool bwi_bin_faces(bwi_arena *arena, const bwi_level *level, const bwi_bake_rules *rules, bwi_bins *bins);
 
 #endif

@@ -72,6 +72,7 @@ typedef struct bwi_field {
     double lowest; // of the floors
     bwi_patch *patches;
     uint32_t patch_count;
+    bool has_too_much_floor;
     uint32_t *first_patches; // for each column
 
     uint32_t node_count;
@@ -85,7 +86,7 @@ typedef struct bwi_field {
     uint32_t roomy_count; // nodes with enough headroom, if those at ledges are like the others
 } bwi_field;
 
-// The stages of a field whose faces are set. Each returns false when there is no memory.
+// The stages of a field whose faces are set. Each returns false when there is no memory, or too much floor.
 bool bwi_add_floors(bwi_arena *arena, bwi_field *field);
 // Opens the nodes that are not at a ledge.
 bool bwi_link_nodes(bwi_arena *arena, bwi_field *field);

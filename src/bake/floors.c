@@ -5,6 +5,10 @@
 
 // How far ahead the lists of patches are fetched.
 #define COLUMNS_AHEAD 16
+// Room for more patches than this is made only after counting them.
+#define MOST_UNCOUNTED (1 << 20)
+// A face that is smaller than a cell has at most so many patches. They are allowed on top of the limit.
+#define PATCHES_PER_FACE 4
 
 // Shrinks the field to the floors that reach into it.
 static void fit_to_floors(bwi_field *field) {
@@ -38,6 +42,24 @@ BWI_INLINE void add_patch(void *context, int32_t column, double low, double high
     p->firsts[column] = p->count++;
 }
 
+BWI_INLINE void count_patch(void *context, int32_t column, double low, double high) {
+    (void)column;
+    (void)low;
+    (void)high;
+    ++*(size_t *)context;
+}
+
+// How many patches there will be when the floors from `first` on have been added.
+static size_t count_patches(bwi_field *field, uint32_t first) {
+    uint64_t most = BWI_MOST_FLOOR_CELLS + (uint64_t)PATCHES_PER_FACE * field->floor_count;
+    size_t count = field->patch_count;
+    for (uint32_t i = first; i < field->floor_count && count <= most; i++) {
+        bwi_sweep_face(field, bwi_face_corners(field->level, field->floors[i]), count_patch, &count);
+    }
+    field->has_too_much_floor = count > most;
+    return count;
+}
+
 static bool make_patches(bwi_arena *arena, bwi_field *field, size_t column_count) {
     // This is enough for most tiles, and growing would mean copying.
     size_t capacity = 5 * column_count + 1;
@@ -46,7 +68,8 @@ static bool make_patches(bwi_arena *arena, bwi_field *field, size_t column_count
     field->patches[field->patch_count++] = (bwi_patch){0};
     for (uint32_t i = 0; i < field->floor_count; i++) {
         if (capacity - field->patch_count < column_count) {
-            capacity *= 2;
+            capacity = capacity < MOST_UNCOUNTED ? 2 * capacity : count_patches(field, i) + column_count;
+            if (field->has_too_much_floor) return false;
             bwi_patch *grown = capacity < BW_NONE ? BWI_TAKE(arena, bwi_patch, capacity) : NULL;
             if (!grown) return false;
             field->patches = memcpy(grown, field->patches, field->patch_count * sizeof *grown);

@@ -70,8 +70,8 @@ static bw_geometry make_faces(const bw_height_map *map, bw_vec3 *vertices, uint3
 static bw_status check_map(const bw_height_map *map, bw_error *error) {
     const char *fault = layout_fault(map);
     if (fault) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "bad height map: %s", fault);
-    if ((uint64_t)map->columns * map->rows <= BWI_MOST_INDICES / 6) return BW_OK;
-    return BWI_FAIL(error, BW_ERROR_LIMIT, "the height map has over %u samples", BWI_MOST_INDICES / 6);
+    if ((uint64_t)map->columns * map->rows <= BWI_MOST_SAMPLES) return BW_OK;
+    return BWI_FAIL(error, BW_ERROR_LIMIT, "the height map has over %u samples", BWI_MOST_SAMPLES);
 }
 
 bw_mesh *bw_bake_height_map(const bw_height_map *terrain, const bw_geometry *level, const bw_bake_def *def,

@@ -18,7 +18,7 @@ typedef struct bakery {
     const bwi_bake_job *job;
     worker *workers;
     bwi_tile **tiles;  // for each bin
-    bw_status stopped; // by the host
+    bw_status stopped; // by the host, or by a limit
     bw_error *error;
 } bakery;
 
@@ -51,7 +51,12 @@ static bool prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker
 bw_status bwi_sort_faces(bwi_bake_job *job, bw_tile_block block, bw_error *error) {
     bw_status status = bwi_lay_out_level(&job->level, &job->rules, block, error);
     if (status) return status;
-    return bwi_parallel_for(&job->rules.def.tasks, 2, 1, prepare, job) ? BW_OK : bwi_out_of_memory(error);
+    if (bwi_parallel_for(&job->rules.def.tasks, 2, 1, prepare, job)) return BW_OK;
+    if (!job->bins.are_too_full) return bwi_out_of_memory(error);
+    return BWI_FAIL(error, BW_ERROR_LIMIT,
+                    "added up, the large faces reach over %d tiles; use larger cells, or leave out a sky box or stray "
+                    "floors far away",
+                    BWI_MOST_FACE_TILES);
 }
 
 static bool bake_bin(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
@@ -78,6 +83,11 @@ bw_status bwi_bake_bins(bwi_bake_job *job, bwi_tiles *tiles, bw_error *error) {
     bool ok = bwi_parallel_for(&def->tasks, job->bins.count, 1, bake_bin, &b);
     for (uint32_t i = 0; i < worker_count; i++) {
         bwi_tally_add(&job->tally, b.workers[i].baker.tally);
+        if (b.workers[i].baker.met_too_much_floor && !b.stopped) {
+            b.stopped = BWI_FAIL(error, BW_ERROR_LIMIT,
+                                 "the floors of one tile cover over %d cells; look for many copies of a face",
+                                 BWI_MOST_FLOOR_CELLS);
+        }
         bwi_tile_baker_release(&b.workers[i].baker);
     }
     for (uint32_t i = 0; i < job->bins.count; i++) {

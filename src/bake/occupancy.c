@@ -7,12 +7,6 @@
 #include "base/scalar.h"
 #include "mesh/geometry.h"
 
-enum {
-    MOST_SIDE = 1 << 20, // which leaves the lattice at least 32 steps a cell
-};
-
-#define MOST_CELLS BWI_MOST_INDICES
-
 // Corners come in pairs along rows, so corner i is joined to i ^ 1, and along its column to its `partner`.
 typedef struct corner {
     uint32_t x, z, partner;
@@ -42,10 +36,11 @@ static const char *layout_fault(const bw_occupancy_grid *grid) {
 static bw_status check_grid(const bw_occupancy_grid *grid, bw_error *error) {
     const char *fault = layout_fault(grid);
     if (fault) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "bad grid: %s", fault);
-    if (BWI_MAX(grid->columns, grid->rows) <= MOST_SIDE && (uint64_t)grid->columns * grid->rows <= MOST_CELLS)
+    if (BWI_MAX(grid->columns, grid->rows) <= BWI_LONGEST_GRID_SIDE &&
+        (uint64_t)grid->columns * grid->rows <= BWI_MOST_GRID_CELLS)
         return BW_OK;
-    return BWI_FAIL(error, BW_ERROR_LIMIT, "the grid has over %d cells a side, or over %u in all", MOST_SIDE,
-                    MOST_CELLS);
+    return BWI_FAIL(error, BW_ERROR_LIMIT, "the grid has over %d cells a side, or over %u in all",
+                    BWI_LONGEST_GRID_SIDE, BWI_MOST_GRID_CELLS);
 }
 
 // For each cell of a row, how many cells lie between it and the nearest blocked one; -1 if it is blocked itself.
@@ -67,7 +62,7 @@ static int32_t rows_too_near(int32_t gap, double clearance) {
 // One sweep each way over the rows carries down each column how many more rows are too near something blocked.
 static bool find_free_cells(tracer *t) {
     const bw_occupancy_grid *grid = &t->grid;
-    double clearance = BWI_MIN(grid->clearance / grid->cell_size - 1e-6, MOST_SIDE);
+    double clearance = BWI_MIN(grid->clearance / grid->cell_size - 1e-6, BWI_LONGEST_GRID_SIDE);
     t->stride = (size_t)grid->columns + 2;
     t->is_free = BWI_TAKE_ZEROED(&t->arena, uint8_t, t->stride * (grid->rows + 2));
     int32_t *gaps = BWI_TAKE(&t->arena, int32_t, grid->columns), *reaches = BWI_TAKE(&t->arena, int32_t, grid->columns);

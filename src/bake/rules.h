@@ -2,13 +2,14 @@
 #ifndef BWI_RULES_H
 #define BWI_RULES_H
 
+#include "base/limits.h"
+
 #include <byway/bake.h>
 
 enum {
     BWI_CELL_STEPS = 256, // of the lattice
     BWI_TILE_CELLS = 128,
     BWI_TILE_STEPS = BWI_TILE_CELLS * BWI_CELL_STEPS,
-    BWI_MOST_RADIUS_CELLS = 250,
 };
 
 typedef struct bwi_bake_rules {

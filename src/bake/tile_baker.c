@@ -79,7 +79,10 @@ static bool add_layer(bwi_tile_baker *baker, bwi_layers *layer, const bwi_solids
 
 static bool add_layers(bwi_tile_baker *baker, bwi_field *field) {
     bwi_arena *arena = &baker->arena;
-    if (!bwi_add_floors(arena, field)) return false;
+    if (!bwi_add_floors(arena, field)) {
+        baker->met_too_much_floor = field->has_too_much_floor;
+        return false;
+    }
     if (field->node_count == 1) return true;
 
     bwi_layers layers;

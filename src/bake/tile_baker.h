@@ -22,9 +22,10 @@ typedef struct bwi_tile_baker {
     bwi_arena arena;
     bwi_draft draft;
     bwi_tally tally;
+    bool met_too_much_floor;
 } bwi_tile_baker;
 
-// Gives NULL for a tile without ground. Returns false when there is no memory.
+// Gives NULL for a tile without ground. Returns false when there is no memory, or too much floor.
 bool bwi_bake_tile(bwi_tile_baker *baker, const bwi_level *level, const bwi_bake_rules *rules, const bwi_bin *bin,
                    bwi_tile **tile);
 

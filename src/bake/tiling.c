@@ -6,10 +6,11 @@
 #include "mesh/settings.h"
 
 enum {
-    MOST_CELLS_ACROSS = 2 * (BWI_LATTICE_REACH / BWI_CELL_STEPS - 2 * BWI_TILE_CELLS),
-    MOST_TILES_ACROSS = MOST_CELLS_ACROSS / BWI_TILE_CELLS + 1,
-    MOST_TILES = 1 << 20, // a few gigabytes of mesh
+    MOST_TILES_ACROSS = BWI_MOST_CELLS_ACROSS / BWI_TILE_CELLS + 1,
 };
+
+_Static_assert(BWI_MOST_CELLS_ACROSS == 2 * (BWI_LATTICE_REACH / BWI_CELL_STEPS - 2 * BWI_TILE_CELLS),
+               "the widest level fills the lattice");
 
 // So that every cell's number fits in 64 bits.
 #define FURTHEST_CELL 1e18
@@ -36,13 +37,14 @@ bw_status bwi_check_grid(const bw_bake_def *def, bool is_needed, bw_error *error
 }
 
 static bw_status check_size(bw_vec3 size, double area, double cell_size, bw_error *error) {
-    double for_extent = BWI_MAX(size.x, size.z) / MOST_CELLS_ACROSS;
-    double least_cell = BWI_MAX(for_extent, sqrt(area / MOST_TILES) / BWI_TILE_CELLS);
+    double for_extent = BWI_MAX(size.x, size.z) / BWI_MOST_CELLS_ACROSS;
+    double least_cell = BWI_MAX(for_extent, sqrt(area / BWI_MOST_TILES) / BWI_TILE_CELLS);
     if (cell_size >= least_cell) return BW_OK;
     return BWI_FAIL(error, BW_ERROR_LIMIT,
-                    "the floors spread over %g by %g, which is too much for a cell size of %g; %.3g would fit. Check "
-                    "the level's scale (is it in centimetres?), and look for stray faces far away",
-                    size.x, size.z, cell_size, 1.01 * least_cell);
+                    "the floors spread over %g by %g, which is too much for a cell size of %g; %.3g would fit. The "
+                    "limits are %d cells across and %d tiles. Check the level's scale (is it in centimetres?), and "
+                    "look for stray faces far away",
+                    size.x, size.z, cell_size, 1.01 * least_cell, BWI_MOST_CELLS_ACROSS, BWI_MOST_TILES);
 }
 
 // Floors that are copies of each other count twice in `area`, and slivers hardly at all, but it catches a slip.
@@ -119,8 +121,9 @@ static bw_status choose_grid(bwi_level *level, const bw_bake_def *def, bw_tile_b
     level->grid = def->grid;
     block = bwi_clip_block(block, def->grid.columns, def->grid.rows);
     double width = def->grid.tile_width;
-    if (block.columns * block.rows <= MOST_TILES || level->floor_area <= MOST_TILES * width * width) return BW_OK;
-    return BWI_FAIL(error, BW_ERROR_LIMIT, "the floors fill over %d tiles; take fewer at a time", MOST_TILES);
+    if (block.columns * block.rows <= BWI_MOST_TILES || level->floor_area <= BWI_MOST_TILES * width * width)
+        return BW_OK;
+    return BWI_FAIL(error, BW_ERROR_LIMIT, "the floors fill over %d tiles; take fewer at a time", BWI_MOST_TILES);
 }
 
 bw_status bwi_lay_out_level(bwi_level *level, const bwi_bake_rules *rules, bw_tile_block block, bw_error *error) {

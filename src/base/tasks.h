@@ -2,9 +2,9 @@
 #ifndef BWI_TASKS_H
 #define BWI_TASKS_H
 
-#include <byway/base.h>
+#include "base/limits.h"
 
-#define BWI_MAX_WORKERS 256
+#include <byway/base.h>
 
 // Refuses tasks that lack a function or have too many workers.
 bw_status bwi_check_tasks(const bw_tasks *tasks, bw_error *error);

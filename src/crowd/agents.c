@@ -24,7 +24,7 @@ void bw_init_agent_def(bw_agent_def *def, size_t size) {
 
 bw_status bwi_check_range(double value, double low, double high, const char *name, bw_error *error) {
     if (value >= low && value <= high) return BW_OK;
-    return BWI_FAIL(error, BW_ERROR_ARGUMENT, "`%s` must be from %g to %g, not %g", name, low, high, value);
+    return BWI_FAIL(error, BW_ERROR_ARGUMENT, "`%s` must be from %.7g to %.7g, not %.7g", name, low, high, value);
 }
 
 bw_status bwi_check_agent_def(const bw_crowd *crowd, const bw_agent_def *def, bw_error *error) {

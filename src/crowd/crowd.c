@@ -5,10 +5,6 @@
 #include "base/cpu.h"
 #include "base/float_mode.h"
 
-enum {
-    MOST_PARTS = 100000, // of one step
-};
-
 // Avoidance divides by the step, so it treats none as shorter than this.
 #define SHORTEST_STEP 1e-6
 
@@ -204,7 +200,7 @@ static bool collect_events(bw_crowd *crowd) {
 static bw_status step(bw_crowd *crowd, double dt) {
     if (bwi_check_crowd(crowd)) return BW_ERROR_ARGUMENT;
     double longest = crowd->def.longest_step;
-    if (bwi_check_range(dt, 0, MOST_PARTS * longest, "dt", &crowd->error)) return BW_ERROR_ARGUMENT;
+    if (bwi_check_range(dt, 0, BWI_MOST_STEP_PARTS * longest, "dt", &crowd->error)) return BW_ERROR_ARGUMENT;
     size_t usual_events = (size_t)crowd->world.agents.count + crowd->world.flocks.count;
     if (!BWI_RESERVE(&crowd->def.allocator, &crowd->events, usual_events) || !bwi_index_fences(crowd) ||
         !bwi_survey_traffic(crowd)) {

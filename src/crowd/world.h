@@ -2,15 +2,12 @@
 #ifndef BWI_WORLD_H
 #define BWI_WORLD_H
 
+#include "base/limits.h"
 #include "crowd/field.h"
 #include "mesh/live.h"
 
 #include <byway/flock.h>
 #include <byway/profile.h>
-
-// Coordinates, and sizes, speeds and times, stay under these, so that no product of floats overflows.
-#define BWI_FURTHEST 1e9
-#define BWI_LARGEST 1e6
 
 // More than any ground costs that is not forbidden.
 #define BWI_ANY_COST 1e7

@@ -1,6 +1,7 @@
 #include "io/file.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "io/system.h"
 
@@ -9,8 +10,6 @@
 #include <string.h>
 
 #define READ_BLOCK ((size_t)1 << 16)
-// A pipe or a device may never end.
-#define LONGEST_STREAM ((size_t)1 << 30)
 #define MOST_DRAFTS 1000
 
 struct bw_output {
@@ -43,7 +42,10 @@ static bw_status read_to_end(FILE *file, const char *path, bwi_writer *content, 
     if (code && !is_stream) return system_failure(path, "read", code, error);
     size_t block = is_stream ? READ_BLOCK : (size_t)size + 1;
     for (; !feof(file); block = READ_BLOCK) {
-        if (is_stream && content->size > LONGEST_STREAM) return system_failure(path, "read", EFBIG, error);
+        if (is_stream && content->size > BWI_LONGEST_STREAM) {
+            bwi_set_file_error(error, BW_ERROR_LIMIT, path, 0, "the stream has over %u bytes", BWI_LONGEST_STREAM);
+            return BW_ERROR_LIMIT;
+        }
         char *room = bwi_reserve_bytes(content, block);
         if (!room) return bwi_out_of_memory(error);
         content->size += fread(room, 1, block, file);

@@ -1,12 +1,12 @@
 // Maps of free and blocked cells: PGM pictures, and the Moving AI benchmarks' .map files.
 #include "base/error.h"
+#include "base/limits.h"
 #include "io/encoding.h"
 #include "io/formats.h"
 #include "io/text.h"
 
 #include <string.h>
 
-#define LONGEST_SIDE (1 << 24)
 #define BRIGHTEST_MAXIMUM 65535
 // Robots' maps mark unexplored space with this grey, out of 255. Only brighter cells are free.
 #define UNEXPLORED_GREY 205
@@ -17,7 +17,7 @@ static bw_status add_cell(const bwi_input *input, bwi_cells *grid, bool is_block
 
 static bw_status read_side(bwi_text *text, const char *what, uint32_t *side) {
     int64_t value = 0;
-    bw_status status = bwi_read_integer(text, what, 1, LONGEST_SIDE, &value);
+    bw_status status = bwi_read_integer(text, what, 1, BWI_LONGEST_GRID_SIDE, &value);
     *side = (uint32_t)value;
     return status;
 }

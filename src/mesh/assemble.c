@@ -45,11 +45,11 @@ static bool pour_tiles(bwi_assembly *assembly, bwi_tile_sizes totals) {
     return true;
 }
 
-static bool join_seams(bwi_assembly *assembly) {
+static bw_status join_seams(bwi_assembly *assembly, bw_error *error) {
     bwi_stitch_gap gap = {0, assembly->mesh->settings.seam_height};
-    if (!bwi_stitch(assembly->scratch, &assembly->soup, gap)) return false;
-    bwi_close_seams(&assembly->soup);
-    return true;
+    bw_status status = bwi_stitch(assembly->scratch, &assembly->soup, gap, error);
+    if (!status) bwi_close_seams(&assembly->soup);
+    return status;
 }
 
 static double polygon_area(const bwi_soup *soup, uint32_t polygon, double step) {
@@ -171,15 +171,17 @@ static bool list_tags(bw_mesh *mesh, bwi_arena *scratch) {
     return true;
 }
 
-static bool link_tiles(bw_mesh *mesh, bwi_tile_sizes totals) {
+static bool link_tiles(bw_mesh *mesh, bwi_tile_sizes totals, bw_error *error) {
     bwi_arena scratch = {.allocator = mesh->allocator};
     bwi_assembly assembly = {.mesh = mesh, .scratch = &scratch};
-    bool done = pour_tiles(&assembly, totals) && join_seams(&assembly) && bwi_straighten_walls(&assembly) &&
-                make_links(mesh) && drop_islands(&assembly) && list_points(&assembly) &&
-                bwi_export_vertices(&assembly) && bwi_make_zones(&assembly) && bwi_find_islands(mesh, &scratch) &&
-                bwi_export_polygons(&assembly) && bwi_make_locators(mesh, &scratch) && list_tags(mesh, &scratch);
+    bw_status status = pour_tiles(&assembly, totals) ? join_seams(&assembly, error) : bwi_out_of_memory(error);
+    bool done = !status && bwi_straighten_walls(&assembly) && make_links(mesh) && drop_islands(&assembly) &&
+                list_points(&assembly) && bwi_export_vertices(&assembly) && bwi_make_zones(&assembly) &&
+                bwi_find_islands(mesh, &scratch) && bwi_export_polygons(&assembly) &&
+                bwi_make_locators(mesh, &scratch) && list_tags(mesh, &scratch);
     bwi_arena_release(&scratch);
     if (done) describe(mesh);
+    if (!done && !status) bwi_out_of_memory(error);
     return done;
 }
 
@@ -225,8 +227,8 @@ bw_mesh *bwi_assemble_base(const bw_allocator *allocator, const bwi_mesh_setting
         if (tiles[t]->sizes.polygon_count == 0) continue;
         mesh->tiles[mesh->tile_count++] = (bwi_placed_tile){.source = tiles[t], .data = tiles[t]};
     }
-    if (mesh && link_tiles(mesh, totals)) return mesh;
-    bwi_out_of_memory(error);
+    if (mesh && link_tiles(mesh, totals, error)) return mesh;
+    if (!mesh) bwi_out_of_memory(error);
     bwi_release_base(mesh);
     return NULL;
 }

@@ -107,7 +107,7 @@ bw_status bwi_read_vertex_range(const bw_geometry *part, size_t first, size_t co
         if (t) v = (bw_vec3){apply_row(t, v), apply_row(t + 4, v), apply_row(t + 8, v)};
         if (!(fabs(v.x) + fabs(v.y) + fabs(v.z) <= BWI_LARGEST_COORDINATE)) {
             return BWI_FAIL(error, BW_ERROR_DATA, "vertex %zu (from 0) has a coordinate that is %s", i,
-                            bwi_is_finite(v) ? "absurdly large" : "not a finite number");
+                            bwi_is_finite(v) ? "absurdly large (over 1e+15)" : "not a finite number");
         }
         vertices[i - first] = v;
     }

@@ -3,12 +3,10 @@
 #define BWI_GEOMETRY_H
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/scalar.h"
 
 #include <byway/mesh.h>
-
-// Coordinates beyond this are refused, so that no square of a distance overflows even as a float.
-#define BWI_LARGEST_COORDINATE 1e15
 
 static inline bool bwi_is_length(double value) {
     return value >= 0 && value <= BWI_LARGEST_COORDINATE;
@@ -17,7 +15,8 @@ static inline bool bwi_is_length(double value) {
 // Refuses a position, by its `name`, that is not finite or is too far away.
 static inline bw_status bwi_check_position(bw_vec3 p, const char *name, bw_error *error) {
     if (fabs(p.x) + fabs(p.y) + fabs(p.z) <= BWI_LARGEST_COORDINATE) return BW_OK;
-    return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the %s has a coordinate that is not finite, or absurdly large", name);
+    return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the %s has a coordinate that is not finite, or absurdly large (over %g)",
+                    name, BWI_LARGEST_COORDINATE);
 }
 
 // Refuses a distance that is negative or not a number. It may be infinite.
@@ -30,9 +29,6 @@ static inline bw_status bwi_check_plan_box(bw_vec3 low, bw_vec3 high, bw_error *
     if (low.x <= high.x && low.z <= high.z) return BW_OK;
     return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the bounds must be numbers, with `low` not above `high` in X or Z");
 }
-
-// The most vertices, and the most indices, in all parts together.
-#define BWI_MOST_INDICES (1U << 30)
 
 typedef struct bwi_geometry_totals {
     uint32_t vertex_count, index_count, face_count;

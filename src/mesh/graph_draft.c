@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-// Twice as many tips must still have numbers.
-#define MOST_RECORDS (1U << 30)
-
 static const bw_vertex_def default_vertex = {.size = sizeof default_vertex, .stitch = true, .snap_distance = 2};
 static const bw_link_def default_link = {.size = sizeof default_link, .cost = BW_COST_OF_LENGTH, .snap_distance = 2};
 
@@ -45,8 +42,9 @@ static bw_status make_room(bwi_graph_draft **owned, const bw_allocator *allocato
     if (!draft) return bwi_out_of_memory(error);
     vertices += draft->records.vertices.count;
     links += draft->records.links.count;
-    if (vertices > MOST_RECORDS || links > MOST_RECORDS) {
-        return BWI_FAIL(error, BW_ERROR_LIMIT, "a graph has at most %u vertices, and as many links", MOST_RECORDS);
+    if (vertices > BWI_MOST_GRAPH_VERTICES || links > BWI_MOST_GRAPH_VERTICES) {
+        return BWI_FAIL(error, BW_ERROR_LIMIT, "a graph has at most %u vertices, and as many links",
+                        BWI_MOST_GRAPH_VERTICES);
     }
     bool has_room =
         BWI_RESERVE(allocator, &draft->records.vertices, vertices) &&

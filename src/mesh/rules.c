@@ -1,14 +1,12 @@
 #include "mesh/rules.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "geom/space.h"
 
 #define LOWEST_COST 1e-6
 #define HIGHEST_COST 1e6
 #define COST_RANGE "from 0.000001 to 1000000"
-
-// Tables are scanned, so this many entries can only be a mistake.
-#define MOST_ENTRIES (1U << 24)
 
 static const bw_traversal default_traversal = {.size = sizeof default_traversal};
 
@@ -34,8 +32,8 @@ static bw_status check_cost(uint32_t tag, double cost, bw_error *error) {
 
 static bw_status check_table(const void *entries, size_t count, const char *name, bw_error *error) {
     if (count && !entries) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the traversal's %s are NULL", name);
-    if (count <= MOST_ENTRIES) return BW_OK;
-    return BWI_FAIL(error, BW_ERROR_LIMIT, "the traversal has more than %u %s", MOST_ENTRIES, name);
+    if (count <= BWI_MOST_RULES) return BW_OK;
+    return BWI_FAIL(error, BW_ERROR_LIMIT, "the traversal has more than %u %s", BWI_MOST_RULES, name);
 }
 
 bw_status bwi_read_traversal(const bw_mesh *mesh, const bw_traversal *given, bw_traversal *ours, bw_error *error) {

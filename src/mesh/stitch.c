@@ -1,13 +1,24 @@
 #include "mesh/stitch.h"
 
+#include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/sort.h"
 #include "geom/point_tree.h"
+
+// A junction takes memory, so it counts as this many comparisons.
+#define JUNCTION_COST 256
 
 typedef struct seams {
     uint32_t *corners;
     uint32_t count;
 } seams;
+
+// Edges over one spot are all compared with each other. Returns false, and leaves it negative, when `allowance` is used
+// up.
+static bool spend(int64_t *allowance, int64_t comparisons) {
+    return (*allowance -= comparisons) >= 0;
+}
 
 static bool list_seams(bwi_arena *arena, const bwi_soup *soup, seams *open) {
     uint32_t corner_count = bwi_soup_corner_count(soup), count = 0;
@@ -59,8 +70,18 @@ static void join_alike(bwi_soup *soup, const uint64_t *keys, uint32_t count, dou
     }
 }
 
+// Each of the sorted keys is compared with all that have its hash.
+static int64_t count_comparisons(const uint64_t *keys, uint32_t count) {
+    int64_t comparisons = 0, run = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        run = keys[i] >> 32 == keys[i - 1] >> 32 ? run + 1 : 0;
+        comparisons += 2 * run;
+    }
+    return comparisons;
+}
+
 // Joins the seams that match end to end, and leaves the others in `open`.
-static bool join_whole(bwi_arena *arena, bwi_soup *soup, double height, seams *open) {
+static bool join_whole(bwi_arena *arena, bwi_soup *soup, double height, seams *open, int64_t *allowance) {
     if (!list_seams(arena, soup, open)) return false;
     bwi_arena_mark mark = bwi_arena_here(arena);
     uint64_t *keys = BWI_TAKE(arena, uint64_t, 2 * (size_t)open->count);
@@ -72,6 +93,7 @@ static bool join_whole(bwi_arena *arena, bwi_soup *soup, double height, seams *o
         keys[i] = bwi_key((uint32_t)either_way, edge);
     }
     bwi_sort(keys, keys + open->count, open->count);
+    if (!spend(allowance, count_comparisons(keys, open->count))) return false;
     for (uint32_t first = 0, end = 0; first < open->count; first = end) {
         while (end < open->count && keys[end] >> 32 == keys[first] >> 32) end++;
         if (end - first > 1) join_alike(soup, keys + first, end - first, height);
@@ -94,6 +116,7 @@ typedef struct junction_search {
     const bwi_soup *soup;
     bwi_stitch_gap gap;
     const bw_allocator *allocator;
+    int64_t allowance;
     uint32_t edge;
     BWI_ARRAY(junction) found; // in the order of their edges
 } junction_search;
@@ -114,6 +137,7 @@ static bool lies_on_line(bwi_spot a, bwi_spot b, bwi_spot p, bwi_stitch_gap gap)
 static bool consider_junction(void *context, bwi_tree_point point) {
     junction_search *search = context;
     const bwi_soup *soup = search->soup;
+    if (!spend(&search->allowance, 1)) return false;
     uint32_t other = point.label / 2;
     bool is_end = point.label % 2;
     bwi_spot a = bwi_soup_spot(soup, search->edge), b = bwi_soup_spot(soup, soup->next[search->edge]);
@@ -127,7 +151,8 @@ static bool consider_junction(void *context, bwi_tree_point point) {
     bool overlaps = far_fraction >= 0 && far_fraction <= 1 ? lies_on_line(a, b, far, search->gap)
                                                            : lies_on_line(c, d, is_end ? b : a, search->gap);
     uint32_t spot = soup->corners[is_end ? soup->next[other] : other];
-    return !overlaps || BWI_PUSH(search->allocator, &search->found, (junction){search->edge, spot});
+    return !overlaps || (spend(&search->allowance, JUNCTION_COST) &&
+                         BWI_PUSH(search->allocator, &search->found, (junction){search->edge, spot}));
 }
 
 static bool find_junctions(bwi_arena *arena, const seams *open, junction_search *search) {
@@ -192,16 +217,20 @@ static bool split_edges(bwi_arena *arena, bwi_soup *soup, const junction *juncti
     return true;
 }
 
-bool bwi_stitch(bwi_arena *arena, bwi_soup *soup, bwi_stitch_gap gap) {
+bw_status bwi_stitch(bwi_arena *arena, bwi_soup *soup, bwi_stitch_gap gap, bw_error *error) {
     seams open;
     junction_search search = {.soup = soup, .gap = gap, .allocator = &arena->allocator};
-    bool done = join_whole(arena, soup, gap.height, &open) && find_junctions(arena, &open, &search);
+    search.allowance = (int64_t)BWI_MOST_EDGE_COMPARISONS * bwi_soup_corner_count(soup);
+    bool done = join_whole(arena, soup, gap.height, &open, &search.allowance) && find_junctions(arena, &open, &search);
     if (done && search.found.count) {
         done = split_edges(arena, soup, search.found.items, search.found.count) &&
-               join_whole(arena, soup, gap.height, &open);
+               join_whole(arena, soup, gap.height, &open, &search.allowance);
     }
     bwi_release(search.allocator, search.found.items);
-    return done;
+    if (search.allowance >= 0) return done ? BW_OK : bwi_out_of_memory(error);
+    return BWI_FAIL(error, BW_ERROR_LIMIT,
+                    "too many edges overlap in plan view: joining them takes over %d comparisons for each corner",
+                    BWI_MOST_EDGE_COMPARISONS);
 }
 
 void bwi_close_seams(bwi_soup *soup) {

@@ -102,14 +102,15 @@ static bw_status read_vertices(bwi_repair *repair, const bw_geometry *geometry, 
     return BW_OK;
 }
 
-static bool join_edges(bwi_repair *repair, bool weld) {
+static bw_status join_edges(bwi_repair *repair, bool weld, bw_error *error) {
     bwi_soup *soup = &repair->soup;
     bwi_stitch_gap gap = {repair->tolerance / repair->settings.lattice.step, 2 * repair->tolerance}; // slopes add
     if (!bwi_pair_edges(repair->arena, soup, repair->vertex_count, &repair->settings.repairs.overlapping_edges) ||
         !bwi_drop_stray_slivers(repair))
-        return false;
+        return bwi_out_of_memory(error);
     uint32_t corner_count = bwi_soup_corner_count(soup);
-    if (weld && !bwi_stitch(repair->arena, soup, gap)) return false;
+    bw_status status = weld ? bwi_stitch(repair->arena, soup, gap, error) : BW_OK;
+    if (status) return status;
 
     // The neighbours of a polygon without area are joined even without welding. If it was a stair's riser, they are
     // up to a step apart.
@@ -118,10 +119,11 @@ static bool join_edges(bwi_repair *repair, bool weld) {
         if (soup->across[c] == BWI_SEAM && !is_adrift) soup->across[c] = BWI_WALL;
     }
     gap.height = repair->settings.seam_height = BWI_MAX(gap.height, repair->settings.agent_max_climb);
-    if (!bwi_stitch(repair->arena, soup, gap)) return false;
+    status = bwi_stitch(repair->arena, soup, gap, error);
+    if (status) return status;
     bwi_close_seams(soup);
     repair->settings.repairs.joined_junctions = bwi_soup_corner_count(soup) - corner_count;
-    return true;
+    return BW_OK;
 }
 
 static bw_status repair_polygons(bwi_repair *repair, const bw_geometry *geometry, const bw_mesh_def *def,
@@ -133,10 +135,10 @@ static bw_status repair_polygons(bwi_repair *repair, const bw_geometry *geometry
     status = read_vertices(repair, geometry, error);
     if (status) return status;
     snap_to_lattice(repair, geometry, def->weld_distance);
-    bool joined = (!def->weld || bwi_weld(repair)) &&
-                  bwi_clean_faces(repair, geometry, def->walls, totals.face_count, totals.index_count) &&
-                  join_edges(repair, def->weld);
-    return joined ? bwi_split_concave(repair, error) : bwi_out_of_memory(error);
+    bool is_clean = (!def->weld || bwi_weld(repair)) &&
+                    bwi_clean_faces(repair, geometry, def->walls, totals.face_count, totals.index_count);
+    status = is_clean ? join_edges(repair, def->weld, error) : bwi_out_of_memory(error);
+    return status ? status : bwi_split_concave(repair, error);
 }
 
 // The list of tiles outlives the repair's memory, so that assembly can use that again.

@@ -9,8 +9,6 @@
 #include <stdalign.h>
 #include <string.h>
 
-#define LARGEST_STATE ((size_t)1 << 30)
-
 static const bw_request_def default_def = {.size = sizeof default_def};
 
 void bw_init_request_def(bw_request_def *def, size_t size) {
@@ -26,8 +24,8 @@ static bw_status read_table(const bw_request_table *given, bw_request_table *tab
     }
     memcpy(table, given, given->size);
     if (!table->advance) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the table has no `advance`");
-    if (table->state_size <= LARGEST_STATE) return BW_OK;
-    return BWI_FAIL(error, BW_ERROR_LIMIT, "the table's `state_size` is more than 1 GiB");
+    if (table->state_size <= BWI_LARGEST_REQUEST_STATE) return BW_OK;
+    return BWI_FAIL(error, BW_ERROR_LIMIT, "the table's `state_size` is more than %u bytes", BWI_LARGEST_REQUEST_STATE);
 }
 
 static bw_status read_def(const bw_request_def *given, bw_request_def *def, bw_request *request, bw_error *error) {

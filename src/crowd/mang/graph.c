@@ -10,10 +10,6 @@
 
 #include <string.h>
 
-enum {
-    MOST_SITES = 1 << 24,
-};
-
 #define USUAL_SPACING 0.6
 // Lengths in steps stay under this, so that floats hold them and their sums.
 #define LONGEST 1e15
@@ -196,7 +192,8 @@ void bwi_close_round(bw_mang *mang) {
 }
 
 static bw_status check_count(uint64_t count, bw_error *error) {
-    return count <= MOST_SITES ? BW_OK : BWI_FAIL(error, BW_ERROR_LIMIT, "there are more than %d sites", MOST_SITES);
+    return count <= BWI_MOST_SITES ? BW_OK
+                                   : BWI_FAIL(error, BW_ERROR_LIMIT, "there are more than %d sites", BWI_MOST_SITES);
 }
 
 bw_status bwi_open_round(bw_mang *mang, uint32_t count, bw_error *error) {

@@ -2,11 +2,11 @@
 #include "crowd/mang/terrain.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "mesh/live.h"
 
 enum {
     USUAL_MOST_SITES = 1 << 18, // a spacing that may widen gives no more
-    MOST_SITES = 1 << 24,
 };
 
 // The part of an edge of the mesh that runs from `first` to `last` of its `count` pieces.
@@ -273,8 +273,9 @@ bw_status bwi_build_terrain(bwi_terrain *terrain, const bw_mesh *mesh, double sp
     double length = (double)fence_length(mesh, &edge_count);
     if (may_widen) spacing = BWI_MAX(spacing, length / USUAL_MOST_SITES);
     spacing = BWI_MAX(spacing, 16); // any less, and rounding to the lattice would bend the walls
-    if (length / spacing + (double)edge_count > MOST_SITES) {
-        return BWI_FAIL(error, BW_ERROR_LIMIT, "the walls would need more than %d sites; widen `spacing`", MOST_SITES);
+    if (length / spacing + (double)edge_count > BWI_MOST_WALL_SITES) {
+        return BWI_FAIL(error, BW_ERROR_LIMIT, "the walls would need more than %d sites; widen `spacing`",
+                        BWI_MOST_WALL_SITES);
     }
     bwi_arena_reset(&terrain->arena);
     terrain->mesh = mesh;

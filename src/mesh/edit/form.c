@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-enum {
-    MOST_CORNERS = 1 << 16
-};
-
 bw_shape bw_box(bw_vec3 center, bw_vec3 size, double angle) {
     return (bw_shape){.kind = BW_SHAPE_BOX, .center = center, .angle = angle, .size = size};
 }
@@ -36,8 +32,8 @@ static bw_status check_outline(const bw_shape *shape, bw_error *error) {
     if (!shape->outline || shape->outline_count < 3) {
         return BWI_FAIL(error, BW_ERROR_ARGUMENT, "a prism needs an outline of at least 3 corners");
     }
-    if (shape->outline_count > MOST_CORNERS) {
-        return BWI_FAIL(error, BW_ERROR_LIMIT, "a prism's outline has at most %d corners", MOST_CORNERS);
+    if (shape->outline_count > BWI_MOST_PRISM_CORNERS) {
+        return BWI_FAIL(error, BW_ERROR_LIMIT, "a prism's outline has at most %d corners", BWI_MOST_PRISM_CORNERS);
     }
     bw_status status = BW_OK;
     for (uint32_t i = 0; i < shape->outline_count && !status; i++) {

@@ -1,8 +1,12 @@
 // The hot pixels that a zone's prints make, and the zones that must share them.
 #include "mesh/edit/recut.h"
 
+#include "base/limits.h"
 #include "base/sort.h"
 #include "geom/snap.h"
+
+// So many crossings are allowed on top of the limit, so that it does not bound the number of obstacles on a bare floor.
+#define CROSSINGS_PER_CORNER 16
 
 bwi_pixels bwi_sorted_pixels(uint64_t *keys, uint32_t count) {
     bwi_sort(keys, keys + count, count);
@@ -38,11 +42,25 @@ static bool heat_between(bwi_recut *recut, const bwi_print *print, const bwi_pri
     return true;
 }
 
+// Copies of a shape never cross, but each pair of them is examined.
+static bool has_too_many_overlaps(bwi_print *const *prints, uint32_t count) {
+    if ((uint64_t)count * count / 2 <= BWI_MOST_OVERLAPS) return false;
+    uint64_t overlaps = 0;
+    for (uint32_t p = 0; p < count && overlaps <= BWI_MOST_OVERLAPS; p++) {
+        for (uint32_t q = p + 1; q < count && prints[q]->box.low.x <= prints[p]->box.high.x; q++) {
+            overlaps += bwi_boxes_meet(prints[p]->box, prints[q]->box);
+        }
+    }
+    return overlaps > BWI_MOST_OVERLAPS;
+}
+
 bool bwi_find_own_pixels(bwi_recut *recut, bwi_zone_job *job) {
     const bw_mesh *base = recut->view->base;
     const bwi_zone *zone = &base->zones[job->zone];
     bwi_print *const *prints = job->draft.prints;
-    bool done = true;
+    recut->is_too_tangled = has_too_many_overlaps(prints, job->draft.print_count);
+    bool done = !recut->is_too_tangled;
+    uint64_t most = BWI_MOST_CROSSINGS;
     recut->pixels.count = 0;
     for (uint32_t p = 0; done && p < job->draft.print_count; p++) {
         for (uint32_t i = 0; done && i < prints[p]->count; i++) done = heat(recut, prints[p]->ring[i]);
@@ -53,6 +71,9 @@ bool bwi_find_own_pixels(bwi_recut *recut, bwi_zone_job *job) {
              q++) {
             done = heat_between(recut, prints[p], prints[q]);
         }
+        most += (uint64_t)prints[p]->count * (CROSSINGS_PER_CORNER + 1);
+        recut->is_too_tangled = recut->pixels.count > most;
+        done = done && !recut->is_too_tangled;
     }
     uint32_t count = recut->pixels.count;
     if (!done || count == 0) return done;

@@ -2,6 +2,7 @@
 #include "mesh/edit/recut.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/sort.h"
 #include "geom/snap.h"
 
@@ -213,13 +214,22 @@ static bool reserve(bwi_recut *recut) {
     return !recut->kept->failed;
 }
 
+static bw_status name_failure(const bwi_recut *recut, bw_error *error) {
+    if (!recut->is_too_tangled) return bwi_out_of_memory(error);
+    return BWI_FAIL(error, BW_ERROR_LIMIT,
+                    "on one patch of ground, the outlines of obstacles, volumes and widened walls cross over %d times, "
+                    "or overlap in over %d pairs",
+                    BWI_MOST_CROSSINGS, BWI_MOST_OVERLAPS);
+}
+
 bw_status bwi_plan_recut(bwi_recut *recut, bw_error *error) {
     if (recut->stamp_count == 0 && !recut->prints_walls) return BW_OK;
     bwi_arena_reset(recut->scratch);
-    if (!bwi_prepare_cuts(recut->view) || !change_prints(recut) || !change_pins(recut)) return bwi_out_of_memory(error);
+    if (!bwi_prepare_cuts(recut->view) || !change_prints(recut) || !change_pins(recut))
+        return name_failure(recut, error);
     for (uint32_t j = 0; j < recut->jobs.count; j++) {
         bw_status status = make_cut(recut, &recut->jobs.items[j]);
-        if (status == BW_ERROR_MEMORY) return bwi_out_of_memory(error);
+        if (status == BW_ERROR_MEMORY) return name_failure(recut, error);
         if (status) return BWI_FAIL(error, status, "a cut could not be triangulated, which is a fault in Byway");
     }
     return recut->jobs.count == 0 || reserve(recut) ? BW_OK : bwi_out_of_memory(error);

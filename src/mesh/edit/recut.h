@@ -69,6 +69,7 @@ typedef struct bwi_recut {
     BWI_ARRAY(bwi_flooded) flood;
     BWI_ARRAY(uint64_t) pixels;
     bwi_indices pinned;
+    bool is_too_tangled;
 
     bwi_room room;
     uint32_t *touched, touched_count; // edges whose vertices must be found again
@@ -87,7 +88,7 @@ void bwi_release_recut(bwi_recut *recut);
 // Gives a volume's pieces its new tag.
 void bwi_retag(bw_mesh *view, uint32_t stamp, uint32_t tag);
 
-// ---- The stages. Those that return false are out of memory.
+// ---- The stages. Those that return false are out of memory, or have found a zone too tangled.
 
 // The job of a zone, which is added if need be. That moves the others.
 bwi_zone_job *bwi_job_of(bwi_recut *recut, uint32_t zone);

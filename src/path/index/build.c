@@ -210,10 +210,12 @@ static bool equip_workers(bw_index_build *build) {
     return !build->arena.failed;
 }
 
+_Static_assert(BWI_MOST_INDEXED_VERTICES == BWI_INDEX_MASK, "an entry has room for any vertex");
+
 static bw_status read_def(const bw_mesh *mesh, const bw_index_def *given, bw_index_def *def, bw_error *error) {
     if (!mesh) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the mesh is NULL");
-    if (mesh->base_vertex_count > BWI_INDEX_MASK) {
-        return BWI_FAIL(error, BW_ERROR_LIMIT, "a path index takes at most %u vertices", BWI_INDEX_MASK);
+    if (mesh->base_vertex_count > BWI_MOST_INDEXED_VERTICES) {
+        return BWI_FAIL(error, BW_ERROR_LIMIT, "a path index takes at most %u vertices", BWI_MOST_INDEXED_VERTICES);
     }
     *def = default_def;
     bw_status status = bwi_read_def(def, sizeof *def, given, "bw_index_def", error);
