@@ -4,9 +4,9 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
 
 # Reads levels in any format. The benchmarks link it too.
-add_library(byway_level STATIC level.c level_checks.c level_import.c)
+add_library(byway_level STATIC level.c level_checks.c level_growth.c level_guard.c level_import.c)
 target_include_directories(byway_level INTERFACE .)
-target_link_libraries(byway_level PUBLIC byway::static PRIVATE PkgConfig::ASSIMP)
+target_link_libraries(byway_level PUBLIC byway::static PRIVATE PkgConfig::ASSIMP PkgConfig::JANSSON)
 
 # All but main. The fuzz targets link it too.
 file(GLOB sources CONFIGURE_DEPENDS *.c)

@@ -1,14 +1,15 @@
 #include "level.h"
 
+#include "input_limits.h"
+#include "level_guard.h"
 #include "level_import.h"
 
 #include <assimp/cimport.h>
 #include <assimp/material.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-// As many as bw_bake takes. Instances can make a small file ask for more.
-#define MOST_ITEMS ((size_t)1 << 30)
 #define TOO_LARGE "the level does not fit in memory"
 
 typedef struct affine {
@@ -140,6 +141,18 @@ static uint32_t tag_of_mesh(const level *l, const struct aiScene *scene, const s
     return tag_by_name(l, &name, tag);
 }
 
+// Instances can make a small file ask for any number of vertices or faces, so they are counted before any is made.
+static double count_items(const struct aiScene *scene, const struct aiNode *node, int depth) {
+    double count = depth > MOST_NESTING + 1 ? INFINITY : 0; // Assimp may add a root
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = node->mMeshes[i] < scene->mNumMeshes ? scene->mMeshes[node->mMeshes[i]] : NULL;
+        if (mesh) count += fmax(mesh->mNumVertices, 3.0 * mesh->mNumFaces);
+    }
+    for (unsigned i = 0; i < node->mNumChildren && count <= MOST_ITEMS; i++)
+        count += count_items(scene, node->mChildren[i], depth + 1);
+    return count;
+}
+
 static const char *add_nodes(level *l, const struct aiScene *scene, const affine *root) {
     placed_node *waiting = NULL, next = {scene->mRootNode, *root, 0};
     size_t count = 0, room = 0;
@@ -169,8 +182,15 @@ static bool add_foreign_format(level *l, const char *path, const affine *place, 
     const struct aiScene *scene = import_scene(path, error);
     if (!scene) return false;
     size_t faces_before = l->view.face_count;
-    const char *fault = add_nodes(l, scene, place);
+    double count = scene->mRootNode ? count_items(scene, scene->mRootNode, 1) : 0;
+    char excess[80];
+    (void)snprintf(excess, sizeof excess,
+                   isinf(count) ? "it is nested over %d levels deep" : "its instances have over %d vertices or indices",
+                   isinf(count) ? MOST_NESTING : MOST_ITEMS);
+    const char *fault = count > MOST_ITEMS ? excess : add_nodes(l, scene, place);
+    begin_guard(path);
     aiReleaseImport(scene);
+    end_guard();
     if (!fault && l->view.face_count == faces_before) fault = "it has no faces";
     return !fault || refuse_level(error, path, fault, "");
 }

@@ -1,6 +1,8 @@
 #include "level_import.h"
 
 #include "level_checks.h"
+#include "level_growth.h"
+#include "level_guard.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -9,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#define GLB_TEXT_AT 20
 
 // The level's own file. Those that it refers to are read as they are.
 typedef struct source {
@@ -76,6 +80,14 @@ static bool may_be_text(const char *path) {
            has_extension(path, ".ply") || has_extension(path, ".dae");
 }
 
+static bool grows_too_much(const source *s, FILE *stream, growth_fault *fault) {
+    if (has_extension(s->path, ".glb"))
+        return !fseek(stream, GLB_TEXT_AT, SEEK_SET) && gltf_grows_too_much(stream, fault);
+    if (has_extension(s->path, ".gltf")) return gltf_grows_too_much(stream, fault);
+    if (has_extension(s->path, ".dae")) return xml_nests_too_deeply(stream, fault);
+    return has_extension(s->path, ".fbx") && s->text && braces_nest_too_deeply(stream, fault);
+}
+
 static bool check_source(const source *s, bw_error *error) {
     FILE *stream = open_stream(s, s->path);
     if (!stream || (getc(stream) == EOF && ferror(stream))) {
@@ -87,6 +99,8 @@ static bool check_source(const source *s, bw_error *error) {
     rewind(stream);
     if (!fault && has_extension(s->path, ".ply")) fault = ply_fault(stream);
     if (!fault && has_extension(s->path, ".stl") && s->text) fault = stl_text_fault(s->text->bytes);
+    growth_fault growth;
+    if (!fault && grows_too_much(s, stream, &growth)) fault = growth.text;
     (void)fclose(stream);
     return !fault || refuse_level(error, s->path, fault, "");
 }
@@ -125,8 +139,10 @@ const struct aiScene *import_scene(const char *path, bw_error *error) {
     const struct aiScene *scene = NULL;
     if (check_source(&s, error)) {
         struct aiFileIO files = {open_file, close_file, (aiUserData)&s};
+        begin_guard(path);
         // No post-processing: the baker triangulates, and merging vertices or nodes would only lose precision.
         scene = aiImportFileEx(path, 0, &files);
+        end_guard();
         if (!scene) refuse_level(error, path, "cannot be read as a level: ", aiGetErrorString());
     }
     bw_buffer_destroy(s.text);

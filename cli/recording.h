@@ -10,6 +10,7 @@
 typedef struct recording {
     const char *path;
     FILE *file;
+    bw_output *replacement; // an old file stays until the first frame is whole
     bw_recorder *recorder;
 } recording;
 

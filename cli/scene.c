@@ -1,6 +1,7 @@
 #include "scene.h"
 
 #include "fields.h"
+#include "input_limits.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -154,7 +155,7 @@ static void read_planner(object_reader *root, scene *s) {
 static outcome read_scene(json_t *object, scene *s) {
     if (!json_is_object(object)) return REFUSE("%s: a scene is an object, such as {\"agents\": [...]}", s->path);
     object_reader root = {.path = s->path, .object = object};
-    if (take_number(&root, "dt", &s->dt) && s->dt == 0) refuse_field(&root, "dt", "must be above 0");
+    if (take_number(&root, "dt", &s->dt) && s->dt < SHORTEST_DT) refuse_field(&root, "dt", "must be at least 0.000001");
     take_number(&root, "duration", &s->duration);
     read_world(&root, &s->world);
     read_agents(&root, s);
