@@ -47,7 +47,8 @@ explorer:
 	@node web/explorer/serve.js $(if $(PORT),--port "$(PORT)") $(if $(RECORDING),-- "$(RECORDING)")
 
 test-explorer:
-	@scripts/setup web browser
+	@scripts/setup build web browser
+	@scripts/build release $(JOBS) --target byway_cli web_recording
 	@scripts/explorer $(JOBS)
 	cd web/explorer && npm run --silent e2e
 

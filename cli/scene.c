@@ -12,7 +12,8 @@
 
 static void read_other_stops(object_reader *r, scene_agent *agent, const char *key, scene_order order,
                              uint32_t fewest) {
-    if (!json_object_get(r->object, key) || json_is_null(json_object_get(r->object, key))) return;
+    if (json_is_null(json_object_get(r->object, key))) json_object_del(r->object, key);
+    if (!json_object_get(r->object, key)) return;
     if (agent->stop_count) refuse_field(r, key, "cannot be given with another goal");
     if (agent->has_group) refuse_field(r, key, "cannot be given to a member of a group");
     free(agent->stops);

@@ -42,3 +42,7 @@ add_test(NAME hashes COMMAND hashes)
 # The npm package's tests run it.
 add_executable(web_twin web_twin.c)
 target_link_libraries(web_twin PRIVATE byway::static)
+
+# The explorer's tests run it.
+add_executable(web_recording web_recording.c)
+target_link_libraries(web_recording PRIVATE byway::static)

@@ -15,8 +15,13 @@ export default defineConfig({
   use: {
     launchOptions: {
       executablePath: process.env.CHROMIUM ?? onPath.find((path) => existsSync(path)),
-      // Machines without a graphics card draw in software.
-      args: ['--enable-unsafe-swiftshader', '--disable-quic'],
+      // Machines without a graphics card draw in software, where smooth edges are dear.
+      args: [
+        '--enable-unsafe-swiftshader',
+        '--webgl-antialiasing-mode=none',
+        '--webgl-msaa-sample-count=0',
+        '--disable-quic',
+      ],
     },
   },
 });

@@ -52,7 +52,7 @@ async function answer({ method, url = '/', headers }, page, recording) {
   // Another site could point a name of its own at this address, and then read the recording.
   if (!/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(headers.host ?? '')) return { status: 403, body: 'Use localhost' };
   if (method !== 'GET' && method !== 'HEAD') return { status: 405, body: 'Only GET', headers: { Allow: 'GET, HEAD' } };
-  const { pathname, searchParams } = new URL(url, 'http://localhost');
+  const { pathname, searchParams } = new URL(`http://localhost/${url.slice(1)}`);
   if (recording && url === '/') {
     return { status: 302, body: '', headers: { Location: `/?follow=${encodeURIComponent(basename(recording))}` } };
   }
@@ -90,6 +90,8 @@ async function serve() {
     response.writeHead(status, {
       'Content-Type': 'text/plain; charset=utf-8',
       'Cache-Control': 'no-store',
+      // The page's own policy is in index.html. This one is for its worker, and keeps other sites from framing it.
+      'Content-Security-Policy': "connect-src 'self' data: blob:; frame-ancestors 'none'",
       'Cross-Origin-Resource-Policy': 'same-origin',
       'X-Content-Type-Options': 'nosniff',
       // With these two, browsers keep a clock that is fine enough to time one search.

@@ -212,7 +212,7 @@ static const bw_diagram *finish(const pen *p, bw_status status) {
     return &d->diagram;
 }
 
-// The query only lends its memory. It may be for any radius, since a crowd does not tell what its graphs are for.
+// The query only lends its memory, so it may be for any radius.
 static bw_status check_graph(const bw_query *query, const bw_mang *mang, bw_error *error) {
     if (mang && mang->mesh->edits == query->mesh->edits) return bwi_check_round(mang, error);
     return bwi_check_mang(query, mang, error);

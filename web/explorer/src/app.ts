@@ -25,6 +25,8 @@ export class App {
   isPaused = false;
   speed = 1;
   isDirty = true;
+  /** Asks for a frame. */
+  wake: (() => void) | undefined;
   /** Rises when other ground is shown, for which the view is fitted afresh. */
   visit = 0;
 
@@ -34,6 +36,7 @@ export class App {
 
   changed(): void {
     this.isDirty = true;
+    this.wake?.();
   }
 
   tell(text: string | undefined, isError = false): void {

@@ -22,9 +22,11 @@ import { Stage } from './view/stage';
 // Time does not leap after a slow frame, or while the page was hidden.
 const LONGEST_FRAME = 0.25;
 
+/** While it is paused and nothing changes, the page does no work at all. */
 function run(app: App, draw: () => void): void {
   const showMessage = banner(app);
   let last = performance.now();
+  let isAwake = false;
   const frame = (now: number) => {
     const seconds = Math.max(0, Math.min((now - last) / 1000, LONGEST_FRAME));
     last = now;
@@ -37,9 +39,15 @@ function run(app: App, draw: () => void): void {
     }
     showMessage();
     app.isDirty = false;
+    isAwake = !app.isPaused;
+    if (isAwake) requestAnimationFrame(frame);
+  };
+  app.wake = () => {
+    if (isAwake) return;
+    [isAwake, last] = [true, performance.now()];
     requestAnimationFrame(frame);
   };
-  requestAnimationFrame(frame);
+  app.wake();
 }
 
 async function start() {
@@ -49,10 +57,10 @@ async function start() {
   const picture = new Picture(app, bench.stage, bench.look);
   const toolbox = new Toolbox(bench);
   const baking = new BakePanel(app);
-  const [files, crowd] = [filePanel(app, baking), crowdPanel(app)];
+  const [files, crowd, layers] = [filePanel(app, baking), crowdPanel(app), layerPanel(bench.look, picture.voronoi)];
   const inspect = inspector(bench);
   const bars = [files.refresh, transport(app), viewBar(bench)];
-  byId('panels').append(files.element, crowd.element, layerPanel(bench.look), baking.element, colorPanel(bench.look));
+  byId('panels').append(files.element, baking.element, crowd.element, layers.element, colorPanel(bench.look));
   listenToKeys(bench, toolbox);
   for (const type of ['input', 'change', 'click']) addEventListener(type, () => app.changed());
 
@@ -64,6 +72,7 @@ async function start() {
     toolbox.show(sketch);
     inspect(bodies, sketch);
     picture.show(bodies, sketch);
+    layers.refresh();
   };
   run(app, draw);
   app.attempt(async () => {

@@ -20,11 +20,14 @@ export interface Subject {
   readonly traversal?: Traversal | undefined;
   /** Rises whenever the mesh or anything on it has changed. */
   readonly meshVersion: number;
+  readonly plansAmongAgents?: boolean;
   /** Returns whether anything has happened. */
   advance(seconds: number): boolean;
   step(): void;
   bodies(): Body[];
   drawAgents(options: DrawOptions): Batch[];
+  /** The crowd's own graph for the size of the first of these agents, if it has one that is up to date. */
+  drawOwnGraph?(agents: Id[], options: DrawOptions): Batch[] | undefined;
   queryOf(agent: Id): AgentReport | undefined;
 }
 

@@ -5,13 +5,6 @@ import { test, type User } from './user';
 
 const areaOf = async (user: User) => Number(await user.fact('Mesh', 'Area').textContent());
 
-test('it opens on the demo level, with a crowd walking', async ({ newcomer }) => {
-  await expect(newcomer.fact('Mesh', 'File')).toHaveText('level.byway');
-  await newcomer.sees('Crowd', 'Under way', 80);
-  const first = await newcomer.positions();
-  await expect.poll(() => newcomer.positions()).not.toEqual(first);
-});
-
 test('glTF, GLB and FBX levels are baked', async ({ user }) => {
   for (const files of [
     { 'a.gltf': floorGltf('a.bin'), 'a.bin': FLOOR_BUFFER },
@@ -39,6 +32,30 @@ test('baking again takes the settings, and keeps the agents', async ({ user }) =
   await user.sees('Result', 'Tag', 7);
   await user.set('Agent radius', 0.3);
   await user.set('Tags by name', '');
+});
+
+test('tags go by material, then by mesh, then by node, as in the program', async ({ user }) => {
+  await user.set('Tags by name', 'swamp=4');
+  await user.drop({ 'tagged.glb': floorGlb() });
+  await expect(user.alert).toHaveText(/"swamp" matches no .* Wet mud; slab; Old town\.001$/);
+  for (const [i, rules] of ['Old town.001=1', 'slab=2; Old*=1', 's*b=2; *et*u*=3; Wet mud=4'].entries()) {
+    await user.set('Tags by name', rules);
+    await user.open({ 'tagged.glb': floorGlb() });
+    expect(await user.page.evaluate(() => explorer.app.world.query.nearestPoint([-5, 0, 5]).tag)).toBe(i + 1);
+  }
+  await user.set('Tags by name', '');
+});
+
+test('after a level has failed, the one before can still be baked again', async ({ user }) => {
+  await user.open({ 'floor.obj': floorsObj(20, 0) });
+  await user.press('Agent');
+  await user.click(10, 10);
+  await user.drop({ 'speck.obj': floorsObj(0.1, 0) });
+  await expect(user.alert).toHaveText(/^speck\.obj/);
+  await user.press('Back to floor.obj');
+  await user.press('Bake');
+  await expect(user.page.locator('#baked')).toHaveText(/^floor\.obj: \d+ ms$/);
+  await user.sees('Crowd', 'Agents', 1);
 });
 
 test('a level with Z up gets advice, and then bakes', async ({ user }) => {

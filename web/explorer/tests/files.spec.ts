@@ -1,7 +1,10 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { expect } from '@playwright/test';
 import { Crowd, loadMesh } from 'byway';
 import type { Scene } from '../src/scene/scene';
-import { type Files, floorGltf, yard, yardWith } from './files';
+import { type Files, FLOOR_BUFFER, floorGltf, yard, yardWith } from './files';
 import { test } from './user';
 
 test('a mesh is saved in every format, and opened again', async ({ user }) => {
@@ -62,6 +65,30 @@ test('a scene without a mesh walks on a plane', async ({ user }) => {
   await user.sees('Crowd', 'Arrived', 1);
 });
 
+test('a world file goes under the present agents', async ({ user }) => {
+  await user.openYard({ agents: [{ position: [5, 0, 5] }] });
+  await user.open({ 'dear.json': '{"costs": {"0": 3}}' });
+  await user.measures([5, 8], [5, 10], 2);
+  await user.sees('Result', 'Cost', 6);
+  expect(await user.positions()).toEqual([[5, 0, 5]]);
+});
+
+test('an address in a level is never asked for', async ({ user }) => {
+  const asked: unknown[] = [];
+  const elsewhere = createServer((request, response) => response.end(String(asked.push(request.url))));
+  await once(elsewhere.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(elsewhere.address() as AddressInfo).port}`;
+  try {
+    const level = floorGltf(`${url}/floor.bin`).replace('textures', url);
+    await user.drop({ 'far.gltf': level });
+    await expect(user.alert).toContainText(`needs ${url}/floor.bin`);
+    await user.open({ 'far.gltf': level, 'floor.bin': FLOOR_BUFFER });
+    expect(asked).toEqual([]);
+  } finally {
+    elsewhere.close();
+  }
+});
+
 const BAD: [Files, RegExp][] = [
   [{ 'cut.byway': yard().save().slice(0, 90) }, /^cut\.byway/],
   [{ 'words.txt': 'one two\nthree' }, /^words\.txt/],
@@ -97,5 +124,9 @@ test('names from files stay text', async ({ user }) => {
   await expect(user.fact('Mesh', 'File')).toHaveText(name);
   await user.drop({ [name]: 'noise' });
   await expect(user.alert).toContainText(name);
+  await user.drop({ 'scene.json': JSON.stringify({ mesh: `other ${name}`, agents: [] }) });
+  await expect(user.alert).toContainText(`other ${name}`);
+  await user.open({ 'scene.json': JSON.stringify({ agents: [], [name]: 1 }) });
+  await expect(user.alert).toHaveText(`scene.json: ignored ${name}`);
   await expect(user.page.locator('#bold')).toHaveCount(0);
 });

@@ -34,9 +34,12 @@ export function floorGltf(uri?: string): string {
   return JSON.stringify({
     asset: { version: '2.0' },
     scenes: [{ nodes: [0] }],
-    nodes: [{ mesh: 0, scale: [-2, 1, 1] }],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
-    materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }],
+    nodes: [
+      { name: 'Old town.001', children: [1] },
+      { mesh: 0, scale: [-2, 1, 1] },
+    ],
+    meshes: [{ name: 'slab', primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+    materials: [{ name: 'Wet mud', pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }],
     textures: [{ source: 0 }],
     images: [{ uri: 'textures/floor.png' }],
     accessors: [{ bufferView: 0, componentType: 5126, count: 6, type: 'VEC3', min: [0, 0, 0], max: [10, 0, 10] }],
@@ -103,12 +106,3 @@ export function recordedFrames(description = 'patrol'): Uint8Array[] {
     return recorder.endFrame(crowd.time, crowd);
   });
 }
-
-/** Written by bw_recorder in C, where alone queries can be custom: one frame of the endless plane, with one such. */
-export const CUSTOM_RECORDING = Buffer.from(
-  'iUJZUkVDDQoBAAAA8AAAAAAAAAAP/////////4lCWVdBWQ0KAQAAAAMAAABUSU1FAQAAAAAAAAAAAAAAIAAAAAAAAACtVQoZQUdOVAEAAAAA' +
-    'AAAAAAAAAAQAAAAAAAAAHN9EIVFVUlkBAAAAAAAAAAAAAABkAAAAAAAAAD0+Y1Orgo1lAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA' +
-    'AAAAAAAAAQAAAAYEAAADAAAAAABAQAAAAAAAAIBAAACAPwAAAAAAAABAAACgQAAAAAAAAABAAACgQAAAAAAAAMBAAACAPwAAAAAAAMBAAAAg' +
-    'QHdhaXRpbmcAdGFrZXMgY292ZXIAAAAAAA==',
-  'base64',
-);

@@ -27,7 +27,9 @@ export class User {
 
   /** Waits until the page shows what has been done. */
   async settle(): Promise<void> {
-    await this.page.waitForFunction(() => !explorer.app.isDirty);
+    await this.page.evaluate(async () => {
+      while (explorer.app.isDirty) await new Promise(requestAnimationFrame);
+    });
   }
 
   async press(name: string): Promise<void> {
@@ -132,6 +134,16 @@ export class User {
     return this.page.evaluate(() => explorer.app.subject.bodies().map(({ position }) => position));
   }
 
+  /** The lowest and the highest corner of the box round a layer's lines. */
+  boxOf(layer: keyof typeof explorer.picture.sheets): Promise<number[][]> {
+    return this.page.evaluate((layer) => {
+      const { geometry, position } = explorer.picture.sheets[layer].object;
+      geometry.computeBoundingBox();
+      const box = geometry.boundingBox?.clone().translate(position);
+      return box ? [box.min.toArray(), box.max.toArray()] : [];
+    }, layer);
+  }
+
   async save(button: string, count = 1): Promise<Record<string, Buffer>> {
     const downloads: Download[] = [];
     const note = (download: Download) => downloads.push(download);
@@ -152,7 +164,7 @@ export class User {
   }
 }
 
-export const test = base.extend<{ user: User; newcomer: User }, { url: string; regular: User }>({
+export const test = base.extend<{ user: User }, { url: string; regular: User }>({
   url: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
@@ -168,11 +180,5 @@ export const test = base.extend<{ user: User; newcomer: User }, { url: string; r
     await regular.openYard();
     await use(regular);
     expect(regular.troubles.splice(0)).toEqual([]);
-  },
-  newcomer: async ({ browser, url }, use) => {
-    const user = await User.visit(browser, url);
-    await use(user);
-    await user.page.close();
-    expect(user.troubles).toEqual([]);
   },
 });

@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import type { Vec3 } from 'byway';
 import { floorsObj } from './files';
+import { run } from './program';
 import { test, type User } from './user';
 
 /** What the canvas holds in the pixel of a point; or, without one, a digest of all of it. */
@@ -59,6 +60,46 @@ test('each layer changes the picture', async ({ user }) => {
   expect(await seen(user)).toEqual(usual);
 });
 
+test("the Voronoi graph stays within the walls, and is the crowd's own if that plans on one", async ({ user }) => {
+  const note = user.page.locator('#voronoi');
+  await user.openYard({ agents: [{ position: [0.01, 0, 10.3], goal: [15, 0, 10], radius: 0.3 }] });
+  await user.set('Red Voronoi', true);
+  await user.set('Black Voronoi', true);
+  await expect(note).toHaveText(/built for show/);
+  expect((await user.boxOf('red'))[0][0]).toBeCloseTo(0);
+  await user.set('Plan round other agents', true);
+  await user.skip(10);
+  await expect(note).toHaveText(/the crowd's own/);
+  // It has not heard of this one yet.
+  await user.press('Agent');
+  await user.click(5, 5);
+  await expect(note).toHaveText(/built for show/);
+  await user.skip(10);
+  await expect(note).toHaveText(/the crowd's own/);
+  await user.set('Red Voronoi', false);
+  await user.set('Black Voronoi', false);
+  await expect(note).toBeEmpty();
+});
+
+test('paths go over a hill, live and recorded', async ({ user }) => {
+  const files = {
+    'hill.txt': '0 0 0 0 0 4 8 3 4 8 3 0 16 0 4 16 0 0\n0 1 2 3 3 2 4 5\n4 4',
+    'hill.json': JSON.stringify({
+      mesh: 'hill.txt',
+      duration: 0.05,
+      agents: [{ position: [0.5, 0.2, 2], goal: [16, 0, 2], speed: 0.01 }],
+    }),
+  };
+  const recording = run('byway', ['simulate', 'hill.json', '--record', 'out'], files).out ?? '';
+  for (const opened of [files, { 'hill.byrec': recording }]) {
+    await user.open(opened);
+    await user.skip(1);
+    await user.page.keyboard.press('Control+a');
+    await user.settle();
+    for (const layer of ['paths', 'sketch'] as const) expect((await user.boxOf(layer))[1][1], layer).toBeCloseTo(3);
+  }
+});
+
 test('colours are set, with their opacity', async ({ user }) => {
   await user.set('Colour of ground', '#ff0000');
   await user.set('Opacity of ground', 255);
@@ -78,6 +119,36 @@ test('the cut lays a lower floor bare', async ({ user }) => {
   const cut = await seen(user, [10, 2.4, 1]);
   await user.set('Cut', 1000);
   expect(await seen(user, [10, 2.4, 1])).not.toEqual(cut);
+});
+
+test('a ceiling hides its room only with back faces shown', async ({ user }) => {
+  await user.open({ 'room.obj': `${floorsObj(20, 0)}v 0 5 0\nv 20 5 0\nv 20 5 20\nv 0 5 20\nf -4 -3 -2 -1\n` });
+  const blueness = async () => seen(user, [8.5, 0, 11.5]).then(([red, , blue]) => blue - red);
+  expect(await blueness()).toBeGreaterThan(40);
+  await user.set('Back faces', true);
+  expect(await blueness()).toBeLessThan(20);
+  await user.set('Back faces', false);
+});
+
+test('the view fits the detail on a vast plane, and then the selected agent', async ({ user }) => {
+  const pixelSize = () => user.page.evaluate(() => explorer.stage.pixelSize([0, 0, 0]));
+  const pebble = (at: number) => `v ${at} 0 ${at}\nv ${at} 0 ${at + 0.1}\nv ${at + 0.1} 0 ${at}\nf -3 -2 -1\n`;
+  await user.open({ 'town.obj': floorsObj(150, 0) + (pebble(0) + pebble(30)).repeat(150) });
+  const first = await pixelSize();
+  expect(first * 640).toBeLessThan(50);
+  await user.press('Agent');
+  await user.click(20, 20);
+  await user.page.keyboard.press('Control+a');
+  await user.press('Fit');
+  expect(await pixelSize()).toBeLessThan(0.6 * first);
+});
+
+test('an obstacle that moves is drawn anew in each step, but the ground is not', async ({ user }) => {
+  await user.openYard({ obstacles: [{ shape: 'box', center: [3, 1, 2], size: [2, 2, 2], velocity: [1, 0, 0] }] });
+  const ground = () => user.page.evaluate(() => explorer.picture.sheets.fill.object.geometry.id);
+  const first = await ground();
+  await user.skip(20);
+  expect([(await user.boxOf('stamps'))[0][0], await ground()]).toEqual([expect.closeTo(3), first]);
 });
 
 test('the views orbit, pan, zoom and fit', async ({ user }) => {

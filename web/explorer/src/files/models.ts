@@ -1,5 +1,5 @@
 // Reads the faces of glTF, FBX, STL and PLY files. Textures are skipped, and no address in a file is ever asked for.
-import type { Geometry } from 'byway';
+import { type Geometry, loadText } from 'byway';
 import { InstancedMesh, LoadingManager, Matrix4, Mesh, MeshBasicMaterial, type Object3D, Vector3 } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
@@ -8,7 +8,9 @@ import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
 import { baseName, extensionOf, type LevelFile } from './level';
 
-async function readGltf(bytes: ArrayBuffer, companions: File[]): Promise<Object3D> {
+type Names = Partial<Record<'materials' | 'meshes', { name?: string }[]>>;
+
+async function readGltf(content: ArrayBuffer | string, companions: File[]): Promise<Object3D> {
   const lent: string[] = [];
   const manager = new LoadingManager().setURLModifier((url) => {
     if (url.startsWith('data:')) return url;
@@ -17,9 +19,17 @@ async function readGltf(bytes: ArrayBuffer, companions: File[]): Promise<Object3
     return lent[lent.push(URL.createObjectURL(file)) - 1];
   });
   const loader = new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder);
-  loader.register(() => ({ name: 'plain', loadMaterial: () => Promise.resolve(new MeshBasicMaterial()) }));
+  loader.register(({ json }: { json: Names }) => ({
+    name: 'plain',
+    loadMaterial: (index) => Promise.resolve(new MeshBasicMaterial({ name: json.materials?.[index].name ?? '' })),
+  }));
   try {
-    return (await loader.parseAsync(bytes, '')).scene;
+    const { scene, parser } = await loader.parseAsync(content, '');
+    scene.traverse((object) => {
+      const number = parser.associations.get(object)?.meshes;
+      if (number !== undefined) object.userData.meshName = (parser.json as Names).meshes?.[number].name;
+    });
+    return scene;
   } finally {
     for (const url of lent) URL.revokeObjectURL(url);
   }
@@ -40,12 +50,30 @@ function parse(name: string, bytes: ArrayBuffer, companions: File[]): Object3D |
       return new Mesh(new STLLoader().parse(bytes));
     case 'ply':
       return new Mesh(new PLYLoader().parse(bytes));
+    case 'gltf':
+      return readGltf(loadText(bytes), companions);
     default:
       return readGltf(bytes, companions);
   }
 }
 
-function facesOf({ geometry }: Mesh, matrix: Matrix4): Geometry {
+interface Part {
+  /** In the order in which they decide its tag: the material's, the mesh's, and those of the nodes above it. */
+  names: (string | undefined)[];
+  faces: Geometry;
+}
+
+/** three.js changes the names of nodes, but keeps what the file says. */
+function namesOf(mesh: Mesh): (string | undefined)[] {
+  const names: (string | undefined)[] = [(mesh.userData.meshName as string | undefined) ?? mesh.geometry.name];
+  for (let node: Object3D | null = mesh; node; node = node.parent) {
+    names.push((node.userData.originalName ?? node.userData.name) as string | undefined);
+  }
+  return names;
+}
+
+function partsOf(mesh: Mesh, matrix: Matrix4): Part[] {
+  const { geometry, material } = mesh;
   const positions = geometry.getAttribute('position');
   const vertices = new Float64Array(positions.count * 3);
   const point = new Vector3();
@@ -54,11 +82,16 @@ function facesOf({ geometry }: Mesh, matrix: Matrix4): Geometry {
       .fromBufferAttribute(positions, i)
       .applyMatrix4(matrix)
       .toArray(vertices, 3 * i);
-  const indices = geometry.index
+  const all = geometry.index
     ? Uint32Array.from(geometry.index.array)
     : new Uint32Array(positions.count).map((_, i) => i);
-  // A mirror would turn floors into ceilings.
-  return { vertices, indices: matrix.determinant() < 0 ? indices.reverse() : indices };
+  const groups = Array.isArray(material) ? geometry.groups : [{ start: 0, count: all.length }];
+  return groups.map(({ start, count, materialIndex = 0 }) => {
+    const indices = all.slice(start, start + count);
+    // A mirror would turn floors into ceilings.
+    if (matrix.determinant() < 0) indices.reverse();
+    return { names: [[material].flat().at(materialIndex)?.name, ...namesOf(mesh)], faces: { vertices, indices } };
+  });
 }
 
 const isMesh = (object: Object3D): object is Mesh => object instanceof Mesh;
@@ -72,15 +105,18 @@ function placesOf(mesh: Mesh): Matrix4[] {
 
 export async function readModel(name: string, bytes: ArrayBuffer, companions: File[]): Promise<LevelFile> {
   const root = await parse(name, bytes, companions);
-  const found: { name: string; faces: Geometry }[] = [];
+  const found: Part[] = [];
   root.updateMatrixWorld(true);
   root.traverse((object) => {
     if (!isMesh(object) || !object.geometry.hasAttribute('position')) return;
-    for (const matrix of placesOf(object)) found.push({ name: object.name, faces: facesOf(object, matrix) });
+    for (const matrix of placesOf(object)) found.push(...partsOf(object, matrix));
   });
   return {
     name,
-    parts: (tags) =>
-      found.map((part) => ({ ...part.faces, tag: Object.hasOwn(tags, part.name) ? tags[part.name] : 0 })),
+    parts: (find) =>
+      found.map(({ names, faces }) => ({
+        ...faces,
+        tag: names.flatMap((name) => (name ? (find?.(name) ?? []) : [])).at(0),
+      })),
   };
 }

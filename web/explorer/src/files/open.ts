@@ -17,14 +17,8 @@ export interface Opening {
 
 const bytesOf = async (file: File): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());
 
-async function textOf(file: File): Promise<string> {
-  const bytes = await bytesOf(file);
-  return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(bytes);
-}
-
 async function groundFor(app: App, scene: Scene, files: File[]): Promise<Ground> {
-  // A world file names no mesh, and goes over the one that is open.
-  if (!scene.mesh) return scene.agents ? planeFor(scene) : app.world.ground;
+  if (!scene.mesh) return planeFor(scene);
   const name = baseName(scene.mesh);
   const file = files.find((other) => other.name === name);
   if (file) return { name, bytes: await bytesOf(file) };
@@ -33,9 +27,11 @@ async function groundFor(app: App, scene: Scene, files: File[]): Promise<Ground>
 }
 
 async function openScene(app: App, file: File, files: File[]): Promise<void> {
-  const { scene, unknown } = readScene(await textOf(file));
-  const ground = await groundFor(app, scene, files);
-  app.setWorld(new World(ground, scene), ground === app.world.ground ? app.level : []);
+  const { scene, unknown } = readScene(await bytesOf(file));
+  if (scene.agents ?? scene.mesh) {
+    const ground = await groundFor(app, scene, files);
+    app.setWorld(new World(ground, scene), ground === app.world.ground ? app.level : []);
+  } else app.setWorld(app.world.under(scene), app.level);
   if (unknown.length)
     app.tell(`${file.name}: ignored ${unknown.slice(0, 5).join(', ')}${unknown.length > 5 ? ' and more' : ''}`);
 }

@@ -11,7 +11,8 @@ export class Playback implements Subject {
   staysAtEnd: boolean;
   readonly #replay = new Replay();
   #frame: Frame | undefined;
-  #clock = 0;
+  // The seconds for which this frame has been shown.
+  #owed = 0;
 
   constructor(
     readonly name: string,
@@ -60,12 +61,17 @@ export class Playback implements Subject {
 
   advance(seconds: number): boolean {
     const last = this.frameCount - 1;
-    const clock = Math.min(this.#clock + seconds, Math.max(this.#clock, this.#replay.frameTime(last)));
     let number = this.staysAtEnd ? last : this.frameNumber;
-    while (number < last && this.#replay.frameTime(number + 1) <= clock) number++;
+    let owed = this.#owed + seconds;
+    for (; number < last; number++) {
+      // A game's clock may go back, as when a saved game is loaded.
+      const pause = Math.max(0, this.#replay.frameTime(number + 1) - this.#replay.frameTime(number));
+      if (pause > owed) break;
+      owed -= pause;
+    }
     const hasMoved = number !== this.frameNumber;
     if (hasMoved) this.#show(number);
-    this.#clock = Math.max(clock, this.time);
+    this.#owed = number < last ? owed : 0;
     return hasMoved;
   }
 
@@ -83,7 +89,7 @@ export class Playback implements Subject {
       }
       this.meshVersion++;
     }
-    [this.#frame, this.frameNumber, this.#clock] = [frame, number, frame.time];
+    [this.#frame, this.frameNumber, this.#owed] = [frame, number, 0];
   }
 
   bodies(): Body[] {
@@ -91,7 +97,7 @@ export class Playback implements Subject {
   }
 
   drawAgents(options: DrawOptions): Batch[] {
-    return this.#replay.draw(this.frameNumber, options);
+    return this.#replay.draw(this.frameNumber, { ...options, ground: this.mesh });
   }
 
   queryOf(agent: Id): AgentReport | undefined {

@@ -1,4 +1,6 @@
-// Reads a scene file. What the library checks itself, such as whether a point is on the mesh, is left to it.
+// Reads a scene or a world file, as cli/scene.c and cli/world.c do; tests/scenes.spec.ts holds them to each other.
+// What the library checks itself, such as whether a point is on the mesh, is left to it.
+import type { Vec3 } from 'byway';
 import {
   amount,
   type Check,
@@ -15,46 +17,49 @@ import {
   signed,
   where,
   whole,
+  wholeUpTo,
   within,
 } from './fields';
-import type { Rules, Scene, SceneAgent, SceneLink, SceneStamp } from './scene';
+import { readJson } from './json';
+import { needsGround, type Rules, type Scene, type SceneAgent, type SceneLink, type SceneStamp } from './scene';
 
 const tag = numberThat('a whole number from 0 to 4294967294', (n) => Number.isInteger(n) && n >= 0 && n < 2 ** 32 - 1);
-const points = listOf(point);
+const cost = numberThat('a number from 0.000001 to 1000000; see also "forbid"', (n) => n >= 1e-6 && n <= 1e6);
 
 const costs: Check<Record<string, number>> = (value, at) =>
   Object.fromEntries(
-    entriesOf(value, at).map(([key, cost]) => [
+    entriesOf(value, at).map(([key, multiple]) => [
       tag(/^\d+$/.test(key) && Number(key), within(at, key)),
-      positive(cost, within(at, key)),
+      cost(multiple, within(at, key)),
     ]),
   );
 
-const rules: Checks<Rules> = {
-  costs,
-  forbid: listOf(tag),
-  one_way: listOf(objectOf<{ from: number; to: number }>({ from: tag, to: tag }, () => ['from', 'to'])),
+const step: Check<{ from: number; to: number }> = (value, at) => {
+  const read = objectOf<{ from: number; to: number }>({ from: tag, to: tag }, ['from', 'to'])(value, at);
+  return read.from === read.to ? refuse(within(at, 'to'), 'must be another tag than "from"') : read;
 };
+
+const rules: Checks<Rules> = { costs, forbid: listOf(tag), one_way: listOf(step) };
 
 const agentFields = objectOf<SceneAgent>(
   {
     ...rules,
     position: point,
     goal: point,
-    waypoints: points,
-    goals: points,
-    polyline: points,
+    waypoints: listOf(point),
+    goals: listOf(point, 1),
+    polyline: listOf(point, 2),
     chase: whole,
     group: whole,
     radius: amount,
     clearance: amount,
     speed: amount,
-    priority: whole,
+    priority: wholeUpTo(100),
     enter: amount,
     leave: flag,
     hold: flag,
   },
-  () => ['position'],
+  ['position'],
 );
 
 const agent: Check<SceneAgent> = (value, at) => {
@@ -67,37 +72,33 @@ const agent: Check<SceneAgent> = (value, at) => {
   return read;
 };
 
-const stampFields: Checks<SceneStamp> = {
-  shape: oneOf('box', 'cylinder', 'prism'),
-  center: point,
-  angle: signed,
-  size: point,
-  radius: positive,
-  height: positive,
-  outline: points,
-  from: amount,
-  until: amount,
-  velocity: point,
-  stops: amount,
+const size: Check<Vec3> = (value, at) =>
+  point(value, at).every((length) => length > 0) ? (value as Vec3) : refuse(at, 'must be above 0');
+
+const SHAPES = new Map<unknown, Checks<SceneStamp>>([
+  ['box', { size }],
+  ['cylinder', { radius: positive, height: positive }],
+  ['prism', { outline: listOf(point, 3), height: positive }],
+]);
+
+const placing = { shape: oneOf('box', 'cylinder', 'prism'), center: point, angle: signed, from: amount, until: amount };
+const tagging: Checks<SceneStamp> = {
   tag: (value, at) => (value === 'hole' ? value : tag(value, at)),
-  priority: whole,
+  priority: wholeUpTo(2 ** 31 - 1),
 };
 
-function needsOf({ shape }: SceneStamp): (keyof SceneStamp)[] {
-  if (shape === 'box') return ['center', 'size'];
-  return ['shape', 'center', 'height', shape === 'prism' ? 'outline' : 'radius'];
-}
-
+// Which fields count depends on the shape, and `stops` counts only with a `velocity`.
 function stamp(isVolume: boolean): Check<SceneStamp> {
-  const fields = objectOf(stampFields, (read) => (isVolume ? [...needsOf(read), 'tag'] : needsOf(read)));
   return (value, at) => {
-    const read = fields(value, at);
+    const { shape, velocity } = Object.fromEntries(entriesOf(value, at));
+    const sizes = SHAPES.get(shape) ?? {};
+    const moving = { velocity: point, stops: velocity ? amount : undefined };
+    const required = ['shape', 'center', ...Object.keys(sizes), ...(isVolume ? ['tag'] : [])] as (keyof SceneStamp)[];
+    const read = objectOf<SceneStamp>({ ...placing, ...sizes, ...(isVolume ? tagging : moving) }, required)(value, at);
     for (const key of ['until', 'stops'] as const) {
       if ((read[key] ?? Infinity) < (read.from ?? 0)) refuse(within(at, key), 'must not be before "from"');
     }
-    const foreign = isVolume ? 'velocity' : 'tag';
-    if (foreign in read) at.unknown.push(within(at, foreign).path);
-    return { ...read, [foreign]: undefined };
+    return read;
   };
 }
 
@@ -112,17 +113,19 @@ const scene = objectOf<Scene>({
   obstacles: listOf(stamp(false)),
   volumes: listOf(stamp(true)),
   links: listOf(
-    objectOf<SceneLink>({ from: point, to: point, snap: amount, one_way: flag, cost: amount, tag }, () => [
-      'from',
-      'to',
-    ]),
+    objectOf<SceneLink>({ from: point, to: point, snap: amount, one_way: flag, cost: amount, tag }, ['from', 'to']),
   ),
 });
 
-export function readScene(text: string): { scene: Scene; unknown: string[] } {
+/** One without `agents` is a world. */
+export function readScene(bytes: Uint8Array): { scene: Scene; unknown: string[] } {
   const unknown: string[] = [];
-  const read = scene(JSON.parse(text), { path: '', unknown });
+  const read = scene(readJson(bytes), { path: '', unknown });
   // Otherwise any JSON object would pass for an empty scene, and take the place of the present one.
-  if (!(read.agents ?? read.obstacles ?? read.volumes ?? read.links)) throw new Error('agents is missing');
+  const parts = [read.agents, read.obstacles, read.volumes, read.links, read.costs, read.forbid, read.one_way];
+  if (!parts.some(Boolean)) throw new Error('agents is missing, and so is all that a world file has');
+  if (read.agents && read.planner === 'mang' && !read.mesh && !needsGround(read)) {
+    throw new Error('planner can be "mang" only with a mesh');
+  }
   return { scene: read, unknown };
 }

@@ -1,6 +1,9 @@
 // The scene file, as docs/crowds.md and docs/worlds.md describe it. Fields have the names that they have there.
 import type { Vec3 } from 'byway';
 
+/** Under this key, any object of a scene keeps the fields that were ignored, such as a studio's own. */
+export const IGNORED = Symbol('ignored');
+
 export interface Rules {
   costs?: Record<string, number>;
   forbid?: number[];
@@ -72,12 +75,22 @@ export function meshRadiusOf({ mesh_radius, agents = [] }: Scene): number {
   return mesh_radius ?? (agents.length ? largest : DEFAULT_RADIUS);
 }
 
+/** Only a mesh can be cut, tagged and linked, or have a line laid on it. */
+export function needsGround({ agents = [], obstacles = [], volumes = [], links = [] }: Scene): boolean {
+  return obstacles.length + volumes.length + links.length > 0 || agents.some(({ polyline }) => polyline);
+}
+
+function withIgnored(value: unknown): unknown {
+  return typeof value === 'object' && value && IGNORED in value ? { ...value, ...(value[IGNORED] as object) } : value;
+}
+
 /** As JSON, with a line for each item of a list. */
 export function writeScene(scene: Scene): string {
-  const fields = (Object.entries(scene) as [string, unknown][]).flatMap(([key, value]) => {
+  const text = (value: unknown) => JSON.stringify(value, (_, part) => withIgnored(part));
+  const fields = Object.entries(withIgnored(scene) as Record<string, unknown>).flatMap(([key, value]) => {
     if (value === undefined) return [];
-    if (!Array.isArray(value) || !value.length) return `  "${key}": ${JSON.stringify(value)}`;
-    return `  "${key}": [\n${value.map((item) => `    ${JSON.stringify(item)}`).join(',\n')}\n  ]`;
+    if (!Array.isArray(value) || !value.length) return `  ${text(key)}: ${text(value)}`;
+    return `  ${text(key)}: [\n${value.map((item) => `    ${text(item)}`).join(',\n')}\n  ]`;
   });
   return `{\n${fields.join(',\n')}\n}\n`;
 }

@@ -46,7 +46,7 @@ export function rayTool({ app }: Bench): Tool {
       const hit = query.walkRay(start, pointer.point);
       if (hit.status === 'off_mesh') return { Status: 'off mesh' };
       const isBlocked = hit.status === 'found';
-      sketch.line([start, hit.position], GOOD);
+      sketch.way([...start, ...hit.position], query.mesh, GOOD);
       if (isBlocked) {
         sketch.line([hit.position, pointer.point], FAINT);
         sketch.mark(hit.position, BAD);

@@ -25,15 +25,6 @@ const FIRST_SETTINGS = { agentRadius: 0.3, agentMaxClimb: 0.4, cellSize: 0.15 };
 
 const itemsOf = (text: string): string[] => text.split(';').filter((item) => item.trim());
 
-function readTags(text: string): Record<string, number> {
-  const pairs = itemsOf(text).map((item): [string, number] => {
-    const parts = /^(.+)=\s*(\d+)\s*$/.exec(item);
-    if (!parts) throw new Error(`Tags: "${item.trim()}" must be a name, "=" and a whole number`);
-    return [parts[1].trim(), Number(parts[2])];
-  });
-  return Object.fromEntries(pairs);
-}
-
 function readPoints(text: string): number[][] {
   return itemsOf(text).map((item) => {
     const point = item
@@ -54,12 +45,12 @@ export function bakeForm() {
   }));
   const up = choice('Up axis', { y: 'Y', z: 'Z' });
   const scale = numberInput('Scale', 1);
-  const tags = textInput('Tags by name', 'road=1; mud=2');
+  const tags = textInput('Tags by name', 'road*=1; mud=2');
   const seeds = textInput('Reachable from', 'x, y, z; x, y, z');
   const wantsIndex = checkbox('Build the path index');
   return {
     elements: elementsOf(...numbers.map(({ input }) => input), up, scale, tags, seeds, wantsIndex),
-    placing: (): Placing => ({ up: up.value, scale: scale.value, tags: readTags(tags.value) }),
+    placing: (): Placing => ({ up: up.value, scale: scale.value, tags: tags.value }),
     order(): Omit<BakeOrder, 'level'> {
       const settings = Object.fromEntries(numbers.map(({ key, input }) => [key, input.value]));
       return { options: { ...settings, reachableFrom: readPoints(seeds.value) }, wantsIndex: wantsIndex.value };

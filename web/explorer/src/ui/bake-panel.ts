@@ -16,15 +16,16 @@ export class BakePanel {
   readonly #form = bakeForm();
   readonly #status = make('p', { id: 'baked' });
   readonly #progress = make('progress', { ariaLabel: 'Baking' });
+  readonly #revert = button('Back', () => this.#choose(this.#made?.files ?? this.#files));
   #files: LevelFile[] = [];
-  // What they last gave. While the app still shows that, baking again keeps the scene.
-  #made: { level: Geometry[]; placing: string } | undefined;
+  // The last bake that worked. While the app still shows that, baking again keeps the scene.
+  #made: { files: LevelFile[]; level: Geometry[]; placing: string } | undefined;
   #running: AbortController | undefined;
 
   constructor(private readonly app: App) {
     const again = button('Bake', () => app.attempt(() => this.#bake()));
     again.className = 'primary';
-    this.element = section('Bake settings', false, row(again, this.#status), ...this.#form.elements);
+    this.element = section('Bake settings', false, row(again, this.#status), row(this.#revert), ...this.#form.elements);
     byId('busy').append(
       'Baking',
       this.#progress,
@@ -33,20 +34,29 @@ export class BakePanel {
   }
 
   open(files: LevelFile[], scene?: Scene): Promise<World | undefined> {
-    [this.#files, this.#made] = [files, undefined];
+    this.#choose(files);
     return this.#bake(scene);
+  }
+
+  /** A level that has failed stays chosen, to be tried with other settings, but there is a way back. */
+  #choose(files: LevelFile[]): void {
+    const before = this.#made?.files ?? files;
+    this.#files = files;
+    this.#status.textContent = files[0].name;
+    [this.#revert.hidden, this.#revert.textContent] = [before === files, `Back to ${before[0].name}`];
   }
 
   async #bake(scene: Scene = {}): Promise<World | undefined> {
     const { app } = this;
     const { visit } = app;
-    const { name } = this.#files[0];
+    const files = this.#files;
+    const { name } = files[0];
     this.#running?.abort();
     const running = (this.#running = new AbortController());
     [byId('busy').hidden, this.#progress.value, this.#status.textContent] = [false, 0, name];
     try {
       const placing = this.#form.placing();
-      const level = placeLevel(this.#files, placing);
+      const level = placeLevel(files, placing);
       const baked = await bakeInWorker(
         { level, ...this.#form.order() },
         (fraction) => (this.#progress.value = fraction),
@@ -56,7 +66,7 @@ export class BakePanel {
       // What the user has opened meanwhile stays.
       if (!baked || visit !== app.visit) return undefined;
       const where = [placing.up, placing.scale].join();
-      const isAgain = this.#made?.level === app.level && this.#made.placing === where;
+      const isAgain = this.#made?.files === files && this.#made.level === app.level && this.#made.placing === where;
       const world = new World(
         { name: `${stemOf(name)}.byway`, bytes: baked.bytes },
         isAgain ? app.world.toScene() : scene,
@@ -64,7 +74,8 @@ export class BakePanel {
       );
       world.patrols = isAgain && app.world.patrols;
       app.setWorld(world, level, isAgain && !app.playback);
-      this.#made = { level, placing: where };
+      this.#made = { files, level, placing: where };
+      this.#choose(files);
       this.#status.textContent = `${name}: ${fixed(baked.milliseconds, 0)} ms`;
       if (baked.advice) app.tell(`${name}: ${baked.advice}`);
       return world;

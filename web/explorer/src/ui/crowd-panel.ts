@@ -25,7 +25,7 @@ export function crowdPanel(app: App): { element: HTMLElement; refresh: (bodies: 
     refresh(bodies) {
       const count = (...states: Body['state'][]) => bodies.filter(({ state }) => states.includes(state)).length;
       for (const option of options) option.hidden = !!app.playback;
-      [patrols.value, mang.value] = [app.world.patrols, app.world.scene.planner === 'mang'];
+      [patrols.value, mang.value] = [app.world.patrols, app.world.plansAmongAgents];
       facts.show({
         Agents: bodies.length,
         'Under way': count('planning', 'moving', 'crossing', 'steered'),

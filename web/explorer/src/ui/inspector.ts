@@ -49,7 +49,8 @@ export function inspector({ app, look }: Bench): (bodies: Body[], sketch: Sketch
         ...factsOf(query),
       });
       sketch.ring(position, 1.5 * radius, look.colors.selection);
-      if (query) sketch.line(pointsOf(query.points), look.colors.selection);
+      if (query) sketch.way(query.points, app.subject.mesh, look.colors.selection);
+      if (query?.bounds) sketch.outline(query.bounds.corners, query.bounds.radius, look.colors.goal);
       if (query?.destination) sketch.mark(query.destination, look.colors.goal, 7);
     } else {
       const counts: Record<string, number> = {};

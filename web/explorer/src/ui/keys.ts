@@ -3,14 +3,16 @@ import type { Bench } from '../tools/tool';
 import { byId } from './dom';
 import type { Toolbox } from './toolbox';
 import { step } from './transport';
+import { fitView } from './view-bar';
 
-export function listenToKeys({ app, stage }: Bench, toolbox: Toolbox): void {
+export function listenToKeys(bench: Bench, toolbox: Toolbox): void {
+  const { app, stage } = bench;
   const actions = new Map<string, () => unknown>([
     [' ', () => (app.isPaused = !app.isPaused)],
     ['.', () => step(app, 1)],
     [',', () => step(app, -1)],
     ['t', () => stage.setTop(!stage.isTop)],
-    ['f', () => stage.fit()],
+    ['f', () => fitView(bench)],
     ['delete', () => removeAgents(app, app.selection)],
     ['ctrl+a', () => selectAll(app)],
     ['ctrl+o', () => byId('picker').click()],

@@ -1,9 +1,16 @@
 // Layers and colours.
 import { COLOR_NAMES, type ColorName, type Layer, LAYERS, type Look, opacityOf, rgbOf } from '../view/look';
-import { button, make, row, section } from './dom';
+import type { Voronoi } from '../view/voronoi';
+import { button, make, type Refresh, row, section, setText } from './dom';
 import { checkbox, choice, numberInput, onChange } from './inputs';
 
-export function layerPanel(look: Look): HTMLElement {
+const SOURCES = {
+  crowd: "The Voronoi graph is the crowd's own, from its last round.",
+  built: 'The Voronoi graph is built for show: no agent plans on this one.',
+};
+
+export function layerPanel(look: Look, voronoi: Voronoi): { element: HTMLElement; refresh: Refresh } {
+  const note = make('p', { id: 'voronoi' });
   const fill = choice<Look['fill']>('Fill', {
     tags: 'Tags',
     ground: 'Plain',
@@ -18,13 +25,15 @@ export function layerPanel(look: Look): HTMLElement {
       isShown ? look.layers.add(layer) : look.layers.delete(layer),
     ),
   );
-  return section(
+  const element = section(
     'Layers',
     true,
     onChange(fill, (value) => (look.fill = value)),
     onChange(radius, (value) => (look.radius = value)),
     make('div', { className: 'columns' }, ...boxes),
+    note,
   );
+  return { element, refresh: () => setText(note, voronoi.source ? SOURCES[voronoi.source] : '') };
 }
 
 function colorRow(look: Look, name: ColorName): HTMLElement {

@@ -1,11 +1,28 @@
 // The choice of camera, and the cut by height.
+import { Box3, Vector3 } from 'three';
+import { DEFAULT_RADIUS } from '../scene/scene';
 import type { Bench } from '../tools/tool';
 import { button, byId, make, type Refresh, setText } from './dom';
 import { fixed } from './facts';
 
 const NOTCHES = 1000;
 
-export function viewBar({ app, stage }: Bench): Refresh {
+// Round the selected agents, in their radii.
+const ROOM = 25;
+
+/** To the selected agents, or else to the ground. */
+export function fitView({ app, stage }: Bench): void {
+  const box = new Box3();
+  for (const { id, position, radius } of app.subject.bodies()) {
+    if (!app.selection.has(id)) continue;
+    const side = 2 * ROOM * (radius || DEFAULT_RADIUS);
+    box.union(new Box3().setFromCenterAndSize(new Vector3(...position), new Vector3(side, 0, side)));
+  }
+  stage.fit(box.isEmpty() ? undefined : box);
+}
+
+export function viewBar(bench: Bench): Refresh {
+  const { app, stage } = bench;
   const action = (name: string, act: () => void, title: string) => button(name, () => app.attempt(act), title);
   const [free, top] = [action('3D', () => stage.setTop(false), 'T'), action('Top', () => stage.setTop(true), 'T')];
   const cut = make('input', {
@@ -24,7 +41,7 @@ export function viewBar({ app, stage }: Bench): Refresh {
   byId('views').append(
     free,
     top,
-    action('Fit', () => stage.fit(), 'F'),
+    action('Fit', () => fitView(bench), 'F: to the selected agents, or else to the ground'),
     make('span', {}, 'Cut'),
     cut,
     height,

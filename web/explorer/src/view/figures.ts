@@ -4,10 +4,13 @@ import { CapsuleGeometry, Color, Group, InstancedMesh, Matrix4, MeshLambertMater
 import type { Body } from '../subject';
 import { plus } from '../vectors';
 import { type Look, opacityOf, rgbOf } from './look';
+import type { Stage } from './stage';
 
 /** In radii. */
 export const FIGURE_HEIGHT = 4.4;
 const FIGURE_RADIUS = 0.72;
+// From afar, figures keep this radius in pixels.
+const LEAST_PIXELS = 2.5;
 
 export class Figures {
   readonly object = new Group();
@@ -29,12 +32,13 @@ export class Figures {
     return this.#mesh;
   }
 
-  set(bodies: Body[], selection: Set<Id>, { colors }: Look, origin: Vec3): void {
+  set(bodies: Body[], selection: Set<Id>, { colors }: Look, stage: Stage, origin: Vec3): void {
     const mesh = this.#roomFor(bodies.length);
     const [plain, selected] = [new Color(rgbOf(colors.agents)), new Color(rgbOf(colors.selection))];
     const matrix = new Matrix4();
     bodies.forEach(({ id, radius, position }, i) => {
-      mesh.setMatrixAt(i, matrix.makeScale(radius, radius, radius).setPosition(...plus(position, origin, -1)));
+      const scale = Math.max(radius, LEAST_PIXELS * stage.pixelSize(position));
+      mesh.setMatrixAt(i, matrix.makeScale(scale, scale, scale).setPosition(...plus(position, origin, -1)));
       mesh.setColorAt(i, selection.has(id) ? selected : plain);
     });
     mesh.count = bodies.length;

@@ -3,6 +3,7 @@ export const FILLS = ['tags', 'ground', 'tiles', 'islands'] as const;
 
 export const LAYERS = {
   level: 'Level',
+  backs: 'Back faces',
   grid: 'Grid',
   polygons: 'Polygons',
   walls: 'Walls',

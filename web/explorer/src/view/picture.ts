@@ -1,9 +1,8 @@
 // Puts the app's state on the stage. All layers of the mesh and the crowd come from the library's debug drawing.
-import { type Batch, drawMesh, type Geometry, type Vec3 } from 'byway';
+import { type Batch, type DrawLayer, drawMesh, type Geometry, type Mesh, type Vec3 } from 'byway';
 import { Vector3 } from 'three';
 import type { App } from '../app';
-import { type Body, isPresent, type Subject } from '../subject';
-import { raised } from '../vectors';
+import { type Body, isPresent } from '../subject';
 import { Figures } from './figures';
 import { FILLS, type Look } from './look';
 import { Scenery } from './scenery';
@@ -12,7 +11,7 @@ import type { Sketch } from './sketch';
 import type { Stage } from './stage';
 import { Voronoi } from './voronoi';
 
-const MESH_LINES = ['polygons', 'walls', 'stamps', 'links'] as const;
+const GROUND_LINES = ['polygons', 'walls', 'links'] as const;
 const CROWD_LINES = ['paths', 'velocities', 'queries'] as const;
 const NO_LEVEL: Geometry[] = [];
 
@@ -47,10 +46,10 @@ export class Picture {
   };
   /** Vertices count from here, since floats cannot hold the coordinates of a far-off level. */
   origin: Vec3 = [0, 0, 0];
+  readonly voronoi = new Voronoi();
   readonly #scenery = new Scenery();
   readonly #figures = new Figures();
-  readonly #voronoi = new Voronoi();
-  #shown: { visit?: number; level?: Geometry[]; subject?: Subject; mesh?: string } = {};
+  #shown: { visit?: number; level?: Geometry[]; mesh?: Mesh | undefined; ground?: string; stamps?: string } = {};
 
   constructor(
     private readonly app: App,
@@ -75,7 +74,8 @@ export class Picture {
     bounds.setFromPoints((points.length ? points : [[0, 0, 0]]).map((point) => new Vector3(...point)));
     if (!info?.polygonCount) bounds.expandByVector(new Vector3(10, 0, 10));
     this.origin = bounds.getCenter(new Vector3()).toArray();
-    this.#scenery.set(level, bounds);
+    // Baked ground strays a little from the level's faces, and would dip into them.
+    this.stage.focus = this.#scenery.set(level, bounds, (info?.agentMaxClimb ?? 0) / 2);
     if (visit !== this.#shown.visit) {
       this.stage.cut = Infinity;
       this.stage.fit();
@@ -85,12 +85,9 @@ export class Picture {
 
   show(bodies: Body[], sketch: Sketch): void {
     const { colors } = this.look;
-    // Baked ground strays a little from the level's faces, and would dip into them.
-    const lift = this.#shown.level?.length ? (this.app.subject.mesh?.info.agentMaxClimb ?? 0) / 3 : 0;
-    const place = raised(this.origin, lift);
-    this.#showMesh(place);
-    this.#showCrowd(bodies.filter(isPresent), place);
-    this.sheets.sketch.set(sketch.ink(), place);
+    this.#showMesh();
+    this.#showCrowd(bodies.filter(isPresent));
+    this.sheets.sketch.set(sketch.ink(), this.origin);
     this.#scenery.show(this.look, this.stage.cut);
     for (const name of ['polygons', 'walls', 'paths'] as const) this.sheets[name].tint(colors[name]);
     this.sheets.queries.tint(colors.goal);
@@ -100,31 +97,34 @@ export class Picture {
     this.stage.render();
   }
 
-  #showMesh(place: Vec3): void {
-    const { subject } = this.app;
-    const { fill, radius } = this.look;
-    const layers = [
-      ...FILLS.filter((name) => name === fill),
-      ...MESH_LINES.filter((name) => this.look.layers.has(name)),
-    ];
-    const key = [subject.meshVersion, radius, ...layers].join();
-    if (subject === this.#shown.subject && key === this.#shown.mesh) return;
-    Object.assign(this.#shown, { subject, mesh: key });
-    const batches = subject.mesh ? drawMesh(subject.mesh, { layers, radius, origin: this.origin }) : [];
-    this.sheets.fill.set(gather(batches, 'triangles', ...FILLS), place);
-    for (const name of MESH_LINES) this.sheets[name].set(gather(batches, 'lines', name), place);
+  // An obstacle that moves changes the mesh in every step, but not its ground, which is far more to draw.
+  #showMesh(): void {
+    const { mesh, meshVersion } = this.app.subject;
+    const { fill, radius, layers: wanted } = this.look;
+    const draw = (layers: DrawLayer[]) => (mesh ? drawMesh(mesh, { layers, radius, origin: this.origin }) : []);
+    const layers = [...FILLS.filter((name) => name === fill), ...GROUND_LINES.filter((name) => wanted.has(name))];
+    const ground = [mesh?.revision, radius, ...layers].join();
+    const stamps = [meshVersion, wanted.has('stamps')].join();
+    const before = mesh === this.#shown.mesh ? { ...this.#shown } : {};
+    Object.assign(this.#shown, { mesh, ground, stamps });
+    if (stamps !== before.stamps)
+      this.sheets.stamps.set(draw(wanted.has('stamps') ? ['stamps'] : []).at(0), this.origin);
+    if (ground === before.ground) return;
+    const batches = draw(layers);
+    this.sheets.fill.set(gather(batches, 'triangles', ...FILLS), this.origin);
+    for (const name of GROUND_LINES) this.sheets[name].set(gather(batches, 'lines', name), this.origin);
   }
 
-  #showCrowd(bodies: Body[], place: Vec3): void {
+  #showCrowd(bodies: Body[]): void {
     const { subject, selection } = this.app;
     const layers = (['agents', ...CROWD_LINES] as const).filter((name) => this.look.layers.has(name));
     const batches = [
       ...subject.drawAgents({ layers, origin: this.origin }),
-      ...this.#voronoi.draw(subject.mesh, bodies, selection, this.look, this.origin),
+      ...this.voronoi.draw(subject, bodies, selection, this.look, this.origin),
     ];
-    this.sheets.agents.set(gather(batches, 'triangles', 'agents'), place);
+    this.sheets.agents.set(gather(batches, 'triangles', 'agents'), this.origin);
     for (const name of [...CROWD_LINES, 'red', 'black'] as const)
-      this.sheets[name].set(gather(batches, 'lines', name), place);
-    this.#figures.set(this.look.layers.has('agents') ? bodies : [], selection, this.look, this.origin);
+      this.sheets[name].set(gather(batches, 'lines', name), this.origin);
+    this.#figures.set(this.look.layers.has('agents') ? bodies : [], selection, this.look, this.stage, this.origin);
   }
 }

@@ -6,6 +6,7 @@ import {
   BufferGeometry,
   DirectionalLight,
   DoubleSide,
+  FrontSide,
   Group,
   HemisphereLight,
   LineBasicMaterial,
@@ -17,6 +18,7 @@ import {
   Vector2,
   Vector3,
 } from 'three';
+import { focusOf } from './focus';
 import { type Look, opacityOf, rgbOf } from './look';
 
 /** Numbers of the corners, three for each triangle. The face may be concave. */
@@ -30,7 +32,10 @@ function triangulate(corners: Vector3[]): number[] {
   const flat = corners.map(
     (corner) => new Vector2(corner.getComponent((axis + 1) % 3), corner.getComponent((axis + 2) % 3)),
   );
-  return ShapeUtils.triangulateShape(flat, []).flat();
+  // They come in an order of their own, but have to face the way that the face does.
+  return ShapeUtils.triangulateShape(flat, []).flatMap((triangle) =>
+    ShapeUtils.area(triangle.map((i) => flat[i])) * normal.getComponent(axis) < 0 ? triangle.toReversed() : triangle,
+  );
 }
 
 function trianglesOf(level: Geometry[], origin: Vector3): Float32Array {
@@ -71,13 +76,14 @@ export class Scenery {
   readonly object = new Group();
   readonly level = new Mesh(
     new BufferGeometry(),
-    new MeshLambertMaterial({ flatShading: true, side: DoubleSide, transparent: true, forceSinglePass: true }),
+    new MeshLambertMaterial({ flatShading: true, transparent: true, forceSinglePass: true }),
   );
   readonly #sun = new DirectionalLight('#fff6e8', 2.1);
   readonly #grid = new LineSegments(
     makeGrid(),
     new LineBasicMaterial({ vertexColors: true, transparent: true, depthWrite: false }),
   );
+  #hasLevel = false;
   #lit = '';
 
   constructor() {
@@ -96,21 +102,22 @@ export class Scenery {
     );
   }
 
-  /** `bounds` grow to hold the level. */
-  set(level: Geometry[], bounds: Box3): void {
+  /** `bounds` grow to hold the level, which is drawn lower by `sink`. Returns the part of them to look at. */
+  set(level: Geometry[], bounds: Box3, sink: number): Box3 {
     const origin = bounds.getCenter(this.level.position);
     this.level.geometry.dispose();
-    this.level.geometry = new BufferGeometry().setAttribute(
-      'position',
-      new BufferAttribute(trianglesOf(level, origin), 3),
-    );
+    const corners = new BufferAttribute(trianglesOf(level, origin), 3);
+    this.level.geometry = new BufferGeometry().setAttribute('position', corners);
+    origin.y -= sink;
+    this.#hasLevel = level.length > 0;
     if (level.length) bounds.expandByObject(this.level);
-    const size = bounds.getSize(new Vector3());
+    const focus = focusOf(corners, origin, bounds);
+    const size = focus.getSize(new Vector3());
     const cell = 10 ** Math.floor(Math.log10(Math.max(size.x, size.z, 1e-3) / 8));
     this.#grid.scale.setScalar(cell);
-    bounds.getCenter(this.#grid.position).divideScalar(cell).round().multiplyScalar(cell).setY(bounds.min.y);
+    focus.getCenter(this.#grid.position).divideScalar(cell).round().multiplyScalar(cell).setY(bounds.min.y);
     const reach = size.length() / 2;
-    this.#sun.position.copy(bounds.getCenter(this.#sun.target.position)).addScaledVector(TO_SUN, 2 * reach);
+    this.#sun.position.copy(focus.getCenter(this.#sun.target.position)).addScaledVector(TO_SUN, 2 * reach);
     const { shadow } = this.#sun;
     Object.assign(shadow.camera, {
       left: -reach,
@@ -122,14 +129,20 @@ export class Scenery {
     });
     shadow.camera.updateProjectionMatrix();
     [shadow.bias, this.#lit] = [-0.002, ''];
+    return focus;
   }
 
   show({ layers, colors }: Look, cut: number): void {
+    // Without their back faces, ceilings and near walls let one see into rooms, and let the sun in.
+    const { material } = this.level;
+    const side = layers.has('backs') ? DoubleSide : FrontSide;
+    material.needsUpdate = side !== material.side;
+    material.side = material.shadowSide = side;
     // Shadows tell floors apart. Only the level casts them, so they seldom need drawing.
-    const lit = [cut, layers.has('level')].join();
-    this.#sun.shadow.needsUpdate ||= lit !== this.#lit;
+    const lit = [cut, side, layers.has('level')].join();
+    this.#sun.shadow.needsUpdate ||= this.#hasLevel && lit !== this.#lit;
     this.#lit = lit;
-    this.level.material.clippingPlanes = cut === Infinity ? [] : [new Plane(new Vector3(0, -1, 0), cut)];
+    material.clippingPlanes = cut === Infinity ? [] : [new Plane(new Vector3(0, -1, 0), cut)];
     for (const [name, object] of [
       ['level', this.level],
       ['grid', this.#grid],
@@ -138,6 +151,7 @@ export class Scenery {
       object.material.color.set(rgbOf(colors[name]));
       object.material.opacity = opacityOf(colors[name]);
     }
-    this.level.material.depthWrite = this.level.material.opacity === 1;
+    this.level.visible &&= this.#hasLevel;
+    material.depthWrite = material.opacity === 1;
   }
 }

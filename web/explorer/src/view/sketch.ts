@@ -1,6 +1,6 @@
 // The lines that a tool draws over everything else, for one frame.
-import type { Vec3 } from 'byway';
-import { plus } from '../vectors';
+import { drawPath, type Mesh, type Vec3 } from 'byway';
+import { plus, pointAt } from '../vectors';
 import type { Ink } from './sheet';
 import type { Stage } from './stage';
 
@@ -25,12 +25,32 @@ export class Sketch {
     }
   }
 
+  /** A line that follows the surface. */
+  way(corners: ArrayLike<number>, ground: Mesh | undefined, color: string): void {
+    const { origin } = this;
+    for (const { positions } of drawPath({ points: Float64Array.from(corners) }, { ground, origin })) {
+      for (let i = 0; i < positions.length / 3; i += 2) {
+        this.line([plus(pointAt(positions, i), origin), plus(pointAt(positions, i + 1), origin)], color);
+      }
+    }
+  }
+
+  /** Round all that is within `radius` of a convex shape. */
+  outline(corners: Vec3[], radius: number, color: string, sides = 48): void {
+    const points = Array.from({ length: sides + 1 }, (_, i) => {
+      const out: Vec3 = [Math.cos((2 * Math.PI * i) / sides), 0, Math.sin((2 * Math.PI * i) / sides)];
+      const along = ([x, , z]: Vec3) => x * out[0] + z * out[2];
+      return plus(
+        corners.reduce((best, corner) => (along(corner) > along(best) ? corner : best)),
+        out,
+        radius,
+      );
+    });
+    this.line(points, color);
+  }
+
   ring(center: Vec3, radius: number, color: string, sides = 48): void {
-    const angles = Array.from({ length: sides + 1 }, (_, i) => (2 * Math.PI * i) / sides);
-    this.line(
-      angles.map((angle) => plus(center, [Math.cos(angle), 0, Math.sin(angle)], radius)),
-      color,
-    );
+    this.outline([center], radius, color, sides);
   }
 
   /** A ring whose radius is in pixels. */

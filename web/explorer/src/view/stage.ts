@@ -29,6 +29,8 @@ export class Stage {
   readonly renderer: WebGLRenderer;
   readonly controls: OrbitControls<PerspectiveCamera | OrthographicCamera>;
   readonly bounds = new Box3(new Vector3(-10, 0, -10), new Vector3(10, 0, 10));
+  /** The part of those that `fit` shows. */
+  focus = this.bounds.clone();
   /** Nothing above this height is drawn or picked. */
   cut = Infinity;
   readonly #perspective = new PerspectiveCamera(FIELD_OF_VIEW);
@@ -64,11 +66,11 @@ export class Stage {
     this.fit();
   }
 
-  /** Brings all of the bounds into view. */
-  fit(): void {
+  /** Brings all of a box into view. */
+  fit(box = this.focus): void {
     const camera = this.controls.object;
-    const center = this.bounds.getCenter(this.controls.target);
-    const size = this.bounds.getSize(new Vector3());
+    const center = box.getCenter(this.controls.target);
+    const size = box.getSize(new Vector3());
     const [width, height] = this.#resize();
     const aspect = Math.max(width - INSET, width / 2) / height;
     this.#top.zoom = 1 / (0.56 * Math.max(size.z, size.x / aspect, 1e-3));

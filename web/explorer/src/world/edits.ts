@@ -101,7 +101,7 @@ export class Edits {
       lift(this.mesh, stamp);
       stamp.id = isThere ? this.#place(stamp.spec) : 0;
     }
-    if (!isThere || !velocity || stamp.isAtRest) return hasChanged;
+    if (!isThere || !velocity?.some(Boolean) || stamp.isAtRest) return hasChanged;
     stamp.isAtRest = stops <= time + ON_TIME;
     const at = plus(center, velocity, Math.min(time, stops) - from);
     this.mesh.moveObstacle(stamp.id, at, angle, stamp.isAtRest ? undefined : velocity);

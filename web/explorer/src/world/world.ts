@@ -1,11 +1,22 @@
 // A scene that is running, and can be edited meanwhile.
-import { type Batch, drawCrowd, type DrawOptions, type Id, loadMesh, type Mesh, Query, type Traversal } from 'byway';
+import {
+  type Batch,
+  BywayError,
+  drawCrowd,
+  drawCrowdGraph,
+  type DrawOptions,
+  type Id,
+  loadMesh,
+  type Mesh,
+  Query,
+  type Traversal,
+} from 'byway';
 import { blame } from '../errors';
-import { DEFAULT_DT, DEFAULT_RADIUS, meshRadiusOf, type Scene } from '../scene/scene';
+import { DEFAULT_DT, DEFAULT_RADIUS, meshRadiusOf, needsGround, type Scene } from '../scene/scene';
 import type { AgentReport, Body, Subject } from '../subject';
 import { pointAt } from '../vectors';
 import { Edits } from './edits';
-import { type Ground, stemOf } from './ground';
+import { type Ground, planeFor, stemOf } from './ground';
 import { Roster } from './roster';
 import { traversalOf } from './rules';
 
@@ -34,7 +45,7 @@ export class World implements Subject {
     try {
       this.query = new Query(this.mesh);
       this.edits = new Edits(this.mesh);
-      this.roster = new Roster(this.query, scene, ground.isPlane);
+      this.roster = new Roster(this.query, scene, ground.isPlane && (mayDrop || !needsGround(scene)));
       this.#populate(mayDrop);
     } catch (error) {
       this.mesh.destroy();
@@ -85,6 +96,10 @@ export class World implements Subject {
     return traversalOf(this.scene);
   }
 
+  get plansAmongAgents(): boolean {
+    return this.scene.planner === 'mang';
+  }
+
   commit(): void {
     this.mesh.commit();
     this.meshVersion++;
@@ -122,10 +137,31 @@ export class World implements Subject {
     return drawCrowd(this.roster.crowd, options);
   }
 
+  drawOwnGraph(agents: Id[], options: DrawOptions): Batch[] | undefined {
+    if (!this.plansAmongAgents || !agents.length) return undefined;
+    try {
+      const batches = drawCrowdGraph(this.roster.crowd, this.query, agents, options);
+      return batches.length ? batches : undefined;
+    } catch (error) {
+      // Until its next round, it knows nothing of a later edit or agent.
+      if (error instanceof BywayError && error.code === 'argument') return undefined;
+      throw error;
+    }
+  }
+
   queryOf(id: Id): AgentReport | undefined {
     const { crowd } = this.roster;
     const query = crowd.inspect(id);
     return query && { ...query, points: crowd.path(id) };
+  }
+
+  /** These agents on this mesh, with a world file in place of all else. */
+  under(world: Scene): World {
+    const { obstacles, volumes, links, costs, forbid, one_way } = world;
+    const scene = { ...this.toScene(), ...world, obstacles, volumes, links, costs, forbid, one_way };
+    const made = new World(this.ground.isPlane ? planeFor(scene) : this.bareGround(), scene);
+    made.patrols = this.patrols;
+    return made;
   }
 
   /** The mesh without what the scene lays over it. */
@@ -145,7 +181,7 @@ export class World implements Subject {
     const stamps = this.edits.stamps.map(({ spec }) => spec);
     return {
       ...this.scene,
-      mesh: this.ground.isPlane && this.scene.planner !== 'mang' ? undefined : `${stemOf(this.name)}.byway`,
+      mesh: this.ground.isPlane && !this.plansAmongAgents ? undefined : `${stemOf(this.name)}.byway`,
       agents: this.roster.toScene(),
       obstacles: stamps.filter((stamp) => stamp.tag === undefined),
       volumes: stamps.filter((stamp) => stamp.tag !== undefined),
