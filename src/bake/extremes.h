@@ -7,14 +7,14 @@
 #include "base/scalar.h"
 
 #if BWI_SIMD128
-#include <wasm_simd128.h>
+#include "base/splat_simd128.h"
 
 BWI_INLINE double bwi_lesser(double a, double b) {
-    return wasm_f64x2_extract_lane(wasm_f64x2_pmin(wasm_f64x2_splat(b), wasm_f64x2_splat(a)), 0);
+    return wasm_f64x2_extract_lane(wasm_f64x2_pmin(bwi_splat_double(b), bwi_splat_double(a)), 0);
 }
 
 BWI_INLINE double bwi_greater(double a, double b) {
-    return wasm_f64x2_extract_lane(wasm_f64x2_pmax(wasm_f64x2_splat(b), wasm_f64x2_splat(a)), 0);
+    return wasm_f64x2_extract_lane(wasm_f64x2_pmax(bwi_splat_double(b), bwi_splat_double(a)), 0);
 }
 #else
 BWI_INLINE double bwi_lesser(double a, double b) {

@@ -3,6 +3,7 @@
 #define BWI_WIDE_SIMD128_H
 
 #include "base/compiler.h"
+#include "base/splat_simd128.h"
 
 #include <wasm_simd128.h>
 
@@ -12,7 +13,7 @@ typedef v128_t wide;
 typedef v128_t wide_int;
 
 BWI_INLINE wide wide_all(float a) {
-    return wasm_f32x4_splat(a);
+    return bwi_splat_float(a);
 }
 
 BWI_INLINE wide wide_load(const float *from) {
@@ -77,7 +78,7 @@ BWI_INLINE uint32_t wide_lanes(wide_int mask) {
 }
 
 BWI_INLINE wide_int wide_int_all(uint32_t a) {
-    return wasm_u32x4_splat(a);
+    return bwi_splat_bits(a);
 }
 
 BWI_INLINE wide_int wide_int_load(const uint32_t *from) {
