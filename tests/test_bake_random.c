@@ -186,7 +186,10 @@ static uint32_t check_open_floor_is_covered(trial *t) {
 static void meshes_fit_their_levels(void) {
     trial t = {.level = scenery_create()};
     uint32_t open_count = 0;
-    for (uint32_t seed = 0; seed < LEVEL_COUNT; seed++) {
+    // These have a tiny wall at a border between tags, and a ramp's side that is a step high to within a millimetre.
+    const uint32_t rare[] = {393, 475};
+    for (uint32_t i = 0; i < LEVEL_COUNT + sizeof rare / sizeof *rare; i++) {
+        uint32_t seed = i < LEVEL_COUNT ? i : rare[i - LEVEL_COUNT];
         test_context("seed %u", seed);
         t.seed = seed;
         t.def = random_def(&t.seed);

@@ -109,9 +109,10 @@ static inline void bwi_note_if_long(bwi_field *field, uint32_t face, bwi_box cel
     if (!is_along_axis) field->long_faces[field->long_face_count++] = (bwi_boxed_face){near, face};
 }
 
-// Whether a patch in the node's column is its floor, or is hidden just under that.
+// Whether a patch in the node's column is its floor, or is hidden just under that. A sloping floor can be within a step
+// of the ground in the next cell though it is a little more over the same ground in its own.
 static inline bool bwi_is_patch_of(const bwi_field *field, const bwi_patch *patch, const bwi_node *node) {
-    return patch->high <= node->high && patch->high >= node->low - field->rules->climb;
+    return patch->high <= node->high && patch->high >= node->low - field->rules->climb - (node->high - node->low);
 }
 
 // By heading, from a node's column: to the next node, and to the square on the left of the way there.
