@@ -43,13 +43,18 @@ static bool pass_vertex(const bw_mesh *mesh, bwi_walk *walk, uint32_t edge) {
 
 bool bwi_walk_on(const bw_mesh *mesh, bwi_walk *walk) {
     const bwi_zone *zone = &mesh->zones[walk->zone];
-    for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count; e++) {
+    int64_t b_side = bwi_side(walk->from, walk->to, mesh->edges[zone->first_edge].from);
+    for (uint32_t e = zone->first_edge, end = e + zone->edge_count; e < end; e++) {
         const bwi_edge *edge = &mesh->edges[e];
-        bwi_point a = edge->from, b = mesh->edges[edge->next].from;
-        int64_t end_side = bwi_side(a, b, walk->to);
-        if (end_side >= 0) continue;
-        int64_t a_side = bwi_side(walk->from, walk->to, a), b_side = bwi_side(walk->from, walk->to, b);
-        if (a_side > 0 || b_side < 0 || a_side == b_side) continue;
+        bwi_point b = mesh->edges[edge->next].from;
+        int64_t a_side = b_side;
+        b_side = bwi_side(walk->from, walk->to, b);
+        if ((-a_side | b_side | (b_side - a_side - 1)) < 0) continue; // it does not go from the line's right to its left
+        int64_t end_side = bwi_side(edge->from, b, walk->to);
+        if (end_side >= 0) {
+            if (a_side < 0 && b_side > 0) break; // no other edge meets the line ahead
+            continue;
+        }
         if (a_side == 0 || b_side == 0) return pass_vertex(mesh, walk, a_side == 0 ? e : edge->next);
 
         walk->fraction = (double)(end_side + b_side - a_side) / (double)(b_side - a_side);

@@ -106,11 +106,9 @@ static uint64_t begin_round(bwi_lookup *lookup) {
     return (uint64_t)--lookup->round << ROUND_SHIFT;
 }
 
-// Spreads the start's labels over the hubs, and meets them with the goal's.
-static bwi_meeting join(const bwi_index *index, bwi_lookup *lookup) {
-    uint64_t *hubs = lookup->hubs.items, round = begin_round(lookup);
-    for (uint32_t i = 0; i < lookup->ends[0].count; i++) {
-        bwi_sighting s = lookup->ends[0].items[i];
+static void spread_labels(const bwi_index *index, const bwi_sightings *seen, uint64_t *hubs, uint64_t round) {
+    for (uint32_t i = 0; i < seen->count; i++) {
+        bwi_sighting s = seen->items[i];
         uint64_t base = round | (uint64_t)s.distance << BWI_INDEX_BITS | i;
         const bwi_index_entry *entry = &index->entries[s.first_entry];
         do {
@@ -119,26 +117,42 @@ static bwi_meeting join(const bwi_index *index, bwi_lookup *lookup) {
             *hub = BWI_MIN(*hub, record);
         } while ((++entry)->hub_and_sweep <= s.last_sweep);
     }
-    // What an earlier round left comes out larger than any real sum.
-    bwi_meeting best = {.distance = (uint64_t)1 << DISTANCE_BITS, .hub = BW_NONE};
-    uint64_t best_record = UINT64_MAX;
-    for (uint32_t i = 0; i < lookup->ends[1].count; i++) {
-        bwi_sighting s = lookup->ends[1].items[i];
-        uint64_t base = s.distance - (round >> BWI_INDEX_BITS), least = UINT64_MAX;
+}
+
+BWI_INLINE uint64_t record_through(const uint64_t *hubs, const bwi_index_entry *entry) {
+    return hubs[entry->hub_and_sweep & BWI_INDEX_MASK] + ((uint64_t)entry->distance << BWI_INDEX_BITS);
+}
+
+// Spreads the labels of one end over the hubs, and meets them with the other's. Writing costs more than reading, so
+// the first is the end that sees fewer corners.
+static bwi_meeting join(const bwi_index *index, bwi_lookup *lookup) {
+    uint64_t *hubs = lookup->hubs.items, round = begin_round(lookup);
+    int first = lookup->ends[1].count < lookup->ends[0].count;
+    spread_labels(index, &lookup->ends[first], hubs, round);
+    const bwi_sightings *seen = &lookup->ends[1 - first];
+    uint64_t best = UINT64_MAX;
+    uint32_t best_sighting = 0;
+    for (uint32_t i = 0; i < seen->count; i++) {
+        bwi_sighting s = seen->items[i];
+        uint64_t least = UINT64_MAX;
         const bwi_index_entry *entry = &index->entries[s.first_entry];
         do {
-            uint32_t hub = entry->hub_and_sweep & BWI_INDEX_MASK;
-            uint64_t record = ((hubs[hub] >> BWI_INDEX_BITS) + base + entry->distance) << BWI_INDEX_BITS | hub;
+            uint64_t record = record_through(hubs, entry);
             least = BWI_MIN(least, record);
         } while ((++entry)->hub_and_sweep <= s.last_sweep);
-        best.sightings[1] = least < best_record ? i : best.sightings[1];
-        best_record = BWI_MIN(best_record, least);
+        least += (uint64_t)s.distance << BWI_INDEX_BITS;
+        best_sighting = least < best ? i : best_sighting;
+        best = BWI_MIN(best, least);
     }
-    if (best_record >> BWI_INDEX_BITS >= best.distance) return best;
-    best.distance = best_record >> BWI_INDEX_BITS;
-    best.hub = best_record & BWI_INDEX_MASK;
-    best.sightings[0] = hubs[best.hub] & BWI_INDEX_MASK;
-    return best;
+    // What an earlier round left comes out larger than any real sum.
+    if ((best - round) >> ROUND_SHIFT) return (bwi_meeting){.hub = BW_NONE};
+    bwi_sighting s = seen->items[best_sighting];
+    const bwi_index_entry *entry = &index->entries[s.first_entry];
+    while (record_through(hubs, entry) + ((uint64_t)s.distance << BWI_INDEX_BITS) != best) entry++;
+    bwi_meeting m = {(best - round) >> BWI_INDEX_BITS, entry->hub_and_sweep & BWI_INDEX_MASK, {0, 0}};
+    m.sightings[first] = best & BWI_INDEX_MASK;
+    m.sightings[1 - first] = best_sighting;
+    return m;
 }
 
 // Whether the corner is really in sight. If not, it is struck off.
