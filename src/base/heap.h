@@ -27,7 +27,7 @@ BWI_INLINE uint64_t bwi_heap_pop(bwi_heap *heap) {
     keys[count] = UINT64_MAX;
     for (size_t first = 1; first < count; first = 4 * at + 1) {
         size_t a = first + (keys[first + 1] < keys[first]), b = first + 2 + (keys[first + 3] < keys[first + 2]);
-        size_t least = keys[b] < keys[a] ? b : a;
+        size_t least = a + ((b - a) & (0 - (size_t)(keys[b] < keys[a]))); // a branch here is as good as random
         if (keys[least] >= last) break;
         keys[at] = keys[least];
         at = least;

@@ -6,6 +6,7 @@
 // all ones or all zeros. Most of their functions are what their names say. The others:
 // - wide_min(a, b) is a < b ? a : b, and wide_max(a, b) is a > b ? a : b.
 // - wide_int_but(a, b) is a & ~b.
+// - wide_int_high_half(a) is a >> 16, without a sign.
 // - wide_key_min and wide_key_max order integers that are the bits of positive, normal floats.
 // - wide_lanes(mask) has one bit for each lane.
 // - wide_load_records reads eight 32-bit fields from a record for each lane, and gives one `wide` for each field.

@@ -101,6 +101,10 @@ BWI_INLINE wide_int wide_int_or(wide_int a, wide_int b) {
     return vorrq_u32(a, b);
 }
 
+BWI_INLINE wide_int wide_int_high_half(wide_int a) {
+    return vshrq_n_u32(a, 16);
+}
+
 BWI_INLINE wide_int wide_int_xor(wide_int a, wide_int b) {
     return veorq_u32(a, b);
 }

@@ -104,6 +104,10 @@ BWI_INLINE wide_int wide_int_or(wide_int a, wide_int b) {
     return a | b;
 }
 
+BWI_INLINE wide_int wide_int_high_half(wide_int a) {
+    return a >> 16;
+}
+
 BWI_INLINE wide_int wide_int_xor(wide_int a, wide_int b) {
     return a ^ b;
 }

@@ -101,6 +101,10 @@ BWI_INLINE wide_int wide_int_or(wide_int a, wide_int b) {
     return wasm_v128_or(a, b);
 }
 
+BWI_INLINE wide_int wide_int_high_half(wide_int a) {
+    return wasm_u32x4_shr(a, 16);
+}
+
 BWI_INLINE wide_int wide_int_xor(wide_int a, wide_int b) {
     return wasm_v128_xor(a, b);
 }

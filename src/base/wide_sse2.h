@@ -99,6 +99,10 @@ BWI_INLINE wide_int wide_int_or(wide_int a, wide_int b) {
     return _mm_or_si128(a, b);
 }
 
+BWI_INLINE wide_int wide_int_high_half(wide_int a) {
+    return _mm_srli_epi32(a, 16);
+}
+
 BWI_INLINE wide_int wide_int_xor(wide_int a, wide_int b) {
     return _mm_xor_si128(a, b);
 }

@@ -3,13 +3,17 @@
 
 #include "base/compiler.h"
 
-double bwi_triangle_height(const bwi_tile *tile, bwi_triangle triangle, double x, double z) {
+BWI_INLINE double height_on(const bwi_tile *tile, bwi_triangle triangle, double x, double z) {
     bwi_spot a = tile->vertices[triangle.vertices[0]], b = tile->vertices[triangle.vertices[1]];
     bwi_spot c = tile->vertices[triangle.vertices[2]];
     bwi_point ab = bwi_minus(b.at, a.at), ac = bwi_minus(c.at, a.at);
     double dx = x - a.at.x, dz = z - a.at.z;
     return a.y +
            ((dx * ac.z - dz * ac.x) * (b.y - a.y) + (dz * ab.x - dx * ab.z) * (c.y - a.y)) / (double)bwi_cross(ab, ac);
+}
+
+double bwi_triangle_height(const bwi_tile *tile, bwi_triangle triangle, double x, double z) {
+    return height_on(tile, triangle, x, z);
 }
 
 // The least of the point's three weights in the triangle, times twice its area: negative outside.
@@ -49,9 +53,12 @@ BWI_INLINE uint32_t find_triangle(const bwi_tile *tile, uint32_t polygon, bwi_po
     for (const bwi_triangle *triangle = first; triangle < end; triangle++) {
         if (holds(tile->vertices, triangle, at)) return (uint32_t)(triangle - first);
     }
-    for (uint32_t i = 0; first == end && i < bwi_surface_count(tile, polygon); i++) {
-        bwi_triangle of_fan = bwi_surface_triangle(tile, polygon, i);
-        if (holds(tile->vertices, &of_fan, at)) return i;
+    if (first != end) return nearest_triangle(tile, polygon, at);
+    const uint32_t *ring = tile->corners + tile->corner_starts[polygon];
+    bwi_point apex = tile->vertices[ring[0]].at;
+    for (uint32_t i = 0, count = tile->corner_starts[polygon + 1] - tile->corner_starts[polygon] - 2; i < count; i++) {
+        if (bwi_side(apex, tile->vertices[ring[i + 2]].at, at) > 0) continue; // it is further round the fan
+        if (holds(tile->vertices, &(bwi_triangle){{ring[0], ring[i + 1], ring[i + 2]}}, at)) return i;
     }
     return nearest_triangle(tile, polygon, at);
 }
@@ -107,5 +114,5 @@ double bwi_height(const bw_mesh *mesh, bwi_place place, bwi_height_hint *hint) {
     if (hint) *hint = ground;
     if (ground.triangle == BW_NONE) return zone->low_y;
     bwi_triangle triangle = bwi_surface_triangle(placed->data, ground.polygon, ground.triangle);
-    return bwi_triangle_height(placed->data, triangle, place.at.x, place.at.z);
+    return height_on(placed->data, triangle, place.at.x, place.at.z);
 }

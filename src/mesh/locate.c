@@ -72,11 +72,12 @@ BWI_INLINE bool next_ground(column *c, double y, double reach) {
 }
 
 // Improves on `found`, whose ground is `*gap` from the position. Returns whether a zone was narrowly missed.
-static bool find_floor(const bw_mesh *mesh, bwi_point at, bw_vec3 position, double *gap, bwi_location *found) {
+BWI_INLINE bool find_floor(const bw_mesh *mesh, bwi_point at, bw_vec3 position, double *gap, bwi_location *found) {
     column c = column_at(mesh, at);
-    while (*gap > 0 && next_ground(&c, position.y, *gap)) {
+    while (next_ground(&c, position.y, *gap)) {
         *gap = fabs(c.y - position.y);
         *found = (bwi_location){{at, c.zone}, {position.x, c.y, position.z}, c.is_on_edge};
+        if (*gap <= mesh->settings.lattice.step) break; // no other floor can be told from this one
     }
     return c.has_near_miss;
 }
@@ -87,12 +88,13 @@ bool bwi_ground_at(const bw_mesh *mesh, bw_vec3 position, double reach, bwi_loca
     if (fabs(x) > BWI_LATTICE_REACH || fabs(z) > BWI_LATTICE_REACH) return false;
     double limit = reach + lattice->step, gap = limit;
     bwi_point at = {bwi_round(x), bwi_round(z)};
-    if (find_floor(mesh, at, position, &gap, found) && gap > 0) {
-        // A point on a slanting wall may have been rounded to its outside.
-        bwi_point other = {at.x + (x > at.x) - (x < at.x), at.z + (z > at.z) - (z < at.z)};
-        find_floor(mesh, (bwi_point){other.x, at.z}, position, &gap, found);
-        find_floor(mesh, (bwi_point){at.x, other.z}, position, &gap, found);
-        find_floor(mesh, other, position, &gap, found);
+    // A point on a slanting wall may have been rounded to its outside, so after a near miss three more are tried.
+    bwi_point tried = at;
+    for (uint32_t next = 1;; next++) {
+        bool has_near_miss = find_floor(mesh, tried, position, &gap, found);
+        if ((next == 1 && !has_near_miss) || gap <= lattice->step || next == 4) break;
+        tried.x = next & 1 ? at.x + (x > at.x) - (x < at.x) : at.x;
+        tried.z = next & 2 ? at.z + (z > at.z) - (z < at.z) : at.z;
     }
     return gap < limit;
 }

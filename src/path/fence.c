@@ -1,33 +1,26 @@
 #include "path/fence.h"
 
-static bool is_border(const bw_mesh *mesh, const bwi_edge *edge) {
-    return edge->twin != BW_NONE && mesh->zones[edge->zone].tag != mesh->zones[mesh->edges[edge->twin].zone].tag;
-}
-
-static bool is_fenced(const bwi_search *search, uint32_t edge) {
-    const bw_mesh *mesh = search->mesh;
-    uint32_t twin = mesh->edges[edge].twin;
-    return bwi_is_wall(mesh, search->rules, edge, INFINITY) || bwi_is_wall(mesh, search->rules, twin, INFINITY);
-}
-
 void bwi_survey_vertex(bwi_search *search, uint32_t vertex) {
     const bw_mesh *mesh = search->mesh;
+    bool *is_closed = search->is_closed.items, is_post = false, has_border = false;
     uint32_t first = mesh->vertices[vertex].edge, edge = first;
-    bool is_post = false, has_border = false;
     do {
-        if (is_border(mesh, &mesh->edges[edge])) {
+        const bwi_edge *e = &mesh->edges[edge];
+        search->side_lengths.items[edge] = INFINITY;
+        if (e->twin != BW_NONE && mesh->zones[e->zone].tag == mesh->zones[mesh->edges[e->twin].zone].tag) {
+            is_closed[edge] = is_closed[e->twin] = false;
+        } else if (e->twin != BW_NONE) {
             has_border = true;
-            is_post = is_fenced(search, edge);
+            if (search->vertex_marks.items[mesh->edges[e->twin].vertex] <
+                search->mark) { // or else the rules have been asked
+                is_closed[edge] = !bwi_may_cross_border(mesh, search->rules, edge, INFINITY);
+                is_closed[e->twin] = !bwi_may_cross_border(mesh, search->rules, e->twin, INFINITY);
+            }
+            is_post |= is_closed[edge] | is_closed[e->twin];
         }
         edge = bwi_turn_left(mesh, edge);
-    } while (!is_post && edge != BW_NONE && edge != first);
-    search->vertex_marks.items[vertex] = has_border ? search->mark + is_post : BWI_NEVER_A_POST;
-    if (!is_post) return;
-    edge = first;
-    do {
-        search->side_lengths.items[edge] = INFINITY;
-        edge = bwi_turn_left(mesh, edge);
     } while (edge != BW_NONE && edge != first);
+    search->vertex_marks.items[vertex] = has_border ? search->mark + is_post : BWI_NEVER_A_POST;
 }
 
 bool bwi_reach_post(bwi_search *search, uint32_t side, bwi_point direction, double length) {

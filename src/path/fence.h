@@ -11,7 +11,10 @@
 
 // The next side of a post, if the rules let one turn there; otherwise BW_NONE.
 static inline uint32_t bwi_next_side(const bwi_search *search, uint32_t side, bool leftwards) {
-    return bwi_turn_under(search->mesh, search->rules, side, leftwards, INFINITY);
+    const bwi_edge *edges = search->mesh->edges;
+    uint32_t crossed = leftwards ? bwi_previous_edge(search->mesh, side) : side, twin = edges[crossed].twin;
+    if (twin == BW_NONE || search->is_closed.items[crossed]) return BW_NONE;
+    return leftwards ? twin : edges[twin].next;
 }
 
 // Marks the vertex as a post that no path has reached, or as none.

@@ -120,7 +120,7 @@ bool bwi_may_reach(const bw_query *query, bwi_place side);
 // If the path is still in progress after this, bw_advance_path finishes it; the trip is not needed for that.
 const bw_path *bwi_write_trip(bw_query *query, const bwi_trip *trip, bw_path_status status);
 // The same, only quicker, for a complete path of one route that is not to be laid.
-const bw_path *bwi_write_route(bw_query *query, const bwi_location ends[2], const bwi_route *route);
+const bw_path *bwi_write_route(bw_query *query, const bwi_location ends[2], const bwi_indices *corners, double steps);
 // The same for `pathing.points` and the surface's marks, once they are filled in.
 const bw_path *bwi_write_marks(bw_query *query);
 void bwi_lay_path(bw_query *query, uint32_t *work);

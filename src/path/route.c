@@ -100,7 +100,9 @@ static bwi_route_status try_shortest(bw_query *query, bwi_route *route) {
     return give_shortest(query->mesh, routing, length, route);
 }
 
-static void begin_search(bwi_routing *routing) {
+void bwi_route_search(bw_query *query) {
+    bwi_routing *routing = &query->routing;
+    routing->waypoints.count = 0;
     bwi_search *search = &routing->search;
     routing->is_searching = true;
     if (is_plain(&routing->terms)) {
@@ -155,8 +157,7 @@ bwi_route_status bwi_route_advance(bw_query *query, uint32_t *work, bwi_route *r
         --*work;
         bwi_route_status status = try_shortest(query, route);
         if (status != BWI_ROUTE_SEARCHING) return status;
-        routing->waypoints.count = 0;
-        begin_search(routing);
+        bwi_route_search(query);
     }
     return search_on(routing, work) ? read_search(routing, work, route) : BWI_ROUTE_SEARCHING;
 }

@@ -57,6 +57,8 @@ typedef struct bwi_route_options {
 // Begins a search between two places on one island. `options` may be NULL. A start on forbidden ground leaves it by a
 // short way, and no route enters such ground.
 void bwi_route_begin(bw_query *query, bwi_place start, bwi_place goal, const bwi_route_options *options);
+// Has the route that was begun go straight to the online search.
+void bwi_route_search(bw_query *query);
 
 // Searches on, taking what it does off `*work`, until that is 0 or the search ends. `route` is set once it is found,
 // and its `was_bounded` also when there is none.

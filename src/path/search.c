@@ -32,7 +32,7 @@ void bwi_search_release(bwi_search *search) {
                       search->targets.items,  search->links.items,        search->roots.items,
                       search->windows.items,  search->heap.items,         search->starts.items,
                       search->arrivals.items, search->vertex_marks.items, search->zone_marks.items,
-                      search->sides.items,    search->side_lengths.items};
+                      search->sides.items,    search->side_lengths.items, search->is_closed.items};
     for (size_t i = 0; i < BWI_COUNT_OF(blocks); i++) bwi_release(&search->allocator, blocks[i]);
 }
 
@@ -73,7 +73,8 @@ void bwi_search_rule(bwi_search *search, const bw_traversal *rules, bool adds_wa
     if (search->hooks.touch) search->failed |= !fit_marks(allocator, &search->zone_marks, search->zone_room);
     if (!adds_walls) return;
     search->failed |= !fit_marks(allocator, &search->vertex_marks, search->vertex_room) ||
-                      !BWI_RESERVE(allocator, &search->side_lengths, search->mesh->edge_count);
+                      !BWI_RESERVE(allocator, &search->side_lengths, search->mesh->edge_count) ||
+                      !BWI_RESERVE(allocator, &search->is_closed, search->mesh->edge_count);
 }
 
 void bwi_search_add_target(bwi_search *search, bwi_place place, uint32_t label) {

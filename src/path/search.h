@@ -87,7 +87,8 @@ typedef struct bwi_search {
     bwi_indices vertex_marks; // `mark` + 1 for a post (see fence.h), and `mark` for a vertex that is none
     uint64_t marked_revision; // of the mesh
     BWI_ARRAY(double) side_lengths;
-    bwi_indices sides; // for each root, the side from which it was seen; for a start, its number
+    BWI_ARRAY(bool) is_closed; // for both halves of each inner edge at a known post
+    bwi_indices sides;         // for each root, the side from which it was seen; for a start, its number
 } bwi_search;
 
 // Returns false when there is no memory. The search must be released either way.

@@ -88,7 +88,7 @@ static BWI_NOINLINE void open_corner(const step *s, const bwi_edge *leaving, dou
 BWI_INLINE bool leads_on(bwi_search *search, const bwi_edge *edge) {
     bool leads = search->is_aimed ? search->goal_order - edge->leads_first < edge->leads_count : edge->twin != BW_NONE;
     if (!IS_RULED || !leads || !search->adds_walls || !bwi_is_post(search, edge->vertex)) return leads;
-    return !bwi_is_wall(search->mesh, search->rules, number_of(search, edge), INFINITY);
+    return !search->is_closed.items[number_of(search, edge)];
 }
 
 // Returns false for a vertex that the rules and the area leave as it is.

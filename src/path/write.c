@@ -100,27 +100,29 @@ const bw_path *bwi_write_trip(bw_query *query, const bwi_trip *trip, bw_path_sta
     return publish(p, status, is_to_be_laid);
 }
 
-const bw_path *bwi_write_route(bw_query *query, const bwi_location ends[2], const bwi_route *route) {
+const bw_path *bwi_write_route(bw_query *query, const bwi_location ends[2], const bwi_indices *corners, double steps) {
     const bw_mesh *mesh = query->mesh;
     bwi_pathing *p = &query->pathing;
     bw_path *path = &p->path;
     path->status = BW_PATH_COMPLETE;
     path->is_exact = true;
-    path->cost = path->length = route->length * mesh->settings.lattice.step;
+    path->cost = path->length = steps * mesh->settings.lattice.step;
     if (!p->def.want_points) return path;
 
     p->points.count = 0;
-    if (!BWI_RESERVE(&query->def.allocator, &p->points, (size_t)route->waypoint_count + 2))
+    if (!BWI_RESERVE(&query->def.allocator, &p->points, (size_t)corners->count + 2))
         return bwi_path_out_of_memory(query);
     bw_vec3 *point = p->points.items;
     *point = ends[0].position;
     bwi_point before = ends[0].place.at;
     double length = 0;
-    for (uint32_t i = 0, count = route->waypoint_count; i < count; i++) {
-        const bwi_waypoint *w = &route->waypoints[i];
-        if (!bends_at(mesh, before, w, i + 1 < count ? w[1].at : ends[1].place.at)) continue;
-        before = w->at;
-        *++point = bwi_vertex_position(mesh, w->vertex);
+    for (uint32_t i = 0, count = corners->count; i < count; i++) {
+        uint32_t vertex = corners->items[i];
+        bwi_point at = mesh->vertices[vertex].at;
+        bwi_point after = i + 1 < count ? mesh->vertices[corners->items[i + 1]].at : ends[1].place.at;
+        if (!bends_at(mesh, before, &(bwi_waypoint){at, BW_NONE, vertex, BW_NONE}, after)) continue;
+        before = at;
+        *++point = bwi_vertex_position(mesh, vertex);
         length += bwi_plan_distance(point[-1], *point);
     }
     *++point = ends[1].position;

@@ -1,6 +1,6 @@
 #include "path/index/lookup.h"
 
-#include "base/compiler.h"
+#include "base/wide_baseline.h"
 #include "mesh/walk.h"
 
 #include <string.h>
@@ -28,50 +28,78 @@ void bwi_lookup_release(bwi_lookup *lookup, const bw_allocator *allocator) {
     bwi_release(allocator, lookup->hubs.items);
 }
 
-BWI_INLINE uint32_t rough_bearing(int32_t x, int32_t z) {
-    int32_t share = (int32_t)((float)x * 16384 / (fabsf((float)x) + fabsf((float)z) + 1e-9F)), is_below = -(z < 0);
-    return (uint32_t)(((16384 - share) ^ is_below) - is_below);
+// A number that is added to this is rounded, and shows in the low bits of the sum.
+#define INTEGER_MAKER 0x1.8p23F
+
+// For a cone in each lane: how far the point is past its right border, with the slack added. Returns those that hold
+// it.
+BWI_INLINE uint32_t test_cones(const bwi_index *index, const bwi_index_cone *cones, bwi_point at, uint32_t *into) {
+    const void *of_cones[WIDE_LANES], *of_corners[WIDE_LANES];
+    for (uint32_t lane = 0; lane < WIDE_LANES; lane++) {
+        of_cones[lane] = &cones[lane];
+        of_corners[lane] = &index->corners[cones[lane].wing / 2];
+    }
+    wide cone[8], corner[8];
+    wide_load_records(of_cones, cone);
+    wide_load_records(of_corners, corner);
+    wide x = wide_from_signed(wide_int_sub(wide_int_all((uint32_t)at.x), wide_bits(corner[0])));
+    wide z = wide_from_signed(wide_int_sub(wide_int_all((uint32_t)at.z), wide_bits(corner[1])));
+    wide size = wide_add(wide_add(wide_abs(x), wide_abs(z)), wide_all(1e-9F));
+    wide upper = wide_sub(wide_all(16384), wide_div(wide_mul(x, wide_all(16384)), size));
+    wide bearing = wide_from_bits(wide_int_or(wide_bits(upper), wide_int_and(wide_bits(z), wide_int_all(1U << 31))));
+    wide_int rounded = wide_bits(wide_add(bearing, wide_all(INTEGER_MAKER + BEARING_SLACK))),
+             bearings = wide_bits(cone[1]);
+    wide_int past = wide_int_and(wide_int_sub(rounded, bearings), wide_int_all(0xFFFF));
+    wide_int_store(into, past);
+    return wide_lanes(
+        wide_int_less(wide_int_sub(past, wide_int_all(2 * BEARING_SLACK + 1)), wide_int_high_half(bearings)));
 }
 
-// `into` is how far the point is past the cone's right border, with the slack added.
-BWI_INLINE bwi_sighting sight_corner(const bwi_index *index, bwi_index_cone cone, bwi_point offset, uint32_t into,
-                                     double scale) {
+BWI_INLINE bwi_sighting sight_corner(const bwi_index *index, bwi_index_cone cone, bwi_point at, uint32_t into) {
     const bwi_index_corner *corner = &index->corners[cone.wing / 2];
-    bool is_pole = corner->first_entry[0] == corner->first_entry[1];
-    bwi_sighting s = {.wing = cone.wing ^ !is_pole};
+    bwi_sighting s = {.wing = cone.wing ^ 1, .into = (uint16_t)into, .width = (uint16_t)(cone.bearings >> 16)};
     s.first_entry = corner->first_entry[s.wing & 1];
     BWI_PREFETCH(&index->entries[s.first_entry]);
-    uint32_t straight_on = cone.bearings + into + 0x8000 - 3 * BEARING_SLACK + 4 * BEARING_SLACK * (s.wing & 1);
-    uint32_t sweep = bwi_sweep(s.wing, corner->wall_bearings, straight_on) | is_pole * BWI_LARGEST_SWEEP;
-    s.last_sweep = BWI_MIN(sweep, BWI_LARGEST_SWEEP) << BWI_INDEX_BITS | BWI_INDEX_MASK;
-    s.distance = (uint32_t)(sqrt((double)bwi_dot(offset, offset)) * scale + 0.5);
-    s.into = (uint16_t)into;
-    s.width = (uint16_t)(cone.bearings >> 16);
+    // The sweep of going straight on, as bwi_sweep gives it, with twice the slack.
+    uint32_t past_wall = cone.bearings + into + 0x8000 - BEARING_SLACK - (corner->wall_bearings >> 16 * (s.wing & 1));
+    uint32_t away = ((s.wing & 1 ? past_wall : 0 - past_wall) + 2 * BEARING_SLACK) << 16;
+    s.last_sweep = BWI_MIN(away | BWI_INDEX_MASK, BWI_LARGEST_SWEEP << BWI_INDEX_BITS | BWI_INDEX_MASK);
+    if (BWI_UNLIKELY(corner->first_entry[0] == corner->first_entry[1])) { // a pole
+        s.wing = cone.wing;
+        s.last_sweep = BWI_LARGEST_SWEEP << BWI_INDEX_BITS | BWI_INDEX_MASK;
+    }
+    bwi_point offset = bwi_minus(at, corner->at);
+    s.squared_distance = bwi_dot(offset, offset);
     return s;
 }
 
-// Lists the corners of those cones that hold the point. The work is in separate loops without branches, so that
-// compilers put the divisions in vector instructions.
-static uint32_t filter_cones(const bwi_index *index, const bwi_index_cone *cones, uint32_t count, bwi_point at,
+// For each mask of up to four lanes: their numbers, and then their count.
+static const uint8_t lanes_in_mask[16][8] = {{0, 0, 0, 0, 0}, {0, 0, 0, 0, 1}, {1, 0, 0, 0, 1}, {0, 1, 0, 0, 2},
+                                             {2, 0, 0, 0, 1}, {0, 2, 0, 0, 2}, {1, 2, 0, 0, 2}, {0, 1, 2, 0, 3},
+                                             {3, 0, 0, 0, 1}, {0, 3, 0, 0, 2}, {1, 3, 0, 0, 2}, {0, 1, 3, 0, 3},
+                                             {2, 3, 0, 0, 2}, {0, 2, 3, 0, 3}, {1, 2, 3, 0, 3}, {0, 1, 2, 3, 4}};
+
+// Lists the corners of those cones that hold the point. The last vector takes in some that follow them.
+static uint32_t filter_cones(const bwi_index *index, uint32_t first, uint32_t count, bwi_point at,
                              bwi_sighting *found) {
-    bwi_point roots[CONES_AT_ONCE];
-    uint32_t into[CONES_AT_ONCE], holds[CONES_AT_ONCE], held = 0;
-    uint8_t holding[CONES_AT_ONCE] = {0};
-    for (uint32_t c = 0; c < count; c++) roots[c] = index->corners[cones[c].wing / 2].at;
-    for (uint32_t c = 0; c < count; c++) {
-        into[c] = (rough_bearing(at.x - roots[c].x, at.z - roots[c].z) - cones[c].bearings + BEARING_SLACK) & 0xFFFF;
-        holds[c] = into[c] <= (cones[c].bearings >> 16) + 2 * BEARING_SLACK;
+    const bwi_index_cone *cones = index->cones + first;
+    bwi_index_cone padded[CONES_AT_ONCE + 3]; // a record is as long as four cones
+    if (BWI_UNLIKELY(first + count + WIDE_LANES > index->sizes.cone_count)) {
+        cones = memcpy(memset(padded, 0, sizeof padded), cones, count * sizeof *cones);
     }
-    for (uint32_t c = 0; c < count; c++) {
-        holding[held] = (uint8_t)c;
-        held += holds[c];
+    uint32_t into[CONES_AT_ONCE];
+    uint8_t holding[CONES_AT_ONCE + 4];
+    size_t held = 0;
+    for (uint32_t c = 0; c < count; c += WIDE_LANES) {
+        uint32_t lanes = test_cones(index, cones + c, at, into + c), four;
+        memcpy(&four, lanes_in_mask[lanes], sizeof four);
+        four += c * 0x01010101U;
+        memcpy(holding + held, &four, sizeof four);
+        held += lanes_in_mask[lanes][4];
     }
-    double scale = 1 / index->unit;
-    for (uint32_t i = 0; i < held; i++) {
-        uint32_t c = holding[i];
-        found[i] = sight_corner(index, cones[c], bwi_minus(at, roots[c]), into[c], scale);
-    }
-    return held;
+    uint32_t i = 0;
+    for (; i < held && holding[i] < count; i++) found[i] = sight_corner(index, cones[holding[i]], at, into[holding[i]]);
+    return i;
 }
 
 static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *allocator, bwi_place place,
@@ -86,7 +114,7 @@ static bwi_route_status list_sightings(const bw_mesh *mesh, const bw_allocator *
         if (!BWI_RESERVE(allocator, seen, (size_t)seen->count + end - zone->first_cone + 1)) return BWI_ROUTE_NO_MEMORY;
         for (uint32_t c = zone->first_cone; c < end; c += CONES_AT_ONCE) {
             uint32_t count = BWI_MIN(CONES_AT_ONCE, end - c);
-            seen->count += filter_cones(index, index->cones + c, count, place.at, seen->items + seen->count);
+            seen->count += filter_cones(index, c, count, place.at, seen->items + seen->count);
         }
     }
     return seen->count <= BWI_INDEX_MASK ? BWI_ROUTE_FOUND : BWI_ROUTE_NONE;
@@ -106,10 +134,16 @@ static uint64_t begin_round(bwi_lookup *lookup) {
     return (uint64_t)--lookup->round << ROUND_SHIFT;
 }
 
+// The sighting's distance, in its place in a hub's record.
+BWI_INLINE uint64_t record_of(bwi_sighting s, double per_step) {
+    return (uint64_t)(uint32_t)(sqrt((double)s.squared_distance) * per_step + 0.5) << BWI_INDEX_BITS;
+}
+
 static void spread_labels(const bwi_index *index, const bwi_sightings *seen, uint64_t *hubs, uint64_t round) {
+    double per_step = 1 / index->unit;
     for (uint32_t i = 0; i < seen->count; i++) {
         bwi_sighting s = seen->items[i];
-        uint64_t base = round | (uint64_t)s.distance << BWI_INDEX_BITS | i;
+        uint64_t base = round | record_of(s, per_step) | i;
         const bwi_index_entry *entry = &index->entries[s.first_entry];
         do {
             uint64_t *hub = &hubs[entry->hub_and_sweep & BWI_INDEX_MASK];
@@ -130,6 +164,7 @@ static bwi_meeting join(const bwi_index *index, bwi_lookup *lookup) {
     int first = lookup->ends[1].count < lookup->ends[0].count;
     spread_labels(index, &lookup->ends[first], hubs, round);
     const bwi_sightings *seen = &lookup->ends[1 - first];
+    double per_step = 1 / index->unit;
     uint64_t best = UINT64_MAX;
     uint32_t best_sighting = 0;
     for (uint32_t i = 0; i < seen->count; i++) {
@@ -140,7 +175,7 @@ static bwi_meeting join(const bwi_index *index, bwi_lookup *lookup) {
             uint64_t record = record_through(hubs, entry);
             least = BWI_MIN(least, record);
         } while ((++entry)->hub_and_sweep <= s.last_sweep);
-        least += (uint64_t)s.distance << BWI_INDEX_BITS;
+        least += record_of(s, per_step);
         best_sighting = least < best ? i : best_sighting;
         best = BWI_MIN(best, least);
     }
@@ -148,7 +183,7 @@ static bwi_meeting join(const bwi_index *index, bwi_lookup *lookup) {
     if ((best - round) >> ROUND_SHIFT) return (bwi_meeting){.hub = BW_NONE};
     bwi_sighting s = seen->items[best_sighting];
     const bwi_index_entry *entry = &index->entries[s.first_entry];
-    while (record_through(hubs, entry) + ((uint64_t)s.distance << BWI_INDEX_BITS) != best) entry++;
+    for (uint64_t record = best - record_of(s, per_step); record_through(hubs, entry) != record;) entry++;
     bwi_meeting m = {(best - round) >> BWI_INDEX_BITS, entry->hub_and_sweep & BWI_INDEX_MASK, {0, 0}};
     m.sightings[first] = best & BWI_INDEX_MASK;
     m.sightings[1 - first] = best_sighting;
@@ -158,7 +193,7 @@ static bwi_meeting join(const bwi_index *index, bwi_lookup *lookup) {
 // Whether the corner is really in sight. If not, it is struck off.
 static bool confirm(const bw_mesh *mesh, bwi_place end, bwi_sightings *seen, uint32_t number) {
     bwi_sighting s = seen->items[number];
-    if (s.into > 2 * BEARING_SLACK && s.into < s.width && s.distance > 0) return true;
+    if (s.into > 2 * BEARING_SLACK && s.into < s.width && s.squared_distance > 0) return true;
     const bwi_vertex *corner = &mesh->vertices[s.wing / 2];
     if (bwi_walk_arrives(mesh, bwi_walk_begin(end, corner->at), mesh->edges[corner->edge].zone)) return true;
     seen->items[number] = seen->items[--seen->count];
@@ -233,7 +268,9 @@ bwi_route_status bwi_look_up(const bw_mesh *mesh, const bw_allocator *allocator,
         const bwi_index_zone *zone = &index->zones[ends[i].zone];
         for (uint32_t c = zone->first_cone; c < zone->first_pocket_cone; c += 8) BWI_PREFETCH(&index->cones[c]);
     }
-    if (bwi_walk_arrives(mesh, bwi_walk_begin(ends[0], ends[1].at), ends[1].zone)) {
+    bwi_walk walk = bwi_walk_begin(ends[0], ends[1].at);
+    while (bwi_walk_on(mesh, &walk)) continue;
+    if (walk.wall == BW_NONE && (walk.zone == ends[1].zone || bwi_walk_arrives(mesh, walk, ends[1].zone))) {
         *length = bwi_distance(ends[0].at, ends[1].at);
         return BWI_ROUTE_FOUND;
     }
@@ -265,9 +302,10 @@ bwi_route_status bwi_find_label(const bw_mesh *mesh, const bw_allocator *allocat
     for (uint32_t i = seen->count; i-- > 0;) confirm(mesh, place, seen, i);
     uint64_t *hubs = lookup->hubs.items, round = begin_round(lookup), earlier = round + (1ULL << ROUND_SHIFT);
     bwi_label_entry *found = label->items;
+    double per_step = 1 / index->unit;
     for (uint32_t i = 0; i < seen->count; i++) {
         bwi_sighting s = seen->items[i];
-        uint64_t base = round | (uint64_t)s.distance << BWI_INDEX_BITS | i;
+        uint64_t base = round | record_of(s, per_step) | i;
         const bwi_index_entry *entry = &index->entries[s.first_entry];
         do {
             uint32_t hub = found->hub = entry->hub_and_sweep & BWI_INDEX_MASK;

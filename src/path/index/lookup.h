@@ -7,9 +7,9 @@
 
 // A corner that an end of the path sees.
 typedef struct bwi_sighting {
-    uint32_t wing;       // by which a path from that end leaves it
-    uint32_t distance;   // from that end, in the index's units
-    uint32_t last_sweep; // in the place that it has in an entry, with all lower bits set
+    int64_t squared_distance; // from that end, in steps. The root is slow, and is taken where nothing waits for it.
+    uint32_t wing;            // by which a path from that end leaves it
+    uint32_t last_sweep;      // in the place that it has in an entry, with all lower bits set
     uint32_t first_entry;
     uint16_t into, width; // of its cone. Near a border only a walk can tell whether it is really in sight.
 } bwi_sighting;

@@ -1,16 +1,7 @@
 #include "path/weighted/waves.h"
 
 #include "base/cpu.h"
-
-#if BWI_X64
-#include "base/wide_sse2.h"
-#elif BWI_NEON
-#include "base/wide_neon.h"
-#elif BWI_SIMD128
-#include "base/wide_simd128.h"
-#else
-#include "base/wide_scalar.h"
-#endif
+#include "base/wide_baseline.h"
 
 #include "path/weighted/spread.h"
 
