@@ -2,10 +2,8 @@
 //
 //     bench_costs NAME MESH STARTS
 #include "../tests/support/steiner.h"
-#include "support/detour_mesh.h"
+#include "support/detour_paths.h"
 #include "support/harness.h"
-
-#include <DetourNavMeshQuery.h>
 
 #include <algorithm>
 #include <cmath>
@@ -89,29 +87,11 @@ dtQueryFilter filter_for(const tariff &rules) {
 }
 
 Finder detour_finder(const bw_mesh *source, const tariff &rules) {
-    const std::shared_ptr<dtNavMesh> mesh = bench::to_detour(source);
-    const int polygons = std::as_const(*mesh).getTile(0)->header->polyCount;
-    const std::shared_ptr<dtNavMeshQuery> query(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
-    if (dtStatusFailed(query->init(mesh.get(), polygons + 1))) bench::fail("Detour has no query");
-    std::vector<dtPolyRef> corridor(static_cast<size_t>(polygons));
-    std::vector<float> floats(3 * corridor.size() + 6);
-    return [mesh, query, polygons, corridor, floats, filter = filter_for(rules)](const Pair &pair,
-                                                                                 std::vector<bw_vec3> &points) mutable {
-        const float extents[] = {0.1F, 2, 0.1F};
-        float ends[2][3];
-        dtPolyRef refs[2] = {};
-        for (int i = 0; i < 2; i++) {
-            const bw_vec3 end = i == 0 ? pair.start.position : pair.goal.position;
-            const float at[] = {static_cast<float>(end.x), static_cast<float>(end.y), static_cast<float>(end.z)};
-            query->findNearestPoly(at, extents, &filter, &refs[i], ends[i]);
-        }
-        int count = 0, point_count = 0;
+    const auto detour = std::make_shared<bench::DetourPaths>(source, filter_for(rules));
+    return [detour](const Pair &pair, std::vector<bw_vec3> &points) {
+        const std::span<const float> found = detour->find(pair.start.position, pair.goal.position);
         points.clear();
-        query->findPath(refs[0], refs[1], ends[0], ends[1], &filter, corridor.data(), &count, polygons);
-        if (count == 0 || corridor[static_cast<size_t>(count - 1)] != refs[1]) return;
-        query->findStraightPath(ends[0], ends[1], corridor.data(), count, floats.data(), nullptr, nullptr, &point_count,
-                                polygons + 2);
-        for (const float *p = floats.data(); point_count-- > 0; p += 3) points.push_back({p[0], p[1], p[2]});
+        for (size_t i = 0; i < found.size(); i += 3) points.push_back({found[i], found[i + 1], found[i + 2]});
     };
 }
 

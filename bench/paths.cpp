@@ -4,11 +4,9 @@
 //     bench_paths NAME links MESH SCEN COUNT SPAN
 //     bench_paths NAME crates MESH SCEN COUNT
 //     bench_paths NAME level LEVEL SCALE PAIRS
-#include "support/detour_mesh.h"
+#include "support/detour_paths.h"
 #include "support/harness.h"
 #include "support/path_workload.h"
-
-#include <DetourNavMeshQuery.h>
 
 #include <algorithm>
 #include <cmath>
@@ -28,33 +26,8 @@ struct Engine {
 };
 
 Finder detour_finder(const bw_mesh *source) {
-    const std::shared_ptr<dtNavMesh> mesh = bench::to_detour(source);
-    const int polygons = std::as_const(*mesh).getTile(0)->header->polyCount;
-    const std::shared_ptr<dtNavMeshQuery> query(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
-    if (dtStatusFailed(query->init(mesh.get(), polygons + 1))) bench::fail("Detour has no query");
-    const auto reach = static_cast<float>(std::max(bw_mesh_get_info(source)->agent_height, 2.0));
-    std::vector<dtPolyRef> corridor(static_cast<size_t>(polygons));
-    std::vector<float> points(3 * corridor.size() + 6);
-    return [mesh, query, polygons, reach, corridor, points](bw_vec3 start, bw_vec3 goal) mutable {
-        const dtQueryFilter filter;
-        const float extents[] = {reach / 20, reach, reach / 20}; // the ends are over the mesh, so a narrow box will do
-        float ends[2][3];
-        dtPolyRef refs[2] = {};
-        for (int i = 0; i < 2; i++) {
-            const bw_vec3 end = i == 0 ? start : goal;
-            const float at[] = {static_cast<float>(end.x), static_cast<float>(end.y), static_cast<float>(end.z)};
-            query->findNearestPoly(at, extents, &filter, &refs[i], ends[i]);
-        }
-        int count = 0, point_count = 0;
-        query->findPath(refs[0], refs[1], ends[0], ends[1], &filter, corridor.data(), &count, polygons);
-        if (count == 0 || corridor[static_cast<size_t>(count - 1)] != refs[1]) return HUGE_VAL;
-        query->findStraightPath(ends[0], ends[1], corridor.data(), count, points.data(), nullptr, nullptr, &point_count,
-                                polygons + 2);
-        double length = 0;
-        for (const float *p = points.data(); point_count-- > 1; p += 3) {
-            length += std::sqrt((p[3] - p[0]) * (p[3] - p[0]) + (p[5] - p[2]) * (p[5] - p[2]));
-        }
-        return length;
+    return [detour = std::make_shared<bench::DetourPaths>(source)](bw_vec3 start, bw_vec3 goal) {
+        return bench::length_of(detour->find(start, goal));
     };
 }
 

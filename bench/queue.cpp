@@ -2,11 +2,9 @@
 //
 //     bench_queue NAME scenario MESH SCEN
 //     bench_queue NAME level LEVEL SCALE PAIRS
-#include "support/detour_mesh.h"
+#include "support/detour_paths.h"
 #include "support/harness.h"
 #include "support/path_workload.h"
-
-#include <DetourNavMeshQuery.h>
 
 #include <algorithm>
 #include <chrono>
@@ -84,60 +82,23 @@ class BywayQueue {
 // Detour has no budgets of time, so this is the loop that its users write round the sliced search.
 class DetourQueue {
   public:
-    DetourQueue(const bw_mesh *source, Dealer &deals)
-        : dealer(deals), mesh(bench::to_detour(source)), query(dtAllocNavMeshQuery(), dtFreeNavMeshQuery),
-          polygons(std::as_const(*mesh).getTile(0)->header->polyCount), corridor(static_cast<size_t>(polygons)),
-          points(3 * corridor.size() + 6),
-          reach(static_cast<float>(std::max(bw_mesh_get_info(source)->agent_height, 2.0))) {
-        if (dtStatusFailed(query->init(mesh.get(), polygons + 1))) bench::fail("Detour has no query");
-    }
+    DetourQueue(const bw_mesh *source, Dealer &deals) : dealer(deals), detour(source) {}
 
     void update() {
         const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(budget);
         do {
-            if (!is_searching) begin();
-            is_searching = dtStatusInProgress(query->updateSlicedFindPath(nodes_between_clocks, nullptr));
-            if (!is_searching) dealer.judge(dealer.query(dealer.answered), finish(), 1e-4);
+            const size_t number = dealer.query(dealer.answered);
+            if (!is_searching) detour.begin(dealer.workload.starts[number], dealer.workload.goals[number]);
+            is_searching = detour.advance(nodes_between_clocks);
+            if (!is_searching) dealer.judge(number, bench::length_of(detour.finish()), 1e-4);
         } while (std::chrono::steady_clock::now() < deadline);
     }
 
   private:
     static constexpr int nodes_between_clocks = 128;
 
-    void begin() {
-        const size_t number = dealer.query(dealer.answered);
-        const float extents[] = {reach / 20, reach, reach / 20};
-        for (int i = 0; i < 2; i++) {
-            const bw_vec3 end = i == 0 ? dealer.workload.starts[number] : dealer.workload.goals[number];
-            const float at[] = {static_cast<float>(end.x), static_cast<float>(end.y), static_cast<float>(end.z)};
-            query->findNearestPoly(at, extents, &filter, &refs[i], ends[i]);
-        }
-        query->initSlicedFindPath(refs[0], refs[1], ends[0], ends[1], &filter);
-    }
-
-    double finish() {
-        int count = 0, point_count = 0;
-        query->finalizeSlicedFindPath(corridor.data(), &count, polygons);
-        if (count == 0 || corridor[static_cast<size_t>(count - 1)] != refs[1]) return HUGE_VAL;
-        query->findStraightPath(ends[0], ends[1], corridor.data(), count, points.data(), nullptr, nullptr, &point_count,
-                                polygons + 2);
-        double length = 0;
-        for (const float *p = points.data(); point_count-- > 1; p += 3) {
-            length += std::sqrt((p[3] - p[0]) * (p[3] - p[0]) + (p[5] - p[2]) * (p[5] - p[2]));
-        }
-        return length;
-    }
-
     Dealer &dealer;
-    std::shared_ptr<dtNavMesh> mesh;
-    std::shared_ptr<dtNavMeshQuery> query;
-    int polygons;
-    std::vector<dtPolyRef> corridor;
-    std::vector<float> points;
-    float reach;
-    dtQueryFilter filter;
-    float ends[2][3] = {};
-    dtPolyRef refs[2] = {};
+    bench::DetourPaths detour;
     bool is_searching = false;
 };
 
