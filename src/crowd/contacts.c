@@ -81,15 +81,32 @@ static bool correct_seat(sweep *s, uint32_t seat) {
     return velocity.x != before.x || velocity.z != before.z;
 }
 
+// Lists the seats that are due: first each run of eight that has any, and then those. It needs no branches, which would
+// often be mispredicted.
+static uint32_t list_due(const atomic_uchar *due, uint32_t begin, uint32_t end, uint32_t seats[SWEEP_BLOCK]) {
+    uint32_t runs[SWEEP_BLOCK / 8], run_count = 0, count = 0;
+    for (uint32_t seat = begin; seat < end; seat += 8) {
+        uint64_t eight;
+        memcpy(&eight, due + seat, sizeof eight);
+        runs[run_count] = seat;
+        run_count += eight != 0;
+    }
+    for (uint32_t i = 0; i < run_count; i++) {
+        uint8_t eight[8];
+        memcpy(eight, due + runs[i], sizeof eight);
+        for (uint32_t k = 0; k < 8; k++) {
+            seats[count] = runs[i] + k;
+            count += eight[k];
+        }
+    }
+    return count;
+}
+
 static bool sweep_block(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     sweep *s = context;
     bool goes_on = false;
-    uint32_t seats[SWEEP_BLOCK] = {0}, count = 0; // listed without a branch, which would often be mispredicted
-    for (uint32_t seat = begin; seat < end; seat++) {
-        seats[count] = seat;
-        count += atomic_load_explicit(&s->due[seat], memory_order_relaxed);
-    }
+    uint32_t seats[SWEEP_BLOCK], count = list_due(s->due, begin, end, seats);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t seat = seats[i];
         atomic_store_explicit(&s->due[seat], 0, memory_order_relaxed);
@@ -105,12 +122,14 @@ static bool mark_block(void *context, uint32_t begin, uint32_t end, uint32_t wor
     (void)worker;
     bwi_field *field = context;
     memcpy(field->spare_velocities + begin, field->velocities + begin, (end - begin) * sizeof(bwi_vec));
+    uint8_t due[SWEEP_BLOCK] = {0};
     for (uint32_t seat = begin; seat < end; seat++) {
         uint32_t count = field->near[seat / BWI_TILE].touch_counts[seat % BWI_TILE];
-        bool is_due = (count | (field->bodies[seat].flags & BWI_WALLED)) != 0;
-        atomic_store_explicit(&field->due[0][seat], is_due, memory_order_relaxed);
-        atomic_store_explicit(&field->due[1][seat], 0, memory_order_relaxed);
+        due[seat - begin] = (count | (field->bodies[seat].flags & BWI_WALLED)) != 0;
     }
+    size_t size = (end - begin + 7) / 8 * 8; // the arrays end with a whole cache line
+    memcpy(field->due[0] + begin, due, size);
+    memset(field->due[1] + begin, 0, size);
     return true;
 }
 

@@ -37,6 +37,7 @@ enum {
     BWI_YIELDING = 16,  // it is giving way
     BWI_INSISTING = 32, // it asks even those beside it, and those who go its way, to step back
     BWI_URGENT = 64,    // it is getting out of an obstacle, or out of the way of one
+    BWI_HOSTED = 128,   // it keeps its velocity, whatever it is asked
 };
 
 // The rest of the flags are the upper bits of a float from 0 to 1: how wary it is of an oncoming stream.
@@ -102,18 +103,19 @@ typedef struct bwi_stance {
 
 typedef struct bwi_intent {
     bwi_body body;
-    bwi_outlook outlook;
-    bwi_request request;
     bwi_stance stance;
     bwi_vec own_wish; // before any giving way
     float wall_time;  // how far ahead its walls were judged
     uint32_t seat;
+    bwi_outlook outlook; // avoidance needs only the cache line that begins here
+    bwi_request request;
 } bwi_intent;
 
 // What giving way and contacts need of an agent, beside its body.
 typedef struct bwi_plea {
     bwi_stance stance;
-    bwi_vec direction; // of its wish; zero if that is too faint to ask for
+    bwi_vec direction; // of its wish; zero unless it asks, and that is strong enough to ask for
+    bwi_vec own_wish;
     float speed, top_speed;
 } bwi_plea;
 
@@ -147,7 +149,7 @@ typedef struct bwi_seat {
 // The nearest neighbours of BWI_TILE seats, nearest first.
 typedef struct bwi_near_tile {
     uint32_t touch_counts[BWI_TILE]; // how many may be touched in this step
-    uint32_t ask_counts[BWI_TILE];   // how many may ask, be asked, or overlap
+    uint64_t meetings[2];            // a bit for each of `seats` that may ask, be asked, or overlap
     uint32_t seats[BWI_MOST_NEAR][BWI_TILE];
 } bwi_near_tile;
 
@@ -177,9 +179,10 @@ typedef struct bwi_field {
     atomic_uchar *due[2]; // whether an even or an odd sweep of contacts has to look at it
     uint32_t seat_count;
 
-    // Row r has the seats from row_starts[r] up to row_starts[r + 1], in order of x >> column_shift.
-    uint32_t *row_starts, *column_starts;
-    uint32_t row_count, column_shift;
+    // The seats of a row are in order of their columns, x >> column_shift. A row is split into cells, x >> cell_shift,
+    // which are as narrow as the columns unless that would make too many.
+    uint32_t *cell_starts, *column_starts;
+    uint32_t row_count, cells_in_row, column_shift, cell_shift;
     double rows_per_quantum;
     float quantum; // a power of two
 
@@ -188,28 +191,53 @@ typedef struct bwi_field {
     bool is_mixed; // floors, layers or sizes have a say in who is a neighbour
 } bwi_field;
 
-// There are at most this many rows, and columns, for each agent.
+// There are at most this many cells, and columns, for each agent.
 #define BWI_CELLS_PER_AGENT 2
+
+// Coordinates in quanta stay under this, so that any difference fits 32 bits.
+#define BWI_MOST_QUANTA (1 << 30)
 
 // Sorts the stands of `slot_count` slots into seats, and copies each intent's body there.
 void bwi_seat_agents(bwi_field *field, uint32_t slot_count, const bwi_extremes *extremes, const bw_tasks *tasks);
 
 // A box in quanta. It may reach past the agents.
 typedef struct bwi_seat_box {
-    double low_x, low_z, high_x, high_z;
+    int32_t low_x, low_z, high_x, high_z;
 } bwi_seat_box;
+
+// The whole rows and columns that a box touches.
+typedef struct bwi_window {
+    uint32_t first_row, last_row;
+    int32_t low_x, high_x;
+} bwi_window;
 
 typedef struct bwi_seat_range {
     uint32_t begin, end;
 } bwi_seat_range;
 
-static inline uint32_t bwi_row_at(const bwi_field *field, double z) {
-    double row = BWI_MAX(z * field->rows_per_quantum, 0.0), last = field->row_count - 1;
+// `z` must not be negative.
+static inline uint32_t bwi_row_at(const bwi_field *field, int32_t z) {
+    int32_t row = (int32_t)(z * field->rows_per_quantum), last = (int32_t)field->row_count - 1;
     return (uint32_t)BWI_MIN(row, last);
 }
 
-// The seats of one row in the columns that the window touches.
-bwi_seat_range bwi_row_seats(const bwi_field *field, uint32_t row, const bwi_seat_box *window);
+// The box must hold a seat.
+static inline bwi_window bwi_window_of(const bwi_field *field, bwi_seat_box box) {
+    int32_t within_column = (int32_t)((1U << field->column_shift) - 1);
+    int32_t last_x = (int32_t)((field->cells_in_row << field->cell_shift) - 1);
+    return (bwi_window){bwi_row_at(field, BWI_MAX(box.low_z, 0)), bwi_row_at(field, box.high_z),
+                        BWI_MAX(box.low_x, 0) & ~within_column, BWI_MIN(box.high_x | within_column, last_x)};
+}
+
+// Drops the seats of a row that are in no column of the window.
+bwi_seat_range bwi_narrow_seats(const bwi_field *field, bwi_seat_range range, const bwi_window *window);
+
+static inline bwi_seat_range bwi_row_seats(const bwi_field *field, uint32_t row, const bwi_window *window) {
+    const uint32_t *starts = field->cell_starts + (size_t)row * field->cells_in_row;
+    bwi_seat_range range = {starts[window->low_x >> field->cell_shift],
+                            starts[(window->high_x >> field->cell_shift) + 1]};
+    return field->cell_shift == field->column_shift ? range : bwi_narrow_seats(field, range, window);
+}
 
 static inline bwi_vec bwi_body_offset(const bwi_field *field, const bwi_body *from, const bwi_body *to) {
     return (bwi_vec){(float)(to->x - from->x) * field->quantum, (float)(to->z - from->z) * field->quantum};

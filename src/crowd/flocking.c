@@ -215,10 +215,11 @@ static void add_to_radar(radar *r, const bwi_agent *member, const bwi_agent *oth
 static radar scan_radar(const bw_crowd *crowd, const bwi_agent *member, uint32_t seat, double range) {
     const bwi_field *field = &crowd->field;
     const bwi_seat *at = &field->seats[seat];
-    double reach = range / field->quantum + 1;
-    bwi_seat_box window = {at->x - reach, at->z - reach, at->x + reach, at->z + reach};
+    int32_t reach = (int32_t)BWI_MIN(range / field->quantum + 2, BWI_MOST_QUANTA);
+    bwi_window window =
+        bwi_window_of(field, (bwi_seat_box){at->x - reach, at->z - reach, at->x + reach, at->z + reach});
     radar r = {.partner = BW_NONE, .gain = 0.1 * member->def->radius * member->def->radius};
-    for (uint32_t row = bwi_row_at(field, window.low_z); row <= bwi_row_at(field, window.high_z); row++) {
+    for (uint32_t row = window.first_row; row <= window.last_row; row++) {
         bwi_seat_range seats = bwi_row_seats(field, row, &window);
         for (uint32_t i = seats.begin; i < seats.end; i++) {
             const bwi_agent *other = &crowd->world.agents.items[field->seats[i].slot];

@@ -130,7 +130,7 @@ static void move(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
 // Results lie in order of seats, which is no order of slots.
 static void fetch_results(const bwi_field *field, uint32_t slot) {
     BWI_PREFETCH(&field->velocities[field->intents[slot].seat]);
-    BWI_PREFETCH(&field->outcomes[field->intents[slot].seat]);
+    if (!field->is_plain) BWI_PREFETCH(&field->outcomes[field->intents[slot].seat]);
 }
 
 bool bwi_move_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

@@ -22,7 +22,7 @@ static size_t carve_arrays(bw_crowd *crowd, char *block, size_t count) {
     field->floors = carve(block, &used, count, sizeof *field->floors);
     field->pleas = carve(block, &used, count, sizeof *field->pleas);
     field->outcomes = carve(block, &used, count, sizeof *field->outcomes);
-    field->row_starts = carve(block, &used, cell_count, sizeof *field->row_starts);
+    field->cell_starts = carve(block, &used, cell_count, sizeof *field->cell_starts);
 
     // The next three groups are never in use at once.
     size_t between_walks = used, until_seated = used;

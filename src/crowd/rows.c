@@ -1,12 +1,10 @@
-// Sorts the agents into rows, by two counting sorts. The cost follows the number of agents, not the area they cover.
+// Sorts the agents into rows, by one or two counting sorts. The cost follows the number of agents, not the area they
+// cover.
 #include "crowd/field.h"
 
 #include "base/tasks.h"
 
 #include <string.h>
-
-// Coordinates in quanta stay under this, so that any difference fits 32 bits.
-#define MOST_QUANTA 1073741824.0
 
 // Rows suit the search when they are about as high as the tenth neighbour is far.
 static double row_height(const bwi_extremes *extremes) {
@@ -19,7 +17,7 @@ static double row_height(const bwi_extremes *extremes) {
 static uint32_t lay_out(bwi_field *field, const bwi_extremes *extremes) {
     double width = extremes->high_x - extremes->low_x, depth = extremes->high_z - extremes->low_z;
     double extent = BWI_MAX(width, depth) + extremes->largest_radius, quantum = 0x1p-40;
-    while (extent >= MOST_QUANTA * quantum) quantum *= 2;
+    while (extent >= BWI_MOST_QUANTA * quantum) quantum *= 2;
     field->quantum = (float)quantum;
 
     double most_cells = (double)extremes->count * BWI_CELLS_PER_AGENT - 1, wanted = row_height(extremes);
@@ -30,7 +28,13 @@ static uint32_t lay_out(bwi_field *field, const bwi_extremes *extremes) {
     double least_width = BWI_MAX(wanted / 8, width / most_cells) / quantum;
     field->column_shift = 0;
     while (field->column_shift < 30 && (double)(1U << field->column_shift) < least_width) field->column_shift++;
-    return ((uint32_t)(width / quantum) >> field->column_shift) + 1;
+
+    uint32_t last_x = (uint32_t)(width / quantum),
+             most_in_row = extremes->count * BWI_CELLS_PER_AGENT / field->row_count;
+    field->cell_shift = field->column_shift;
+    while (last_x >> field->cell_shift >= most_in_row) field->cell_shift++;
+    field->cells_in_row = (last_x >> field->cell_shift) + 1;
+    return (last_x >> field->column_shift) + 1;
 }
 
 // Turns counts into starts, moved up by one place: handing out the seats then leaves each at its own.
@@ -45,10 +49,9 @@ static void sum_counts(uint32_t *starts, uint32_t count) {
 
 static void write_plea(bwi_field *field, uint32_t seat, const bwi_intent *intent) {
     float speed = bwi_vec_length(intent->request.wish);
-    float scale = speed > 0.02F * intent->request.speed ? 1 / speed : 0;
-    field->pleas[seat] =
-        (bwi_plea){intent->stance, bwi_vec_times(intent->request.wish, scale), speed, intent->request.speed};
-    field->outcomes[seat].findings = 0;
+    bool asks = (speed > 0.02F * intent->request.speed) & ((intent->body.flags & BWI_ASKING) != 0);
+    bwi_vec direction = bwi_vec_times(intent->request.wish, (float)asks / (speed + 1e-30F));
+    field->pleas[seat] = (bwi_plea){intent->stance, direction, intent->own_wish, speed, intent->request.speed};
     atomic_store_explicit(&field->outcomes[seat].poked, false, memory_order_relaxed);
 }
 
@@ -58,7 +61,7 @@ static bool copy_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
     for (uint32_t seat = begin; seat < end; seat++) {
         const bwi_intent *soon = bwi_intent_at(field, BWI_MIN(seat + 16, field->seat_count - 1));
         BWI_PREFETCH(&soon->body);
-        BWI_PREFETCH(&soon->request);
+        BWI_PREFETCH(&soon->outlook);
         bwi_intent *intent = bwi_intent_at(field, seat);
         intent->seat = seat;
         field->bodies[seat] = intent->body;
@@ -71,45 +74,56 @@ static bool copy_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
     return true;
 }
 
-void bwi_seat_agents(bwi_field *field, uint32_t slot_count, const bwi_extremes *extremes, const bw_tasks *tasks) {
-    uint32_t count = field->seat_count = extremes->count;
-    if (count == 0) return;
-    field->largest_radius = extremes->largest_radius;
-    field->is_mixed = !extremes->common_layers || extremes->high_y - extremes->low_y > extremes->least_half_height ||
-                      (!field->is_plain && extremes->least_radius < extremes->largest_radius);
+static uint32_t cell_of(const bwi_field *field, bwi_seat seat) {
+    return bwi_row_at(field, seat.z) * field->cells_in_row + (uint32_t)(seat.x >> field->cell_shift);
+}
 
-    uint32_t column_count = lay_out(field, extremes), shift = field->column_shift;
-    uint32_t *rows = field->row_starts, *columns = field->column_starts;
-    memset(rows, 0, ((size_t)field->row_count + 1) * sizeof *rows);
-    memset(columns, 0, ((size_t)column_count + 1) * sizeof *columns);
+static void sort_into_columns(const bwi_field *field, uint32_t column_count) {
+    uint32_t *starts = field->column_starts, shift = field->column_shift, count = field->seat_count;
+    const bwi_seat *from = field->seats;
+    memset(starts, 0, ((size_t)column_count + 1) * sizeof *starts);
+    for (uint32_t i = 0; i < count; i++) starts[(from[i].x >> shift) + 1]++;
+    sum_counts(starts, column_count);
+    for (uint32_t i = 0; i < count; i++) field->spare_seats[starts[(from[i].x >> shift) + 1]++] = from[i];
+}
 
-    bwi_seat *seats = field->seats, *spare = field->spare_seats;
-    double scale = 1 / (double)field->quantum;
-    for (uint32_t slot = 0, i = 0; slot < slot_count; slot++) {
-        bwi_stand stand = field->stands[slot];
+static void sort_into_seats(bwi_field field, uint32_t slot_count, const bwi_extremes *extremes, uint32_t column_count) {
+    uint32_t *starts = field.cell_starts, cell_count = field.row_count * field.cells_in_row;
+    memset(starts, 0, ((size_t)cell_count + 1) * sizeof *starts);
+    bool has_wide_cells = field.cell_shift != field.column_shift;
+    bwi_seat *unsorted = has_wide_cells ? field.seats : field.spare_seats;
+    double scale = 1 / (double)field.quantum;
+    for (uint32_t slot = 0; slot < slot_count; slot++) {
+        bwi_stand stand = field.stands[slot];
         if (isnan(stand.x)) continue;
         bwi_seat seat = {(int32_t)((stand.x - extremes->low_x) * scale), (int32_t)((stand.z - extremes->low_z) * scale),
                          slot};
-        columns[(seat.x >> shift) + 1]++;
-        rows[bwi_row_at(field, seat.z) + 1]++;
-        seats[i++] = seat;
+        starts[cell_of(&field, seat) + 1]++;
+        *unsorted++ = seat;
     }
-    sum_counts(columns, column_count);
-    sum_counts(rows, field->row_count);
-    for (uint32_t i = 0; i < count; i++) spare[columns[(seats[i].x >> shift) + 1]++] = seats[i];
-    for (uint32_t i = 0; i < count; i++) seats[rows[bwi_row_at(field, spare[i].z) + 1]++] = spare[i];
-    bwi_parallel_for(tasks, count, 4 * BWI_BLOCK, copy_bodies, field);
+    if (has_wide_cells) sort_into_columns(&field, column_count);
+    sum_counts(starts, cell_count);
+    for (const bwi_seat *seat = field.spare_seats; seat < field.spare_seats + field.seat_count; seat++)
+        field.seats[starts[cell_of(&field, *seat) + 1]++] = *seat;
 }
 
-bwi_seat_range bwi_row_seats(const bwi_field *field, uint32_t row, const bwi_seat_box *window) {
-    uint32_t begin = field->row_starts[row], end = begin, size = field->row_starts[row + 1] - begin;
-    if (size == 0) return (bwi_seat_range){begin, end};
-    int32_t within_column = (int32_t)((1U << field->column_shift) - 1);
-    int32_t low = (int32_t)BWI_MAX(window->low_x, 0.0) & ~within_column;
-    int32_t high = (int32_t)BWI_MIN(window->high_x, MOST_QUANTA) | within_column;
+void bwi_seat_agents(bwi_field *field, uint32_t slot_count, const bwi_extremes *extremes, const bw_tasks *tasks) {
+    field->seat_count = extremes->count;
+    if (field->seat_count == 0) return;
+    field->largest_radius = extremes->largest_radius;
+    field->is_mixed = !extremes->common_layers || extremes->high_y - extremes->low_y > extremes->least_half_height ||
+                      (!field->is_plain && extremes->least_radius < extremes->largest_radius);
+    uint32_t column_count = lay_out(field, extremes);
+    sort_into_seats(*field, slot_count, extremes, column_count); // a copy, which no store can change
+    bwi_parallel_for(tasks, field->seat_count, 4 * BWI_BLOCK, copy_bodies, field);
+}
 
-    // Two binary searches side by side, without branches.
+// Two binary searches side by side, without branches.
+bwi_seat_range bwi_narrow_seats(const bwi_field *field, bwi_seat_range range, const bwi_window *window) {
+    uint32_t begin = range.begin, end = begin, size = range.end - begin;
+    if (size == 0) return range;
     const bwi_seat *seats = field->seats;
+    int32_t low = window->low_x, high = window->high_x;
     for (; size > 1; size -= size / 2) {
         uint32_t half = size / 2;
         begin += half & -(uint32_t)(seats[begin + half - 1].x < low);

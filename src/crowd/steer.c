@@ -213,6 +213,7 @@ static void steer(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
         agent->journey.look_in -= HURRY_AT_WALLS * field->dt;
     }
     if (d.is_hosted) intent->request.blend = 0;
+    intent->body.flags |= d.is_hosted ? BWI_HOSTED : 0;
 }
 
 bool bwi_steer_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

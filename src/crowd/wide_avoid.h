@@ -121,36 +121,35 @@ BWI_INLINE wide wariness_from(const kernel *k, const pair *p, wide distance) {
                                                 in_lane)));
 }
 
-// Notes the neighbour of this rank for the stages that follow, in the lanes where it is near enough.
-BWI_INLINE void note_near(const kernel *k, const pair *p, wide distance, uint32_t rank, wide_int counts[2]) {
-    wide gap = wide_sub(distance, p->touch);
-    wide closing = wide_max(wide_div(wide_dot(p->closing, p->offset), distance), wide_zero());
-    wide time = wide_all(BWI_MAX(k->field->dt, BWI_CONTACT_TIME));
-    wide_int may_touch = wide_less(gap, wide_mul(wide_add(closing, wide_mul(k->request.speed, wide_all(0.6F))), time));
+// Notes the neighbour of this rank for the stages that follow, in the lanes where it is near enough. Returns the counts
+// of those that may be touched.
+BWI_INLINE wide_int note_near(const kernel *k, const pair *p, wide distance, uint32_t rank, wide_int touch_counts) {
+    uint32_t seat = k->agents.seats[0];
+    bwi_near_tile *tile = &k->field->near[seat / BWI_TILE];
+    wide_int_store(&tile->seats[rank][seat % BWI_TILE], wide_int_load(k->search.found[rank]));
 
     // Only one who is ahead of an asker can be in its way.
+    wide gap = wide_sub(distance, p->touch);
     wide_int asks = wide_int_and(wide_has(k->agents.body.flags, BWI_ASKING),
                                  wide_less(wide_zero(), wide_dot(k->request.wish, p->offset)));
     wide_int either_asks = wide_int_or(asks, wide_has(p->other.flags, BWI_ASKING));
     wide share = wide_select(either_asks, wide_all(BWI_ASKING_GAP), wide_all(-BWI_RESTING_OVERLAP));
-    wide_int may_ask = wide_less(gap, wide_mul(share, p->touch));
+    uint64_t meeting = wide_lanes(wide_int_and(p->exists, wide_less(gap, wide_mul(share, p->touch))));
+    uint32_t bit = rank * BWI_TILE + seat % BWI_TILE;
+    tile->meetings[bit / 64] |= (meeting & ((1U << k->agents.count) - 1)) << bit % 64;
 
-    counts[0] = wide_int_select(wide_int_and(p->exists, may_touch), wide_int_all(rank + 1), counts[0]);
-    counts[1] = wide_int_select(wide_int_and(p->exists, may_ask), wide_int_all(rank + 1), counts[1]);
-    uint32_t seat = k->agents.seats[0];
-    wide_int_store(&k->field->near[seat / BWI_TILE].seats[rank][seat % BWI_TILE], wide_int_load(k->search.found[rank]));
-}
-
-static void store_near_counts(const kernel *k, const wide_int counts[2]) {
-    uint32_t seat = k->agents.seats[0];
-    bwi_near_tile *tile = &k->field->near[seat / BWI_TILE];
-    wide_int_store(&tile->touch_counts[seat % BWI_TILE], counts[0]);
-    wide_int_store(&tile->ask_counts[seat % BWI_TILE], counts[1]);
+    wide closing = wide_max(wide_div(wide_dot(p->closing, p->offset), distance), wide_zero());
+    wide time = wide_all(BWI_MAX(k->field->dt, BWI_CONTACT_TIME));
+    wide_int may_touch = wide_less(gap, wide_mul(wide_add(closing, wide_mul(k->request.speed, wide_all(0.6F))), time));
+    return wide_int_select(wide_int_and(p->exists, may_touch), wide_int_all(rank + 1), touch_counts);
 }
 
 // Writes the lines of a crowd, and turns its wishes aside for oncoming agents. All turn the same way, so lanes form.
 static void add_crowd_lines(kernel *k, uint32_t count, wide_int max_neighbours) {
-    wide_int near_counts[2] = {wide_int_all(0), wide_int_all(0)};
+    uint32_t seat = k->agents.seats[0];
+    bwi_near_tile *tile = &k->field->near[seat / BWI_TILE];
+    if (seat % BWI_TILE == 0) memset(tile->meetings, 0, sizeof tile->meetings);
+    wide_int touch_counts = wide_int_all(0);
     wide veer = wariness_of(&k->agents.body);
     for (uint32_t rank = 0; rank < count; rank++) {
         pair p = load_pair(k, rank, max_neighbours);
@@ -159,9 +158,9 @@ static void add_crowd_lines(kernel *k, uint32_t count, wide_int max_neighbours) 
         wide apart = wide_clamp(wide_mul(distance, wide_all(1.0001F)), p.touch, wide_add(p.touch, k->request.margin));
         k->lines[BWI_MOST_WALLS + rank] = orca_line(k, &p, apart, false);
         veer = wide_max(wariness_from(k, &p, distance), veer);
-        if (rank < BWI_MOST_NEAR) note_near(k, &p, distance, rank, near_counts);
+        if (rank < BWI_MOST_NEAR) touch_counts = note_near(k, &p, distance, rank, touch_counts);
     }
-    store_near_counts(k, near_counts);
+    wide_int_store(&tile->touch_counts[seat % BWI_TILE], touch_counts);
     for (uint32_t lane = 0; lane < k->agents.count; lane++)
         k->field->outcomes[k->agents.seats[lane]].wariness = wide_lane(&veer, lane);
     wide_vec wish = k->request.wish;
@@ -279,6 +278,7 @@ static void begin_kernel(kernel *k, bwi_field *field, void *scratch, uint32_t ma
     k->spare_lines = k->lines + count;
     k->backlog = (backlog){.lines = k->spare_lines + count};
     k->search.field = field;
+    k->search.quanta = 1 / field->quantum;
     k->search.agents = &k->agents;
     k->search.keys = (wide_int *)(k->backlog.lines + count);
     k->search.found = (lane_seats *)(k->search.keys + count);
@@ -293,9 +293,8 @@ static void avoid_block(bwi_field *field, uint32_t begin, uint32_t end, void *sc
         k.agents.count = BWI_MIN(WIDE_LANES, end - first);
         for (uint32_t lane = 0; lane < k.agents.count; lane++) {
             k.agents.seats[lane] = first + lane;
-            const bwi_intent *soon = bwi_intent_at(field, BWI_MIN(first + lane + BWI_TILE, field->seat_count - 1));
+            const bwi_intent *soon = bwi_intent_at(field, BWI_MIN(first + lane + 2 * BWI_TILE, field->seat_count - 1));
             BWI_PREFETCH(&soon->outlook);
-            BWI_PREFETCH(&soon->request);
         }
         load_group(field, &k.agents);
         avoid_group(&k);

@@ -33,16 +33,37 @@
 #define DEMAND_FADING 0.5F
 #define WARINESS_FADING 2.0F
 
-// What an agent makes of its near neighbours.
+enum {
+    HEARING_SEATS = 4 * BWI_TILE,
+    MOST_MEETINGS = HEARING_SEATS * BWI_MOST_NEAR,
+};
+
+// One agent stands in the way of another who asks.
+typedef struct meeting {
+    uint32_t asker, asked; // seats
+    bwi_vec direction;     // a unit vector, from the asker
+    float gap;
+} meeting;
+
+// The outcome for an agent that has been asked.
+typedef struct reply {
+    bwi_temper *temper;
+    uint64_t inherited;
+    bwi_demand demand; // without weight if it stands its ground
+} reply;
+
+// What a run of agents make of their near neighbours. Whether one matters to another can hardly be predicted, so each
+// test thins out a list for the next, without a branch.
 typedef struct hearing {
     const bw_crowd *crowd;
-    uint32_t seat;
-    uint8_t findings;
-    uint64_t best_claim;   // of all who ask it
-    const bwi_plea *rival; // the best of those with whom its own wish conflicts
-    bwi_vec from_rival;    // a unit vector
-    float rival_nearness;
-    bool rival_is_ally, rival_insists;
+    uint32_t first_seat;
+    meeting made[MOST_MEETINGS], received[MOST_MEETINGS]; // in which they ask, and are asked
+    uint32_t made_count, received_count;
+
+    // For each of them.
+    uint8_t findings[HEARING_SEATS];
+    uint64_t best_claims[HEARING_SEATS];  // of all who ask it
+    const meeting *rivals[HEARING_SEATS]; // with the best of those with whom its own wish conflicts
 } hearing;
 
 static bwi_agent *agent_at(const bw_crowd *crowd, uint32_t seat) {
@@ -51,8 +72,9 @@ static bwi_agent *agent_at(const bw_crowd *crowd, uint32_t seat) {
 
 // `direction` points from the asker to the other.
 static bool is_in_the_way(const bwi_field *field, uint32_t asker, bwi_vec direction) {
-    float least = field->bodies[asker].flags & BWI_INSISTING ? 0 : 0.2F;
-    return bwi_vec_dot(field->pleas[asker].direction, direction) > least;
+    static const float least[] = {0.2F, 0};
+    return bwi_vec_dot(field->pleas[asker].direction, direction) >
+           least[!!(field->bodies[asker].flags & BWI_INSISTING)];
 }
 
 static bool goes_before(bwi_stance a, bwi_stance b) {
@@ -81,63 +103,90 @@ static bool shares_goal(const bwi_agent *agent, const bwi_agent *other) {
     return journey->has_arrived || bwi_plan_distance(other->position, aim) < bwi_plan_distance(agent->position, aim);
 }
 
-static void ask(hearing *h, uint32_t other_seat) {
-    const bwi_field *field = &h->crowd->field;
-    const bwi_body *other = &field->bodies[other_seat];
-    if (other->flags & BWI_SETTLED && shares_goal(agent_at(h->crowd, h->seat), agent_at(h->crowd, other_seat))) {
-        h->findings |= BWI_BESIDE_SHARER;
-        return;
-    }
-    uint64_t claim = field->pleas[h->seat].stance.claim;
-    bwi_stance theirs = field->pleas[other_seat].stance;
-    if (claim > theirs.rank) poke(field, other_seat);
-    bool goes_same_way = bwi_vec_dot(other->heading, field->bodies[h->seat].heading) > 0.25F;
-    if (other->flags & BWI_FIXED || (claim > theirs.claim && !goes_same_way)) h->findings |= BWI_HINDERED;
-}
-
-// Whether the other goes the same way with a claim from the same source, and has had to step back. Whoever stands
-// behind it must then make room, even the source itself, or two who are wedged in a door would stay so.
-static bool is_ally_backing_out(const bwi_field *field, uint32_t seat, uint32_t other_seat) {
-    const bwi_body *other = &field->bodies[other_seat];
-    return other->flags & BWI_YIELDING && bwi_vec_dot(other->heading, field->bodies[seat].heading) > 0.5F &&
-           (field->pleas[seat].stance.claim ^ field->pleas[other_seat].stance.claim) <= BWI_MOST_HANDS;
-}
-
-static void be_asked(hearing *h, uint32_t other_seat, bwi_vec direction, float nearness) {
-    const bwi_field *field = &h->crowd->field;
-    const bwi_plea *asker = &field->pleas[other_seat];
-    uint64_t claim = asker->stance.claim;
-    if (field->bodies[h->seat].flags & BWI_SETTLED &&
-        shares_goal(agent_at(h->crowd, other_seat), agent_at(h->crowd, h->seat)))
-        return;
-    bool is_ally = is_ally_backing_out(field, h->seat, other_seat);
-    if ((claim <= field->pleas[h->seat].stance.rank && !is_ally) || !(claim & BWI_MOST_HANDS)) return;
-    h->best_claim = BWI_MAX(h->best_claim, claim);
-    float oncoming = asker->speed * bwi_vec_dot(asker->direction, direction);
-    if (bwi_vec_dot(bwi_intent_at(field, h->seat)->own_wish, direction) >= LEAST_RETREAT * oncoming) return;
-    if (h->rival && !goes_before(asker->stance, h->rival->stance)) return;
-    h->rival = asker;
-    h->rival_is_ally = is_ally;
-    h->rival_insists = field->bodies[other_seat].flags & BWI_INSISTING;
-    h->from_rival = direction;
-    h->rival_nearness = nearness;
-}
-
-static void hear_neighbour(hearing *h, uint32_t other_seat) {
-    const bwi_field *field = &h->crowd->field;
-    const bwi_body *body = &field->bodies[h->seat], *other = &field->bodies[other_seat];
+static void meet(hearing *h, const bwi_field *field, uint32_t seat, uint32_t other_seat) {
+    const bwi_body *body = &field->bodies[seat], *other = &field->bodies[other_seat];
     bwi_vec offset = bwi_body_offset(field, body, other);
     float distance = bwi_vec_length(offset), touch = body->radius + other->radius, gap = distance - touch;
-    if (other_seat == h->seat || gap >= BWI_ASKING_GAP * touch) return;
     if (gap < -BWI_RESTING_OVERLAP * touch) {
-        h->findings |= BWI_OVERLAPS;
+        h->findings[seat - h->first_seat] |= BWI_OVERLAPS;
         poke(field, other_seat);
     }
     if (distance == 0) return;
-    bwi_vec there = bwi_vec_times(offset, 1 / distance), back = bwi_vec_times(there, -1);
-    if (body->flags & BWI_ASKING && is_in_the_way(field, h->seat, there)) ask(h, other_seat);
-    if (other->flags & BWI_ASKING && is_in_the_way(field, other_seat, back)) {
-        be_asked(h, other_seat, back, bwi_saturate(2 - 2 * gap / (BWI_ASKING_GAP * touch)));
+    bwi_vec there = bwi_vec_times(offset, 1 / distance), back = {-there.x, -there.z};
+    h->made[h->made_count] = (meeting){seat, other_seat, there, gap};
+    h->made_count += is_in_the_way(field, seat, there);
+    h->received[h->received_count] = (meeting){other_seat, seat, back, gap};
+    h->received_count += is_in_the_way(field, other_seat, back);
+}
+
+// Each agent's come nearest first.
+static void list_meetings(hearing *h, uint32_t end) {
+    const bwi_field *field = &h->crowd->field;
+    for (uint32_t first = h->first_seat; first < end; first += BWI_TILE) {
+        const bwi_near_tile *tile = &field->near[first / BWI_TILE];
+        for (uint32_t word = 0; word < BWI_COUNT_OF(tile->meetings); word++) {
+            for (uint64_t bits = tile->meetings[word]; bits; bits &= bits - 1) {
+                uint32_t bit = 64 * word + bwi_lowest_bit(bits);
+                meet(h, field, first + bit % BWI_TILE, tile->seats[bit / BWI_TILE][bit % BWI_TILE]);
+            }
+        }
+    }
+}
+
+static bool is_beside_sharer(const bw_crowd *crowd, const meeting *m) {
+    return crowd->field.bodies[m->asked].flags & BWI_SETTLED &&
+           shares_goal(agent_at(crowd, m->asker), agent_at(crowd, m->asked));
+}
+
+static float likeness_of_headings(const bwi_field *field, const meeting *m) {
+    return bwi_vec_dot(field->bodies[m->asker].heading, field->bodies[m->asked].heading);
+}
+
+// Returns what the asker finds.
+static uint8_t ask(const bw_crowd *crowd, const meeting *m) {
+    const bwi_field *field = &crowd->field;
+    if (is_beside_sharer(crowd, m)) return BWI_BESIDE_SHARER;
+    uint64_t claim = field->pleas[m->asker].stance.claim;
+    const bwi_stance *theirs = &field->pleas[m->asked].stance;
+    if (field->bodies[m->asked].flags & BWI_FIXED) {
+        if (claim > theirs->rank) poke(field, m->asked);
+        return BWI_HINDERED;
+    }
+    return (uint8_t)(BWI_HINDERED * ((claim > theirs->claim) & (likeness_of_headings(field, m) <= 0.25F)));
+}
+
+// Whether the asker goes the same way with a claim from the same source, and has had to step back. Whoever stands
+// behind it must then make room, even the source itself, or two who are wedged in a door would stay so.
+static bool is_ally_backing_out(const bwi_field *field, const meeting *m) {
+    bool has_one_source = (field->pleas[m->asker].stance.claim ^ field->pleas[m->asked].stance.claim) <= BWI_MOST_HANDS;
+    return has_one_source & !!(field->bodies[m->asker].flags & BWI_YIELDING) & (likeness_of_headings(field, m) > 0.5F);
+}
+
+// Notes the claim if it counts, and returns whether the wish of the one who is asked then conflicts with it.
+static bool be_asked(hearing *h, const meeting *m) {
+    const bwi_field *field = &h->crowd->field;
+    if (is_beside_sharer(h->crowd, m)) return false;
+    const bwi_plea *asker = &field->pleas[m->asker], *asked = &field->pleas[m->asked];
+    uint64_t claim = asker->stance.claim, *best = &h->best_claims[m->asked - h->first_seat];
+    bool counts = ((claim > asked->stance.rank) | is_ally_backing_out(field, m)) & ((claim & BWI_MOST_HANDS) != 0);
+    *best = BWI_MAX(*best, claim * counts);
+    float oncoming = asker->speed * bwi_vec_dot(asker->direction, m->direction);
+    return counts & (bwi_vec_dot(asked->own_wish, m->direction) < LEAST_RETREAT * oncoming);
+}
+
+static void hear_meetings(hearing *h) {
+    const bwi_plea *pleas = h->crowd->field.pleas;
+    for (const meeting *m = h->made; m < h->made + h->made_count; m++)
+        h->findings[m->asker - h->first_seat] |= ask(h->crowd, m);
+    const meeting *conflicts[MOST_MEETINGS];
+    uint32_t conflict_count = 0;
+    for (const meeting *m = h->received; m < h->received + h->received_count; m++) {
+        conflicts[conflict_count] = m;
+        conflict_count += be_asked(h, m);
+    }
+    for (uint32_t i = 0; i < conflict_count; i++) {
+        const meeting *m = conflicts[i], **rival = &h->rivals[m->asked - h->first_seat];
+        if (!*rival || goes_before(pleas[m->asker].stance, pleas[(*rival)->asker].stance)) *rival = m;
     }
 }
 
@@ -158,43 +207,59 @@ static bwi_vec demanded_velocity(const bwi_plea *asker, bwi_vec direction, bwi_v
     return bwi_vec_along(retreat, bwi_vec_minus(holding_off, retreat), sameness);
 }
 
-static void answer(hearing *h) {
-    const bwi_field *field = &h->crowd->field;
-    const bwi_intent *intent = bwi_intent_at(field, h->seat);
-    if (intent->request.blend == 0) return; // the host moves it
-    bwi_temper *temper = &agent_at(h->crowd, h->seat)->temper;
-    temper->inherited = h->best_claim - 1;
-    h->findings |= BWI_IS_ASKED;
+static bwi_demand demand_of(const bwi_field *field, const meeting *m, uint64_t inherited) {
+    const bwi_plea *asker = &field->pleas[m->asker], *asked = &field->pleas[m->asked];
     // One who is backed by a better claim than its rival's stands its ground.
-    if (!h->rival) return;
-    if (!h->rival_is_ally && goes_before((bwi_stance){intent->stance.rank, temper->inherited}, h->rival->stance))
-        return;
-    temper->demand.velocity = demanded_velocity(h->rival, h->from_rival, intent->own_wish, h->rival_insists);
-    temper->demand.weight = BWI_MAX(temper->demand.weight, h->rival_nearness);
+    if (!is_ally_backing_out(field, m) && goes_before((bwi_stance){asked->stance.rank, inherited}, asker->stance))
+        return (bwi_demand){0};
+    bool insists = field->bodies[m->asker].flags & BWI_INSISTING;
+    float touch = field->bodies[m->asker].radius + field->bodies[m->asked].radius;
+    return (bwi_demand){demanded_velocity(asker, m->direction, asked->own_wish, insists),
+                        bwi_saturate(2 - 2 * m->gap / (BWI_ASKING_GAP * touch))};
 }
 
-static uint32_t ask_count(const bwi_field *field, uint32_t seat) {
-    return field->near[seat / BWI_TILE].ask_counts[seat % BWI_TILE];
+// Returns how many replies it has written.
+static uint32_t answer(const hearing *h, uint32_t end, reply *replies) {
+    const bwi_field *field = &h->crowd->field;
+    uint32_t asked[HEARING_SEATS], count = 0;
+    for (uint32_t seat = h->first_seat, i = 0; seat < end; seat++, i++) {
+        bool is_asked = (h->best_claims[i] != 0) & !(field->bodies[seat].flags & BWI_HOSTED);
+        field->outcomes[seat].findings = (uint8_t)(h->findings[i] | BWI_IS_ASKED * is_asked);
+        asked[count] = i;
+        count += is_asked;
+    }
+    for (uint32_t k = 0; k < count; k++) {
+        uint32_t i = asked[k];
+        replies[k] = (reply){&agent_at(h->crowd, h->first_seat + i)->temper, .inherited = h->best_claims[i] - 1};
+        BWI_PREFETCH(replies[k].temper);
+        if (h->rivals[i]) replies[k].demand = demand_of(field, h->rivals[i], replies[k].inherited);
+    }
+    return count;
 }
 
 bool bwi_yield_seats(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    bw_crowd *crowd = context;
-    const bwi_field *field = &crowd->field;
-    // Listing the seats first, without a branch, lets their scattered records be fetched ahead.
-    uint32_t seats[BWI_BLOCK] = {0}, seat_count = 0;
-    for (uint32_t seat = begin; seat < end; seat++) {
-        seats[seat_count] = seat;
-        seat_count += ask_count(field, seat) > 0;
+    hearing h;
+    h.crowd = context;
+    reply replies[BWI_BLOCK]; // they wait until the scattered agents have been fetched
+    uint32_t reply_count = 0;
+    for (h.first_seat = begin; h.first_seat < end; h.first_seat += HEARING_SEATS) {
+        uint32_t last = BWI_MIN(h.first_seat + HEARING_SEATS, end);
+        h.made_count = h.received_count = 0;
+        for (int i = 0; i < HEARING_SEATS; i++) {
+            h.findings[i] = 0;
+            h.best_claims[i] = 0;
+            h.rivals[i] = NULL;
+        }
+        list_meetings(&h, last);
+        hear_meetings(&h);
+        reply_count += answer(&h, last, replies + reply_count);
     }
-    for (uint32_t i = 0; i < seat_count; i++) {
-        uint32_t seat = seats[i], count = ask_count(field, seat), soon = seats[BWI_MIN(i + 4, seat_count - 1)];
-        BWI_PREFETCH(&bwi_intent_at(field, soon)->own_wish);
-        BWI_PREFETCH(&agent_at(crowd, soon)->temper);
-        hearing h = {.crowd = crowd, .seat = seat};
-        for (uint32_t rank = 0; rank < count; rank++) hear_neighbour(&h, bwi_near_seat(field, seat, rank));
-        if (h.best_claim) answer(&h);
-        field->outcomes[seat].findings = h.findings;
+    for (const reply *r = replies; r < replies + reply_count; r++) {
+        bwi_demand *demand = &r->temper->demand;
+        r->temper->inherited = r->inherited;
+        *demand = (bwi_demand){(r->demand.weight > 0 ? &r->demand : demand)->velocity,
+                               BWI_MAX(demand->weight, r->demand.weight)};
     }
     return true;
 }
