@@ -104,7 +104,8 @@ bw_agent_state bwi_state_of(const bwi_agent *agent) {
     return agent->journey.has_path ? BW_AGENT_MOVING : BW_AGENT_PLANNING;
 }
 
-static uint8_t note_of_rare_state(const bw_crowd *crowd, const bwi_agent *agent, bw_agent_state state) {
+static BWI_NOINLINE uint8_t note_of_rare_state(const bw_crowd *crowd, const bwi_agent *agent) {
+    bw_agent_state state = bwi_state_of(agent);
     if (state == BW_AGENT_NONE) return 0;
     if (state == BW_AGENT_WAITING) return BWI_NOTE_ACTIVE;
     uint8_t note = agent->chores ? BWI_NOTE_TO_ATTEND : 0;
@@ -122,11 +123,10 @@ static uint8_t note_of_rare_state(const bw_crowd *crowd, const bwi_agent *agent,
 }
 
 void bwi_update_note(bw_crowd *crowd, const bwi_agent *agent) {
-    bw_agent_state state = bwi_state_of(agent);
     uint8_t *note = &crowd->notes[bwi_slot_of(crowd, agent)];
-    bool is_usual =
-        state == BW_AGENT_MOVING && !(agent->footing | agent->chores | agent->has_request | agent->journey.need);
-    *note = (*note & BWI_NOTE_EVENTS) | (is_usual ? BWI_NOTE_ACTIVE : note_of_rare_state(crowd, agent, state));
+    bool is_usual = agent->presence == BWI_PRESENT && bwi_is_travelling(agent) &&
+                    !(agent->footing | agent->chores | agent->has_request | agent->journey.need);
+    *note = (*note & BWI_NOTE_EVENTS) | (is_usual ? BWI_NOTE_ACTIVE : note_of_rare_state(crowd, agent));
 }
 
 uint32_t bwi_next_noted(const bw_crowd *crowd, uint32_t slot, uint8_t bits) {
@@ -276,7 +276,8 @@ bw_status bw_crowd_move_agent(bw_crowd *crowd, bw_agent_id agent, bw_vec3 positi
     bool has_moved = bwi_plan_distance(found->position, position) > 0.01 * bwi_size_of(found);
     found->is_resting &= !has_moved;
     if (found->footing <= BWI_ESCAPING) {
-        bwi_walk_agent(found, position);
+        found->position.y = position.y;
+        bwi_walk_agent(found, position.x, position.z);
     } else if (found->footing == BWI_CROSSING) {
         found->position = position;
     } else if (has_moved) {

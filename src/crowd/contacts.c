@@ -14,6 +14,8 @@ enum {
     SWEEP_BLOCK = 4 * BWI_BLOCK,
 };
 
+_Static_assert(sizeof(atomic_uchar) == 1, "marks are read and written eight at a time");
+
 // An excess under this share of the top speed is let pass.
 #define TOLERANCE 0.01F
 
@@ -33,7 +35,7 @@ static void make_due(sweep *s, uint32_t seat) {
 // Slides along the walls that would be reached in this step, and slows down if they form a corner.
 static bwi_vec keep_to_walls(const bwi_field *field, uint32_t seat, bwi_vec velocity) {
     const bwi_intent *intent = bwi_intent_at(field, seat);
-    const bwi_half_plane *lines = field->walls[field->seats[seat].slot].lines;
+    const bwi_half_plane *lines = field->walls[field->slots[seat]].lines;
     float steps = intent->wall_time / field->dt, share = 1;
     for (uint32_t i = 0; i < intent->outlook.wall_count; i++) {
         float excess = lines[i].offset * steps - bwi_vec_dot(lines[i].normal, velocity);
@@ -136,12 +138,12 @@ static bool mark_block(void *context, uint32_t begin, uint32_t end, uint32_t wor
 void bwi_resolve_contacts(bwi_field *field, const bw_tasks *tasks) {
     bwi_parallel_for(tasks, field->seat_count, SWEEP_BLOCK, mark_block, field);
     float rate = 1 / BWI_MAX(field->dt, BWI_CONTACT_TIME);
+    // The result is in the first buffer after an even number of sweeps, and in both after one that has changed nothing.
+    bwi_vec *buffers[] = {field->velocities, field->spare_velocities};
     for (int i = 0; i < MOST_SWEEPS; i++) {
-        bwi_vec *before = field->velocities, *after = field->spare_velocities;
+        bwi_vec *before = buffers[i % 2], *after = buffers[1 - i % 2];
         sweep s = {field, before, after, field->due[i % 2], field->due[1 - i % 2], rate, false};
         bwi_parallel_for(tasks, field->seat_count, SWEEP_BLOCK, sweep_block, &s);
-        field->velocities = after;
-        field->spare_velocities = before;
         if (!atomic_load(&s.goes_on)) break;
     }
 }

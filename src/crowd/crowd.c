@@ -201,9 +201,7 @@ static bw_status step(bw_crowd *crowd, double dt) {
     if (bwi_check_crowd(crowd)) return BW_ERROR_ARGUMENT;
     double longest = crowd->def.longest_step;
     if (bwi_check_range(dt, 0, BWI_MOST_STEP_PARTS * longest, "dt", &crowd->error)) return BW_ERROR_ARGUMENT;
-    size_t usual_events = (size_t)crowd->world.agents.count + crowd->world.flocks.count;
-    if (!BWI_RESERVE(&crowd->def.allocator, &crowd->events, usual_events) || !bwi_index_fences(crowd) ||
-        !bwi_survey_traffic(crowd)) {
+    if (!bwi_expect_usual_events(crowd) || !bwi_index_fences(crowd) || !bwi_survey_traffic(crowd)) {
         return bwi_out_of_memory(&crowd->error);
     }
     crowd->events.count = 0;

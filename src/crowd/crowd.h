@@ -136,14 +136,19 @@ struct bw_crowd {
 
 // Fails for a NULL crowd, and from within one of its callbacks.
 bw_status bwi_check_crowd(bw_crowd *crowd);
-// Makes the step's arrays, and the world's, enough for so many slots and neighbours. Returns false when there is no
-// memory.
-bool bwi_make_room(bw_crowd *crowd, bwi_world *world, uint32_t slot_count, uint32_t max_neighbours);
 void bwi_release_world(bw_crowd *crowd, bwi_world *world);
 // Makes room for so many more events. Returns false when there is no memory.
 bool bwi_expect_events(bw_crowd *crowd, size_t count);
 // There must be room. It gives the event, for the caller to fill in the rest.
 bw_crowd_event *bwi_add_event(bw_crowd *crowd, bw_crowd_event_kind kind, const bwi_agent *agent);
+
+// ---- room.c
+
+// Makes the step's arrays, and the world's, enough for so many slots and neighbours. Returns false when there is no
+// memory.
+bool bwi_make_room(bw_crowd *crowd, bwi_world *world, uint32_t slot_count, uint32_t max_neighbours);
+// Makes room for an event of each agent and flock. Returns false when there is no memory.
+bool bwi_expect_usual_events(bw_crowd *crowd);
 
 // ---- agents.c
 
@@ -169,9 +174,17 @@ static inline bw_agent_id bwi_id_at(const bw_crowd *crowd, uint32_t slot) {
     return (bw_agent_id){slot, crowd->world.agents.items[slot].generation};
 }
 
-// Asks for the agent and the intent that a loop over the slots will come to soon.
-static inline void bwi_fetch_ahead(const bw_crowd *crowd, uint32_t slot) {
-    slot = BWI_MIN(slot + 4, crowd->world.agents.count - 1);
+// An agent in a batch of those that go through a stage together.
+typedef struct bwi_entry {
+    bwi_agent *agent;
+    bwi_intent *intent;
+    uint32_t slot;
+} bwi_entry;
+
+// Asks for the agent and the intent that come a batch later. GCC drops the call unless it is inlined.
+BWI_INLINE void bwi_fetch_ahead(const bw_crowd *crowd, uint32_t slot) {
+    slot += BWI_BATCH;
+    if (slot >= crowd->world.agents.count) return;
     for (size_t at = 0; at < offsetof(bwi_agent, journey.end) + 63; at += 64) // it may begin anywhere in a line
         BWI_PREFETCH((const char *)&crowd->world.agents.items[slot] + at);
     for (size_t at = 0; at < sizeof(bwi_intent); at += 64) BWI_PREFETCH((const char *)&crowd->field.intents[slot] + at);
@@ -341,7 +354,7 @@ float bwi_elbow_room(const bwi_agent *agent);
 // The velocity that the agent would take if it were alone.
 bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent);
 // After a move: passes corners and stops, and notices when the way is lost.
-void bwi_follow(const bw_crowd *crowd, bwi_agent *agent);
+void bwi_follow(const bw_crowd *crowd, bwi_agent *agent, bool is_beside_wall);
 // Whether it stands at the end of its last path.
 bool bwi_is_at_end(const bw_crowd *crowd, const bwi_agent *agent);
 
@@ -351,6 +364,11 @@ bool bwi_is_at_end(const bw_crowd *crowd, const bwi_agent *agent);
 bool bwi_hand_route(bw_crowd *crowd, bwi_agent *agent, const bwi_place *bends, uint32_t count);
 
 // ---- walls.c and traffic.c
+
+// How near a wall has to be to matter within `time`.
+static inline float bwi_wall_range(const bwi_agent *agent, float time) {
+    return bwi_traits_of(agent)->speed * time + (agent->ground ? 0 : bwi_traits_of(agent)->radius);
+}
 
 // Writes the lines that keep the agent off the walls for `time`, nearest first, and returns how many there are.
 uint32_t bwi_find_walls(const bw_crowd *crowd, bwi_agent *agent, float time, bwi_walls *walls);

@@ -19,6 +19,7 @@ enum {
     BWI_MOST_NEAR = 10,  // neighbours that are kept for contacts and giving way
     BWI_TILE = 8,        // seats whose near neighbours are stored together; a multiple of every WIDE_LANES
     BWI_BLOCK = 256,     // slots or seats that a worker takes at once; a multiple of BWI_TILE
+    BWI_BATCH = 32,      // slots that go through the parts of a stage together
     BWI_MOST_HANDS = 63, // that a claim can pass through; its lowest bits count them down
 };
 
@@ -149,7 +150,7 @@ typedef struct bwi_seat {
 // The nearest neighbours of BWI_TILE seats, nearest first.
 typedef struct bwi_near_tile {
     uint32_t touch_counts[BWI_TILE]; // how many may be touched in this step
-    uint64_t meetings[2];            // a bit for each of `seats` that may ask, be asked, or overlap
+    uint8_t meetings[16];            // for each rank, a bit for each seat whose neighbour may ask, be asked, or overlap
     uint32_t seats[BWI_MOST_NEAR][BWI_TILE];
 } bwi_near_tile;
 
@@ -169,9 +170,10 @@ typedef struct bwi_field {
     bwi_walls *walls;
 
     // By seat.
-    bwi_seat *seats, *spare_seats;
+    bwi_seat *seats, *spare_seats; // only until all are seated
+    uint32_t *slots;
     bwi_body *bodies;
-    bwi_floor *floors; // only if `is_mixed`
+    bwi_floor *floors; // only if `is_mixed`, and until the contacts
     bwi_plea *pleas;   // only in a crowd
     bwi_outcome *outcomes;
     bwi_near_tile *near;
@@ -244,7 +246,7 @@ static inline bwi_vec bwi_body_offset(const bwi_field *field, const bwi_body *fr
 }
 
 static inline bwi_intent *bwi_intent_at(const bwi_field *field, uint32_t seat) {
-    return &field->intents[field->seats[seat].slot];
+    return &field->intents[field->slots[seat]];
 }
 
 static inline uint32_t bwi_near_seat(const bwi_field *field, uint32_t seat, uint32_t rank) {

@@ -214,7 +214,7 @@ static void add_to_radar(radar *r, const bwi_agent *member, const bwi_agent *oth
 
 static radar scan_radar(const bw_crowd *crowd, const bwi_agent *member, uint32_t seat, double range) {
     const bwi_field *field = &crowd->field;
-    const bwi_seat *at = &field->seats[seat];
+    const bwi_body *at = &field->bodies[seat];
     int32_t reach = (int32_t)BWI_MIN(range / field->quantum + 2, BWI_MOST_QUANTA);
     bwi_window window =
         bwi_window_of(field, (bwi_seat_box){at->x - reach, at->z - reach, at->x + reach, at->z + reach});
@@ -222,8 +222,8 @@ static radar scan_radar(const bw_crowd *crowd, const bwi_agent *member, uint32_t
     for (uint32_t row = window.first_row; row <= window.last_row; row++) {
         bwi_seat_range seats = bwi_row_seats(field, row, &window);
         for (uint32_t i = seats.begin; i < seats.end; i++) {
-            const bwi_agent *other = &crowd->world.agents.items[field->seats[i].slot];
-            if (bwi_is_on_radar(crowd, member, other)) add_to_radar(&r, member, other, field->seats[i].slot);
+            const bwi_agent *other = &crowd->world.agents.items[field->slots[i]];
+            if (bwi_is_on_radar(crowd, member, other)) add_to_radar(&r, member, other, field->slots[i]);
         }
     }
     return r;

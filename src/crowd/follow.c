@@ -58,21 +58,22 @@ bwi_vec bwi_wish_of(const bw_crowd *crowd, const bwi_agent *agent) {
     if (agent->order == BWI_KEEP_VELOCITY && !agent->is_stopped) return agent->preferred;
     if (!bwi_is_travelling(agent)) return (bwi_vec){0, 0};
 
-    float speed = (float)agent->def->speed;
+    const bwi_traits *traits = bwi_traits_of(agent);
+    float speed = traits->speed;
     if (journey->is_cut || journey->is_partial || (!bwi_goes_on(journey) && !agent->def->leave_on_arrival)) {
         // Any sooner, and inertia would carry it past the end.
-        float braking_time = crowd->field.is_plain ? 0 : BRAKING * (float)agent->def->acceleration_time;
+        float braking_time = crowd->field.is_plain ? 0 : BRAKING * traits->acceleration_time;
         float left = BWI_MAX(journey->remaining - journey->slack, 0.0F);
         float least = has_links_ahead(journey) ? 0.5F * speed : 0, braking = left / (braking_time + crowd->field.dt);
         speed = BWI_CLAMP(braking, least, speed);
     }
     bwi_vec offset = bwi_vec_between(agent->position, journey->bend.at);
+    if (!journey->corners.count) return bwi_vec_times(bwi_vec_unit(offset), speed);
     if (bwi_vec_is_zero(offset)) offset = journey->bend.onward;
     bwi_vec direction = bwi_way_past(offset, signed_berth(agent));
     // At full speed, inertia would carry it past the mouth of a narrow passage.
-    float room = bwi_vec_length(offset) + 2 * journey->bend.berth,
-          time = BENDING * (float)agent->def->acceleration_time;
-    if (room < speed * time && journey->corners.count) {
+    float room = bwi_vec_length(offset) + 2 * journey->bend.berth, time = BENDING * traits->acceleration_time;
+    if (room < speed * time) {
         float straightness = bwi_saturate(bwi_vec_dot(direction, bwi_vec_unit(journey->bend.onward)));
         speed = room / time + (speed - room / time) * straightness * straightness;
         bwi_vec across = bwi_vec_left(direction);
@@ -173,10 +174,8 @@ static void pass_corners(const bw_crowd *crowd, bwi_agent *agent) {
     }
 }
 
-static void look_ahead(const bw_crowd *crowd, bwi_agent *agent) {
+static BWI_NOINLINE void look_ahead(const bw_crowd *crowd, bwi_agent *agent) {
     bwi_journey *journey = &agent->journey;
-    bool is_beside_wall = crowd->field.intents[bwi_slot_of(crowd, agent)].outlook.wall_count > 0;
-    journey->look_in -= crowd->field.dt * (is_beside_wall ? HURRY_BESIDE_WALLS : 1);
     if (journey->need == BWI_NEEDS_WAY_BACK || journey->need == BWI_NEEDS_WAY_ONWARD) return;
     bool waits_for_path = journey->need;
     if (agent->rules && agent->temper.stalled_time > 1 && !agent->def->host_moved) slip_past_corner(agent);
@@ -193,11 +192,15 @@ static void look_ahead(const bw_crowd *crowd, bwi_agent *agent) {
     journey->need = is_needed || agent->route != BW_NONE ? BWI_NEEDS_WAY_BACK : BWI_NEEDS_WAY_ONWARD;
 }
 
-void bwi_follow(const bw_crowd *crowd, bwi_agent *agent) {
+void bwi_follow(const bw_crowd *crowd, bwi_agent *agent, bool is_beside_wall) {
+    static const float hurries[] = {1, HURRY_BESIDE_WALLS};
     bwi_journey *journey = &agent->journey;
     bwi_measure_remaining(agent);
     if (!bwi_is_travelling(agent)) return;
-    if (crowd->mesh && agent->footing == BWI_ON_GROUND) look_ahead(crowd, agent);
+    if (crowd->mesh && agent->footing == BWI_ON_GROUND) {
+        journey->look_in -= crowd->field.dt * hurries[is_beside_wall];
+        if (journey->corners.count || journey->look_in <= 0) look_ahead(crowd, agent);
+    }
     if (bwi_goes_on(journey) && bwi_is_at_end(crowd, agent)) {
         bwi_note_for_events(agent, BWI_FINISH_EVENTS);
         bwi_set_out(agent, bwi_pin_under(crowd->mesh, journey->stops.items[--journey->stops.count]));

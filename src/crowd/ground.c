@@ -171,26 +171,47 @@ double bwi_dearest_on_leg(const bwi_agent *agent, bwi_place from, bwi_place to) 
     return may_stand ? least : dearest_from(agent, from, to, 0);
 }
 
-bool bwi_walk_agent(bwi_agent *agent, bw_vec3 to) {
+// How far a point is inside the agent's zone, less what rounding may take; negative if it is outside.
+static float room_in_zone(const bw_mesh *mesh, const bwi_agent *agent, bwi_point at) {
+    const bwi_zone *zone = &mesh->zones[agent->place.zone];
+    double least = INFINITY;
+    for (const bwi_edge *edge = mesh->edges + zone->first_edge, *end = edge + zone->edge_count; edge < end; edge++) {
+        double squared = bwi_squared_room(edge->from, mesh->edges[edge->next].from, at);
+        least = BWI_MIN(least, squared);
+    }
+    // The lattice point may be up to a step from the true position, both now and later.
+    return least < 0 ? -1 : (float)((0.999 * sqrt(least) - 2) * mesh->settings.lattice.step);
+}
+
+// For one who may be leaving its zone.
+static BWI_NOINLINE bool walk_near_edge(const bw_mesh *mesh, bwi_agent *agent, bwi_point target) {
+    agent->zone_room = room_in_zone(mesh, agent, target);
+    agent->place = agent->zone_room > 0
+                       ? (bwi_place){target, agent->place.zone}
+                       : bwi_slide_under(mesh, agent->place, target, bwi_rules_under(agent), BWI_ANY_COST);
+    agent->base_zone = mesh->zones[agent->place.zone].base;
+    if (bwi_same(agent->place.at, target)) return true;
+    agent->position = bwi_to_world(&mesh->settings.lattice, agent->place.at.x, 0, agent->place.at.z);
+    return false;
+}
+
+bool bwi_walk_agent(bwi_agent *agent, double x, double z) {
     const bw_mesh *mesh = bwi_mesh_under(agent);
-    float distance = bwi_vec_length(bwi_vec_between(agent->position, to));
+    float distance = bwi_vec_length(bwi_vec_between(agent->position, (bw_vec3){x, 0, z}));
     agent->zone_room -= distance;
-    agent->wall_room = BWI_MAX(agent->wall_room - distance, 0.0F);
-    agent->position = to;
+    agent->wall_room = bwi_not_negative(agent->wall_room - distance);
+    agent->position.x = x;
+    agent->position.z = z;
     if (!mesh) return true;
 
-    const bwi_lattice *lattice = &mesh->settings.lattice;
-    bwi_point target = bwi_point_within_reach(lattice, to.x, to.z);
+    bwi_point target = bwi_point_within_reach(&mesh->settings.lattice, x, z);
     bool is_free = true;
     if (agent->zone_room > 0) {
         agent->place.at = target;
     } else {
-        agent->place = bwi_slide_under(mesh, agent->place, target, bwi_rules_under(agent), BWI_ANY_COST);
-        is_free = bwi_same(agent->place.at, target);
-        if (!is_free) agent->position = bwi_to_world(lattice, agent->place.at.x, 0, agent->place.at.z);
+        is_free = walk_near_edge(mesh, agent, target);
     }
     const bwi_zone *zone = &mesh->zones[agent->place.zone];
-    agent->base_zone = zone->base;
     agent->position.y = zone->low_y == zone->high_y ? zone->low_y : bwi_height(mesh, agent->place, &agent->height_hint);
     return is_free;
 }

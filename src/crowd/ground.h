@@ -61,8 +61,15 @@ static inline const bw_traversal *bwi_rules_under(const bwi_agent *agent) {
     return agent->footing == BWI_ESCAPING ? NULL : agent->rules;
 }
 
+// The square of a point's distance from the line of an edge, in steps. It is negative on the right, outside its zone.
+static inline double bwi_squared_room(bwi_point from, bwi_point to, bwi_point at) {
+    bwi_point along = bwi_minus(to, from);
+    double side = (double)bwi_side(from, to, at);
+    return side * fabs(side) / (double)bwi_dot(along, along);
+}
+
 // Moves an agent that has a place over the ground, sliding along walls. Returns false if one was in the way.
-bool bwi_walk_agent(bwi_agent *agent, bw_vec3 to);
+bool bwi_walk_agent(bwi_agent *agent, double x, double z);
 // Half of the difference in height up to which two agents of this radius are on one floor.
 float bwi_half_height(const bw_mesh *mesh, double radius);
 

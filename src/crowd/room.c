@@ -17,26 +17,29 @@ static size_t carve_arrays(bw_crowd *crowd, char *block, size_t count) {
     crowd->notes = carve(block, &used, count, sizeof *crowd->notes);
     crowd->partners = carve(block, &used, count, sizeof *crowd->partners);
     field->walls = carve(block, &used, count, sizeof *field->walls);
-    field->seats = carve(block, &used, count, sizeof *field->seats);
+    field->slots = carve(block, &used, count, sizeof *field->slots);
     field->bodies = carve(block, &used, count, sizeof *field->bodies);
-    field->floors = carve(block, &used, count, sizeof *field->floors);
     field->pleas = carve(block, &used, count, sizeof *field->pleas);
     field->outcomes = carve(block, &used, count, sizeof *field->outcomes);
     field->cell_starts = carve(block, &used, cell_count, sizeof *field->cell_starts);
 
-    // The next three groups are never in use at once.
+    // The rest share their memory with arrays that are in use at other times.
     size_t between_walks = used, until_seated = used;
     crowd->keys = carve(block, &between_walks, 2 * count, sizeof *crowd->keys);
 
     field->stands = carve(block, &until_seated, count, sizeof *field->stands);
+    field->seats = carve(block, &until_seated, count, sizeof *field->seats);
     field->spare_seats = carve(block, &until_seated, count, sizeof *field->spare_seats);
     field->column_starts = carve(block, &until_seated, cell_count, sizeof *field->column_starts);
 
     field->near = carve(block, &used, count / BWI_TILE + 1, sizeof *field->near);
     field->velocities = carve(block, &used, count, sizeof *field->velocities);
+    size_t until_contacts = used = BWI_MAX(used, BWI_MAX(between_walks, until_seated));
+    field->floors = carve(block, &until_contacts, count, sizeof *field->floors);
+
     field->spare_velocities = carve(block, &used, count, sizeof *field->spare_velocities);
     for (int i = 0; i < 2; i++) field->due[i] = carve(block, &used, count, sizeof *field->due[i]);
-    return BWI_MAX(used, BWI_MAX(between_walks, until_seated));
+    return BWI_MAX(used, until_contacts);
 }
 
 static bool grow_arrays(bw_crowd *crowd, uint32_t capacity) {
@@ -54,27 +57,32 @@ static bool grow_arrays(bw_crowd *crowd, uint32_t capacity) {
     return true;
 }
 
-// These records are too large to double their number.
+// A slot takes too much memory to double their number.
 static uint32_t grown(uint32_t capacity, uint32_t wanted) {
     return BWI_MAX(wanted, capacity + capacity / 12 + 16);
 }
 
-// Room to list every slot as vacant means that removing cannot fail.
-static bool grow_world(const bw_allocator *allocator, bwi_world *world, uint32_t slot_count) {
-    if (!BWI_RESERVE(allocator, &world->vacant, slot_count)) return false;
-    if (slot_count <= world->agents.capacity) return true;
-    uint32_t capacity = grown(world->agents.capacity, slot_count);
-    bwi_agent *agents = BWI_NEW(allocator, bwi_agent, capacity);
-    if (!agents) return false;
-    if (world->agents.count) memcpy(agents, world->agents.items, world->agents.count * sizeof *agents);
-    bwi_release(allocator, world->agents.items);
-    world->agents.items = agents;
-    world->agents.capacity = capacity;
+// Like bwi_reserve, but by that rule.
+static bool reserve(const bw_crowd *crowd, void *array, uint32_t wanted, size_t item_size) {
+    BWI_ARRAY(void) copy;
+    memcpy(&copy, array, sizeof copy);
+    if (wanted <= copy.capacity) return true;
+    uint32_t capacity = grown(copy.capacity, wanted);
+    copy.capacity = 0; // so that it is not doubled
+    if (!bwi_reserve(&crowd->def.allocator, &copy, capacity, item_size)) return false;
+    memcpy(array, &copy, sizeof copy);
     return true;
 }
 
+#define RESERVE(crowd, array, wanted) reserve(crowd, array, wanted, sizeof *(array)->items)
+
+bool bwi_expect_usual_events(bw_crowd *crowd) {
+    return RESERVE(crowd, &crowd->events, crowd->world.agents.count + crowd->world.flocks.count);
+}
+
 bool bwi_make_room(bw_crowd *crowd, bwi_world *world, uint32_t slot_count, uint32_t max_neighbours) {
-    if (!grow_world(&crowd->def.allocator, world, slot_count)) return false;
+    // Room to list every slot as vacant means that removing cannot fail.
+    if (!RESERVE(crowd, &world->vacant, slot_count) || !RESERVE(crowd, &world->agents, slot_count)) return false;
     if (slot_count > crowd->capacity && !grow_arrays(crowd, grown(crowd->capacity, slot_count))) return false;
     max_neighbours = BWI_MAX(max_neighbours, 1);
     if (max_neighbours <= crowd->max_neighbours) return true;

@@ -59,9 +59,10 @@ static bool copy_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
     (void)worker;
     bwi_field *field = context;
     for (uint32_t seat = begin; seat < end; seat++) {
-        const bwi_intent *soon = bwi_intent_at(field, BWI_MIN(seat + 16, field->seat_count - 1));
+        const bwi_intent *soon = &field->intents[field->seats[BWI_MIN(seat + 16, field->seat_count - 1)].slot];
         BWI_PREFETCH(&soon->body);
         BWI_PREFETCH(&soon->outlook);
+        field->slots[seat] = field->seats[seat].slot;
         bwi_intent *intent = bwi_intent_at(field, seat);
         intent->seat = seat;
         field->bodies[seat] = intent->body;
@@ -122,12 +123,12 @@ void bwi_seat_agents(bwi_field *field, uint32_t slot_count, const bwi_extremes *
 bwi_seat_range bwi_narrow_seats(const bwi_field *field, bwi_seat_range range, const bwi_window *window) {
     uint32_t begin = range.begin, end = begin, size = range.end - begin;
     if (size == 0) return range;
-    const bwi_seat *seats = field->seats;
+    const bwi_body *bodies = field->bodies;
     int32_t low = window->low_x, high = window->high_x;
     for (; size > 1; size -= size / 2) {
         uint32_t half = size / 2;
-        begin += half & -(uint32_t)(seats[begin + half - 1].x < low);
-        end += half & -(uint32_t)(seats[end + half - 1].x <= high);
+        begin += half & -(uint32_t)(bodies[begin + half - 1].x < low);
+        end += half & -(uint32_t)(bodies[end + half - 1].x <= high);
     }
-    return (bwi_seat_range){begin + (seats[begin].x < low), end + (seats[end].x <= high)};
+    return (bwi_seat_range){begin + (bodies[begin].x < low), end + (bodies[end].x <= high)};
 }

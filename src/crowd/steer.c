@@ -49,12 +49,41 @@ void bwi_join_extremes(bwi_extremes *all, const bwi_extremes *part) {
     all->count += part->count;
 }
 
-static void add_to_extremes(bwi_extremes *all, bwi_stand stand, const bwi_intent *intent) {
-    const bwi_outlook *outlook = &intent->outlook;
-    float radius = intent->body.radius;
-    bwi_join_extremes(all,
-                      &(bwi_extremes){stand.x, stand.z, stand.x, stand.z, outlook->y, outlook->y, outlook->half_height,
-                                      radius, radius, outlook->reach, outlook->layers & outlook->mask, 1});
+static void add_traits_to_extremes(bwi_extremes *all, const bwi_traits *traits) {
+    all->least_half_height = BWI_MIN(all->least_half_height, traits->half_height);
+    all->least_radius = BWI_MIN(all->least_radius, traits->radius);
+    all->largest_radius = BWI_MAX(all->largest_radius, traits->radius);
+    all->largest_reach = BWI_MAX(all->largest_reach, traits->reach);
+    all->common_layers &= traits->def.layers & traits->def.mask;
+}
+
+// Writes the stands of the slots, and lists those where an agent is present. Returns how many there are.
+static uint32_t take_stands(bw_crowd *crowd, uint32_t begin, uint32_t end, bwi_entry *batch, bwi_extremes *extremes) {
+    bwi_extremes all = *extremes;
+    const bw_agent_def *last_def = NULL;
+    uint32_t count = 0;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        bwi_agent *agent = &crowd->world.agents.items[slot];
+        if (agent->presence != BWI_PRESENT) {
+            crowd->field.stands[slot].x = NAN;
+            continue;
+        }
+        double x = agent->position.x, z = agent->position.z;
+        float y = (float)agent->position.y;
+        crowd->field.stands[slot] = (bwi_stand){x, z};
+        all.low_x = BWI_MIN(all.low_x, x);
+        all.low_z = BWI_MIN(all.low_z, z);
+        all.high_x = BWI_MAX(all.high_x, x);
+        all.high_z = BWI_MAX(all.high_z, z);
+        all.low_y = BWI_MIN(all.low_y, y);
+        all.high_y = BWI_MAX(all.high_y, y);
+        if (agent->def != last_def) add_traits_to_extremes(&all, bwi_traits_of(agent));
+        last_def = agent->def;
+        batch[count++] = (bwi_entry){agent, &crowd->field.intents[slot], slot};
+    }
+    all.count += count;
+    *extremes = all;
+    return count;
 }
 
 // Right of way goes by priority; then to travellers, before those who walk back to their spot, before the idle; then by
@@ -83,59 +112,62 @@ static bwi_vec giving_way(bwi_vec wish, const bwi_demand *demand) {
 
 // One who has asked in vain for a while tries to walk round, on the other side after each setback.
 static bwi_vec working_round(bwi_vec wish, const bwi_temper *temper) {
+    if (temper->thwarted_time <= 0.5F) return wish;
     float sine = 0.9F * bwi_saturate(temper->thwarted_time - 0.5F);
-    return sine > 0 ? bwi_vec_turned(wish, sqrtf(1 - sine * sine), temper->setbacks % 2 ? -sine : sine) : wish;
+    return bwi_vec_turned(wish, sqrtf(1 - sine * sine), temper->setbacks % 2 ? -sine : sine);
 }
 
 // Neighbours who all press inwards, as in a ring round a common crossing, hold each other quite still.
 static bool is_frozen(const bwi_agent *agent) {
     return agent->temper.stalled_time > FREEZING_TIME &&
-           bwi_vec_length(agent->velocity) < FROZEN_SPEED * (float)agent->def->speed;
+           bwi_vec_length(agent->velocity) < FROZEN_SPEED * bwi_traits_of(agent)->speed;
 }
 
-static void add_manners(const bwi_agent *agent, uint32_t slot, float dt, bwi_intent *intent) {
+static void take_stance(const bwi_agent *agent, uint32_t slot, bwi_intent *intent) {
+    const bwi_temper *temper = &agent->temper;
+    const bwi_journey *journey = &agent->journey;
+    bool is_urgent = intent->body.flags & BWI_URGENT, is_giving_way = temper->demand.weight > 0;
+    uint64_t rank = rank_of(agent, slot, is_urgent);
+    intent->stance = (bwi_stance){rank, BWI_MAX(rank, temper->inherited)};
+
+    bool asks = temper->is_asking | is_giving_way | agent->def->host_moved | is_urgent;
+    uint32_t flags = (uint32_t)(BWI_YIELDING * is_giving_way | BWI_ASKING * asks) | bwi_pack_wariness(temper->wariness);
+    if (journey->has_arrived || (journey->has_path && journey->remaining < intent->body.radius)) flags |= BWI_SETTLED;
+    if (is_frozen(agent) && rank > temper->inherited) flags |= BWI_INSISTING;
+    intent->body.flags |= flags;
+}
+
+// How it deals with those whom it meets.
+static void add_manners(const bwi_agent *agent, bwi_intent *intent) {
     const bwi_temper *temper = &agent->temper;
     bwi_request *request = &intent->request;
     bool is_urgent = intent->body.flags & BWI_URGENT;
-    uint64_t rank = rank_of(agent, slot, is_urgent);
-    intent->stance = (bwi_stance){rank, BWI_MAX(rank, temper->inherited)};
-    intent->own_wish = request->wish;
-
-    // Those who make for one door from both sides have one course, and do not take each other for oncoming.
-    bwi_vec heading = bwi_vec_limited(bwi_vec_times(request->wish, 1 / (request->speed + 1e-20F)), 1);
-    float eagerness = bwi_vec_dot(heading, heading);
-    intent->body.heading = agent->journey.corners.count ? bwi_vec_times(bwi_course_of(agent), eagerness) : heading;
-
-    bool is_settled =
-        agent->journey.has_arrived || (agent->journey.has_path && agent->journey.remaining < intent->body.radius);
-    bool is_giving_way = temper->demand.weight > 0;
-    request->wish = working_round(request->wish, temper);
-    if (is_giving_way) request->wish = giving_way(request->wish, &temper->demand);
-    request->wish = bwi_vec_limited(request->wish, request->speed);
-    if (is_giving_way) intent->body.flags |= BWI_YIELDING;
-    if (temper->is_asking || is_giving_way || agent->def->host_moved || is_urgent) intent->body.flags |= BWI_ASKING;
-    if (rank > temper->inherited && is_frozen(agent)) intent->body.flags |= BWI_INSISTING;
-
+    float length = bwi_vec_length(request->wish), top = request->speed + 1e-20F, scale = 1 / BWI_MAX(length, top);
+    float eagerness = (length * scale) * (length * scale);
     float impatience = is_urgent ? 1 : BWI_MAX(temper->impatience, temper->demand.weight);
+    static const float veers[] = {VEER, 0};
     request->margin = MARGIN * intent->body.radius * eagerness * (1 - impatience);
     request->inverse_horizon /= 1 - (1 - IMPATIENT_HORIZON) * impatience;
     request->veer =
-        is_giving_way || is_urgent ? 0 : VEER * (CALM + (1 - CALM) * temper->impatience) * bwi_elbow_room(agent);
-    intent->body.flags |= bwi_pack_wariness(temper->wariness) | (is_settled ? BWI_SETTLED : 0);
-
-    float time = (float)agent->def->acceleration_time;
-    request->blend = dt / (dt + LAG * time);
-    if (time > 0) request->change_limit = BWI_MAX(request->speed, bwi_vec_length(agent->velocity)) * dt / time;
+        veers[!!(intent->body.flags & (BWI_YIELDING | BWI_URGENT))] * (CALM + (1 - CALM) * temper->impatience);
+    if (!agent->journey.corners.count) {
+        intent->body.heading = bwi_vec_times(request->wish, scale);
+        return;
+    }
+    // Those who make for one door from both sides have one course, and do not take each other for oncoming.
+    intent->body.heading = bwi_vec_times(bwi_course_of(agent), eagerness);
+    request->veer *= bwi_elbow_room(agent);
 }
 
-static void write_outlook(const bwi_agent *agent, bwi_outlook *outlook) {
-    const bw_agent_def *def = agent->def;
-    outlook->y = (float)agent->position.y;
-    outlook->half_height = bwi_traits_of(agent)->half_height;
-    outlook->layers = def->layers;
-    outlook->mask = def->mask;
-    outlook->reach = bwi_traits_of(agent)->reach;
-    outlook->max_neighbours = agent->is_resting ? 0 : def->max_neighbours;
+// What it can make of its wish, for the others and for its inertia.
+static void restrain(const bwi_agent *agent, float dt, bwi_intent *intent) {
+    bwi_request *request = &intent->request;
+    intent->own_wish = request->wish;
+    bwi_vec wish = giving_way(working_round(request->wish, &agent->temper), &agent->temper.demand);
+    request->wish = bwi_vec_capped(wish, request->speed);
+    float time = bwi_traits_of(agent)->acceleration_time, speed = bwi_vec_length(agent->velocity);
+    request->blend *= dt / (dt + LAG * time);
+    if (time > 0) request->change_limit = BWI_MAX(request->speed, speed) * dt / time;
 }
 
 static void keep_after_quarry(bw_crowd *crowd, bwi_agent *agent) {
@@ -153,7 +185,7 @@ static void keep_after_quarry(bw_crowd *crowd, bwi_agent *agent) {
 // Then it has probably missed an opening, and turning aside would only take it further from that.
 static bool is_facing_wall(const bwi_intent *intent, const bwi_walls *walls) {
     bwi_vec wish = intent->request.wish;
-    return intent->outlook.wall_count && bwi_vec_dot(walls->lines[0].normal, wish) < -0.7F * bwi_vec_length(wish);
+    return bwi_vec_dot(walls->lines[0].normal, wish) < -0.7F * bwi_vec_length(wish);
 }
 
 // What moves an agent in this step, before anyone else has a say.
@@ -166,7 +198,7 @@ typedef struct drive {
 
 static drive drive_off_ground(const bw_crowd *crowd, bwi_agent *agent) {
     if (agent->footing != BWI_ESCAPING || agent->def->host_moved) {
-        return (drive){agent->velocity, (float)agent->def->speed, true, agent->footing <= BWI_CROSSING};
+        return (drive){agent->velocity, bwi_traits_of(agent)->speed, true, agent->footing <= BWI_CROSSING};
     }
     drive d = {bwi_wish_of(crowd, agent), bwi_escape_speed(agent), .is_urgent = true};
     d.is_hosted = agent->transit.time_left < BWI_LARGEST; // it is in a hurry
@@ -176,59 +208,86 @@ static drive drive_off_ground(const bw_crowd *crowd, bwi_agent *agent) {
 
 static drive drive_of(const bw_crowd *crowd, bwi_agent *agent) {
     if (agent->footing != BWI_ON_GROUND) return drive_off_ground(crowd, agent);
-    drive d = {agent->velocity, (float)agent->def->speed, .is_hosted = agent->def->host_moved};
+    drive d = {agent->velocity, bwi_traits_of(agent)->speed, .is_hosted = agent->def->host_moved};
     if (!d.is_hosted) d.wish = bwi_wish_of(crowd, agent);
     if (agent->is_resting && !bwi_vec_is_zero(d.wish) && bwi_is_at_end(crowd, agent)) d.wish = (bwi_vec){0, 0};
     if (crowd->traffic.movers.count && !d.is_hosted) d.is_urgent = bwi_dodge_traffic(crowd, agent, &d.wish);
     return d;
 }
 
-static void steer(bw_crowd *crowd, bwi_agent *agent, uint32_t slot) {
-    bwi_field *field = &crowd->field;
-    bwi_intent *intent = &field->intents[slot];
-    bwi_walls *walls = &field->walls[slot];
+static void make_up_mind(bw_crowd *crowd, bwi_agent *agent, bwi_intent *intent) {
     if (agent->order == BWI_CHASE) keep_after_quarry(crowd, agent);
     drive d = drive_of(crowd, agent);
-    agent->is_resting &= bwi_vec_is_zero(d.wish);
-    bool is_fixed = d.is_hosted || agent->is_resting || (d.speed == 0 && !field->is_plain);
-
-    write_outlook(agent, &intent->outlook);
-    intent->wall_time = BWI_MAX((float)agent->def->wall_horizon, field->dt);
-    uint32_t wall_count = is_fixed ? 0 : bwi_find_walls(crowd, agent, intent->wall_time, walls);
-    if (crowd->traffic.movers.count && !is_fixed)
-        wall_count = bwi_add_traffic_lines(crowd, agent, intent->wall_time, walls, wall_count);
-    intent->outlook.wall_count = wall_count;
-    uint32_t flags = (is_fixed ? BWI_FIXED : 0) | (d.is_urgent ? BWI_URGENT : 0) | (wall_count ? BWI_WALLED : 0);
-    intent->body = (bwi_body){.velocity = agent->velocity, .radius = (float)agent->def->radius, .flags = flags};
+    if (agent->is_resting) agent->is_resting = bwi_vec_is_zero(d.wish);
+    bool is_fixed = d.is_hosted || agent->is_resting || (d.speed == 0 && !crowd->field.is_plain);
+    uint32_t flags = (is_fixed ? BWI_FIXED : 0) | (d.is_urgent ? BWI_URGENT : 0) | (d.is_hosted ? BWI_HOSTED : 0);
+    const bwi_traits *traits = bwi_traits_of(agent);
+    intent->body = (bwi_body){.velocity = agent->velocity, .radius = traits->radius, .flags = flags};
     intent->request = (bwi_request){
         .wish = d.wish,
         .speed = d.speed,
-        .inverse_horizon = 1 / (float)agent->def->time_horizon,
-        .blend = 1,
+        .inverse_horizon = traits->inverse_horizon,
+        .blend = d.is_hosted ? 0 : 1,
         .change_limit = (float)BWI_FURTHEST,
     };
-    if (!field->is_plain) add_manners(agent, slot, field->dt, intent);
-    if (is_facing_wall(intent, walls)) {
-        intent->request.veer = 0;
-        agent->journey.look_in -= HURRY_AT_WALLS * field->dt;
+}
+
+// Returns whether it has any walls.
+static bool look_round(const bw_crowd *crowd, const bwi_entry *entry) {
+    bwi_agent *agent = entry->agent;
+    bwi_intent *intent = entry->intent;
+    const bwi_traits *traits = bwi_traits_of(agent);
+    intent->outlook = (bwi_outlook){
+        .y = (float)agent->position.y,
+        .half_height = traits->half_height,
+        .layers = traits->def.layers,
+        .mask = traits->def.mask,
+        .reach = traits->reach,
+        .max_neighbours = agent->is_resting ? 0 : traits->def.max_neighbours,
+        .last_reach = intent->outlook.last_reach,
+    };
+    if (intent->body.flags & BWI_FIXED) return false;
+    bwi_walls *walls = &crowd->field.walls[entry->slot];
+    float time = BWI_MAX(traits->wall_horizon, crowd->field.dt);
+    uint32_t count = agent->wall_room < bwi_wall_range(agent, time) ? bwi_find_walls(crowd, agent, time, walls) : 0;
+    if (crowd->traffic.movers.count) count = bwi_add_traffic_lines(crowd, agent, time, walls, count);
+    if (!count) return false;
+    intent->wall_time = time;
+    intent->outlook.wall_count = count;
+    intent->body.flags |= BWI_WALLED;
+    return true;
+}
+
+// Each loop is short, so that the processor can work on several agents at once.
+static void steer_batch(bw_crowd *crowd, const bwi_entry *batch, uint32_t count) {
+    const bwi_field *field = &crowd->field;
+    const bwi_entry *end = batch + count, *walled[BWI_BATCH];
+    uint32_t walled_count = 0;
+    for (const bwi_entry *e = batch; e < end; e++) {
+        bwi_fetch_ahead(crowd, e->slot);
+        make_up_mind(crowd, e->agent, e->intent);
     }
-    if (d.is_hosted) intent->request.blend = 0;
-    intent->body.flags |= d.is_hosted ? BWI_HOSTED : 0;
+    for (const bwi_entry *e = batch; e < end; e++) {
+        if (look_round(crowd, e)) walled[walled_count++] = e;
+    }
+    if (!field->is_plain) {
+        for (const bwi_entry *e = batch; e < end; e++) take_stance(e->agent, e->slot, e->intent);
+        for (const bwi_entry *e = batch; e < end; e++) add_manners(e->agent, e->intent);
+        for (const bwi_entry *e = batch; e < end; e++) restrain(e->agent, field->dt, e->intent);
+    }
+    for (uint32_t i = 0; i < walled_count; i++) {
+        if (!is_facing_wall(walled[i]->intent, &field->walls[walled[i]->slot])) continue;
+        walled[i]->intent->request.veer = 0;
+        walled[i]->agent->journey.look_in -= HURRY_AT_WALLS * field->dt;
+    }
 }
 
 bool bwi_steer_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     bw_crowd *crowd = context;
     bwi_extremes extremes = bwi_no_extremes();
-    for (uint32_t slot = begin; slot < end; slot++) {
-        bwi_agent *agent = &crowd->world.agents.items[slot];
-        bwi_fetch_ahead(crowd, slot);
-        bool is_present = agent->presence == BWI_PRESENT;
-        bwi_stand stand = crowd->field.stands[slot] =
-            (bwi_stand){is_present ? agent->position.x : NAN, agent->position.z};
-        if (!is_present) continue;
-        steer(crowd, agent, slot);
-        add_to_extremes(&extremes, stand, &crowd->field.intents[slot]);
-    }
+    bwi_entry batch[BWI_BATCH];
+    for (uint32_t first = begin; first < end; first += BWI_BATCH)
+        steer_batch(crowd, batch, take_stands(crowd, first, BWI_MIN(first + BWI_BATCH, end), batch, &extremes));
     bwi_join_extremes(&crowd->workers[worker].extremes, &extremes);
     return true;
 }

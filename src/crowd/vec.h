@@ -73,6 +73,17 @@ static inline bwi_vec bwi_vec_limited(bwi_vec a, float limit) {
     return squared > limit * limit ? bwi_vec_times(a, limit / sqrtf(squared)) : a;
 }
 
+// The same without a branch, for a finite limit that `a` is often near.
+static inline bwi_vec bwi_vec_capped(bwi_vec a, float limit) {
+    float length = bwi_vec_length(a) + 1e-30F;
+    return bwi_vec_times(a, limit / BWI_MAX(length, limit));
+}
+
+// For a finite value. Compilers make a branch of a comparison with a constant.
+static inline float bwi_not_negative(float value) {
+    return 0.5F * (value + fabsf(value));
+}
+
 static inline float bwi_saturate(float value) {
     value = BWI_MAX(value, 0.0F);
     return BWI_MIN(value, 1.0F);

@@ -62,7 +62,8 @@ static void survey_mesh(bwi_agent *agent, survey *s) {
     const bw_mesh *mesh = bwi_mesh_under(agent);
     const bw_traversal *rules = bwi_rules_under(agent);
     double dearest = rules ? bwi_dearest_for(agent) : BWI_ANY_COST;
-    double step = mesh->settings.lattice.step, zone_room = INFINITY, room = INFINITY;
+    double step = mesh->settings.lattice.step, room = INFINITY;
+    double clear_of_lines = s->range * s->range / (step * step), line_room = INFINITY;
     bwi_point at = agent->place.at;
     uint32_t zones[MOST_ZONES], zone_count = 1;
     zones[0] = agent->place.zone;
@@ -71,9 +72,13 @@ static void survey_mesh(bwi_agent *agent, survey *s) {
         for (const bwi_edge *edge = mesh->edges + zone->first_edge, *end = edge + zone->edge_count; edge < end;
              edge++) {
             bwi_point to = mesh->edges[edge->next].from;
+            double from_line = fabs(bwi_squared_room(edge->from, to, at));
+            if (from_line >= clear_of_lines) {
+                line_room = BWI_MIN(line_room, from_line);
+                continue;
+            }
             bwi_stand a = seen_from(at, edge->from, step), b = seen_from(at, to, step), nearest = nearest_point(a, b);
             double squared = nearest.x * nearest.x + nearest.z * nearest.z;
-            if (i == 0) zone_room = BWI_MIN(zone_room, squared);
             bool is_in_range = squared < s->range * s->range;
             // What it keeps off changes from leg to leg, so any border may become a wall.
             bool is_border =
@@ -90,8 +95,7 @@ static void survey_mesh(bwi_agent *agent, survey *s) {
             }
         }
     }
-    // The lattice point may be up to a step from the true position, both now and later.
-    agent->zone_room = (float)(0.999 * sqrt(zone_room) - 2 * step);
+    room = BWI_MIN(room, line_room * step * step);
     s->room = zone_count < MOST_ZONES ? sqrt(room) : 0;
 }
 
@@ -193,9 +197,8 @@ uint32_t bwi_find_walls(const bw_crowd *crowd, bwi_agent *agent, float time, bwi
     if (!crowd->mesh && !crowd->world.fences.count) return 0;
     float radius = crowd->mesh ? 0 : (float)agent->def->radius;
     survey s;
-    s.range = agent->def->speed * time + radius;
+    s.range = bwi_wall_range(agent, time);
     s.count = 0;
-    if (agent->wall_room >= s.range) return 0;
     if (crowd->mesh) {
         survey_mesh(agent, &s);
     } else {

@@ -39,10 +39,16 @@ typedef struct kernel {
 
 // One neighbour of each lane.
 typedef struct pair {
-    wide_body other;
-    wide_int exists;
+    wide_int exists, flags;
     wide_vec offset, closing; // the other's position, and this agent's velocity, relative to the other's
-    wide distance_squared, touch;
+    wide_vec heading;
+    wide distance_squared, distance, touch;
+
+    // The cone of velocities that collide.
+    wide apart, rate; // what it keeps between the centres, and the inverse of the time for which it does
+    wide_vec from_tip, outward;
+    wide_int on_side;
+    wide root;
 } pair;
 
 // Stands in for the offset between two on one spot. It differs from pair to pair, and is opposite for the two.
@@ -53,126 +59,152 @@ BWI_INLINE wide_vec parting_offset(wide_int seat, wide_int other_seat, wide touc
     return wide_times(direction, wide_mul(sign, wide_add(touch, wide_all(1e-6F))));
 }
 
-BWI_INLINE pair load_pair(const kernel *k, uint32_t rank, wide_int max_neighbours) {
+BWI_INLINE void load_pair(const kernel *k, uint32_t rank, wide_int max_neighbours, pair *p) {
     const wide_body *body = &k->agents.body;
     wide_int seat = wide_int_load(k->agents.seats), other_seat = wide_int_load(k->search.found[rank]);
-    pair p = {.other = load_bodies(k->field, k->search.found[rank])};
-    p.exists = wide_int_but(wide_int_less(wide_int_all(rank), max_neighbours), wide_int_equal(seat, other_seat));
-    p.offset = offset_to(k->field, body, p.other.x, p.other.z);
-    p.closing = wide_minus(body->velocity, p.other.velocity);
-    p.touch = wide_add(body->radius, p.other.radius);
-    wide_int coincides = wide_int_and(wide_int_equal(body->x, p.other.x), wide_int_equal(body->z, p.other.z));
-    if (wide_any(coincides)) p.offset = wide_vec_select(coincides, parting_offset(seat, other_seat, p.touch), p.offset);
-    p.distance_squared = wide_dot(p.offset, p.offset);
-    return p;
+    wide_body other = load_bodies(k->field, k->search.found[rank]);
+    p->exists = wide_int_but(wide_int_less(wide_int_all(rank), max_neighbours), wide_int_equal(seat, other_seat));
+    p->flags = other.flags;
+    p->heading = other.heading;
+    p->closing = wide_minus(body->velocity, other.velocity);
+    p->touch = wide_add(body->radius, other.radius);
+    wide_vec offset = offset_to(k->field, body, other.x, other.z);
+    wide_int coincides = wide_int_and(wide_int_equal(body->x, other.x), wide_int_equal(body->z, other.z));
+    if (wide_any(coincides)) offset = wide_vec_select(coincides, parting_offset(seat, other_seat, p->touch), offset);
+    p->offset = offset;
+    p->distance_squared = wide_dot(offset, offset);
+    p->apart = p->touch;
 }
 
-// The relative velocities that collide within the horizon form a cone with a round tip. The line touches the cone where
-// it is nearest to the present relative velocity, and each agent makes its share of the change that this asks for.
-BWI_INLINE wide_line orca_line(const kernel *k, const pair *p, wide apart, bool is_plain) {
-    wide apart_squared = wide_square(apart);
+// The relative velocities that collide within the horizon form a cone with a round tip. This finds out which part of
+// that is nearest to the present relative velocity. `overlap_parts` has all bits set unless agents may pass through.
+BWI_INLINE void face_cone(const kernel *k, pair *p, wide parting_rate, wide_int overlap_parts) {
+    wide apart_squared = wide_square(p->apart);
     wide_int is_clear = wide_less(apart_squared, p->distance_squared);
-    wide parting_rate = wide_all(1 / (is_plain ? k->field->dt : BWI_MAX(k->field->dt, PARTING_TIME)));
-    wide rate = wide_select(is_clear, k->request.inverse_horizon, parting_rate);
-    wide_vec from_tip = wide_minus(p->closing, wide_times(p->offset, rate));
+    p->rate = wide_select(is_clear, k->request.inverse_horizon, parting_rate);
+    wide_vec from_tip = p->from_tip = wide_minus(p->closing, wide_times(p->offset, p->rate));
+    wide squared = wide_dot(from_tip, from_tip), ahead = wide_dot(from_tip, p->offset);
+    wide_int faces_tip =
+        wide_int_and(wide_less(ahead, wide_zero()), wide_less(wide_mul(apart_squared, squared), wide_square(ahead)));
 
     // Where the velocity gives no direction, or overlapping agents should not pass through, they part straight.
-    wide_int parts = wide_less(wide_dot(from_tip, from_tip), wide_all(1e-30F));
-    if (!is_plain) parts = wide_int_or(parts, wide_int_but(p->exists, is_clear));
-    wide_vec outward = wide_vec_select(parts, wide_times(p->offset, wide_all(-1)), from_tip);
-    wide outward_squared = wide_dot(outward, outward), ahead = wide_dot(outward, p->offset);
-    wide_int faces_tip = wide_int_and(wide_less(ahead, wide_zero()),
-                                      wide_less(wide_mul(apart_squared, outward_squared), wide_square(ahead)));
-    wide_int on_side = wide_int_but(is_clear, faces_tip);
-
-    wide root = wide_sqrt(wide_select(on_side, wide_sub(p->distance_squared, apart_squared), outward_squared));
-    wide side = wide_select(wide_less(wide_zero(), wide_cross(p->offset, outward)), root, wide_negate(root));
-    wide_vec side_normal = wide_minus(wide_times(wide_left(p->offset), side), wide_times(p->offset, apart));
-    wide scale = wide_div(wide_all(1), wide_select(on_side, p->distance_squared, root));
-    wide_vec normal = wide_times(wide_vec_select(on_side, side_normal, outward), scale);
-
-    wide depth = wide_sub(wide_mul(apart, rate), wide_dot(normal, from_tip));
-    wide share = wide_select(wide_has(p->other.flags, BWI_FIXED), wide_all(1), wide_all(0.5F));
-    // An agent with inertia takes up only part of any room in a step, so it may aim for all of it.
-    if (!is_plain) share = wide_select(wide_less(depth, wide_zero()), wide_all(1), share);
-    wide offset = wide_add(wide_dot(normal, k->agents.body.velocity), wide_mul(share, depth));
-    if (!is_plain) offset = wide_min(offset, wide_mul(k->request.speed, wide_all(0.9F))); // never ask the impossible
-    return (wide_line){{wide_where(p->exists, normal.x), wide_where(p->exists, normal.z)},
-                       wide_select(p->exists, offset, wide_all(NO_LIMIT))};
+    wide_int parts = wide_int_or(wide_less(squared, wide_all(1e-30F)), wide_int_but(overlap_parts, is_clear));
+    p->outward = wide_vec_select(parts, (wide_vec){wide_negate(p->offset.x), wide_negate(p->offset.z)}, from_tip);
+    p->on_side = wide_int_but(is_clear, wide_int_or(faces_tip, parts));
+    p->root = wide_select(p->on_side, wide_sub(p->distance_squared, apart_squared),
+                          wide_select(parts, p->distance_squared, squared));
 }
 
-BWI_INLINE wide wariness_of(const wide_body *body) {
-    return wide_from_bits(wide_int_but(body->flags, wide_int_all(0xFF)));
+BWI_INLINE wide_vec normal_of_cone(const pair *p) {
+    wide root = wide_sqrt(p->root);
+    wide side = wide_select(wide_less(wide_zero(), wide_cross(p->offset, p->outward)), root, wide_negate(root));
+    wide_vec side_normal = wide_minus(wide_times(wide_left(p->offset), side), wide_times(p->offset, p->apart));
+    wide scale = wide_div(wide_all(1), wide_select(p->on_side, p->distance_squared, root));
+    wide_vec normal = wide_times(wide_vec_select(p->on_side, side_normal, p->outward), scale);
+    return (wide_vec){wide_where(p->exists, normal.x), wide_where(p->exists, normal.z)};
+}
+
+// The line touches the cone, and each agent makes its share of the change that this asks for.
+BWI_INLINE wide offset_of_line(const kernel *k, const pair *p, wide_vec normal, wide_int has_inertia, wide most) {
+    wide depth = wide_sub(wide_mul(p->apart, p->rate), wide_dot(normal, p->from_tip));
+    // An agent with inertia takes up only part of any room in a step, so it may aim for all of it.
+    wide_int takes_all =
+        wide_int_or(wide_has(p->flags, BWI_FIXED), wide_int_and(has_inertia, wide_less(depth, wide_zero())));
+    wide share = wide_select(takes_all, depth, wide_mul(depth, wide_all(0.5F)));
+    wide offset = wide_min(wide_add(wide_dot(normal, k->agents.body.velocity), share), most);
+    return wide_select(p->exists, offset, wide_all(NO_LIMIT));
+}
+
+// Each loop is short, so that the processor can work on several ranks at once.
+static void write_lines(const kernel *k, pair *pairs, uint32_t count, wide_line *lines) {
+    bool is_plain = k->field->is_plain;
+    wide_int is_crowd = wide_int_all(is_plain ? 0 : UINT32_MAX);
+    wide parting_rate = wide_all(1 / (is_plain ? k->field->dt : BWI_MAX(k->field->dt, PARTING_TIME)));
+    wide most = is_plain ? wide_all(INFINITY) : wide_mul(k->request.speed, wide_all(0.9F)); // never ask the impossible
+    for (uint32_t i = 0; i < count; i++) face_cone(k, &pairs[i], parting_rate, is_crowd);
+    for (uint32_t i = 0; i < count; i++) lines[i].normal = normal_of_cone(&pairs[i]);
+    for (uint32_t i = 0; i < count; i++)
+        lines[i].offset = offset_of_line(k, &pairs[i], lines[i].normal, is_crowd, most);
+}
+
+BWI_INLINE wide wariness_in(wide_int flags) {
+    return wide_from_bits(wide_int_but(flags, wide_int_all(0xFF)));
 }
 
 // From 0 to 1: how squarely the other comes towards this agent, in its lane. One who goes the same way passes on its
 // own wariness, so that a whole stream makes room, and not only its front.
-BWI_INLINE wide wariness_from(const kernel *k, const pair *p, wide distance) {
+BWI_INLINE wide wariness_from(const kernel *k, const pair *p) {
     wide_vec heading = k->agents.body.heading;
-    wide opposed = wide_negate(wide_dot(heading, p->other.heading));
+    wide alike = wide_dot(heading, p->heading);
     wide aside = wide_div(wide_abs(wide_cross(heading, p->offset)), wide_add(p->touch, wide_all(1e-20F)));
     wide in_lane = wide_min(wide_sub(wide_all(LANE_WIDTH), aside), wide_all(1));
-    wide_int is_ahead = wide_less(wide_mul(distance, wide_all(LEAST_AHEAD)), wide_dot(heading, p->offset));
-    wide caught = wide_mul(wide_mul(opposed, wariness_of(&p->other)), wide_all(-CONTAGION));
+    wide opposed = wide_mul(wide_sub(wide_all(-LEAST_OPPOSED), alike), wide_all(1 / (1 - LEAST_OPPOSED)));
+    wide_int is_ahead = wide_less(wide_mul(p->distance, wide_all(LEAST_AHEAD)), wide_dot(heading, p->offset));
+    wide caught = wide_mul(wide_mul(alike, wariness_in(p->flags)), wide_all(CONTAGION));
     return wide_where(wide_int_and(is_ahead, p->exists),
-                      wide_max(caught, wide_mul(wide_max(wide_mul(wide_sub(opposed, wide_all(LEAST_OPPOSED)),
-                                                                  wide_all(1 / (1 - LEAST_OPPOSED))),
-                                                         wide_zero()),
-                                                in_lane)));
+                      wide_max(caught, wide_mul(wide_max(opposed, wide_zero()), in_lane)));
 }
 
-// Notes the neighbour of this rank for the stages that follow, in the lanes where it is near enough. Returns the counts
-// of those that may be touched.
-BWI_INLINE wide_int note_near(const kernel *k, const pair *p, wide distance, uint32_t rank, wide_int touch_counts) {
-    uint32_t seat = k->agents.seats[0];
+// Notes the nearest neighbours for the stages that follow.
+static void note_near(const kernel *k, const pair *pairs, uint32_t count) {
+    uint32_t seat = k->agents.seats[0], column = seat % BWI_TILE, lanes = (1U << k->agents.count) - 1;
     bwi_near_tile *tile = &k->field->near[seat / BWI_TILE];
-    wide_int_store(&tile->seats[rank][seat % BWI_TILE], wide_int_load(k->search.found[rank]));
-
-    // Only one who is ahead of an asker can be in its way.
-    wide gap = wide_sub(distance, p->touch);
-    wide_int asks = wide_int_and(wide_has(k->agents.body.flags, BWI_ASKING),
-                                 wide_less(wide_zero(), wide_dot(k->request.wish, p->offset)));
-    wide_int either_asks = wide_int_or(asks, wide_has(p->other.flags, BWI_ASKING));
-    wide share = wide_select(either_asks, wide_all(BWI_ASKING_GAP), wide_all(-BWI_RESTING_OVERLAP));
-    uint64_t meeting = wide_lanes(wide_int_and(p->exists, wide_less(gap, wide_mul(share, p->touch))));
-    uint32_t bit = rank * BWI_TILE + seat % BWI_TILE;
-    tile->meetings[bit / 64] |= (meeting & ((1U << k->agents.count) - 1)) << bit % 64;
-
-    wide closing = wide_max(wide_div(wide_dot(p->closing, p->offset), distance), wide_zero());
-    wide time = wide_all(BWI_MAX(k->field->dt, BWI_CONTACT_TIME));
-    wide_int may_touch = wide_less(gap, wide_mul(wide_add(closing, wide_mul(k->request.speed, wide_all(0.6F))), time));
-    return wide_int_select(wide_int_and(p->exists, may_touch), wide_int_all(rank + 1), touch_counts);
-}
-
-// Writes the lines of a crowd, and turns its wishes aside for oncoming agents. All turn the same way, so lanes form.
-static void add_crowd_lines(kernel *k, uint32_t count, wide_int max_neighbours) {
-    uint32_t seat = k->agents.seats[0];
-    bwi_near_tile *tile = &k->field->near[seat / BWI_TILE];
-    if (seat % BWI_TILE == 0) memset(tile->meetings, 0, sizeof tile->meetings);
-    wide_int touch_counts = wide_int_all(0);
-    wide veer = wariness_of(&k->agents.body);
+    if (column == 0) memset(tile->meetings, 0, sizeof tile->meetings);
+    wide time = wide_all(BWI_MAX(k->field->dt, BWI_CONTACT_TIME)), swerve = wide_mul(k->request.speed, wide_all(0.6F));
+    wide_int is_asking = wide_has(k->agents.body.flags, BWI_ASKING), touch_counts = wide_int_all(0);
+    lane_seats *found = k->search.found;
     for (uint32_t rank = 0; rank < count; rank++) {
-        pair p = load_pair(k, rank, max_neighbours);
-        wide distance = wide_sqrt(p.distance_squared);
-        // Within the margin they only stop closing in.
-        wide apart = wide_clamp(wide_mul(distance, wide_all(1.0001F)), p.touch, wide_add(p.touch, k->request.margin));
-        k->lines[BWI_MOST_WALLS + rank] = orca_line(k, &p, apart, false);
-        veer = wide_max(wariness_from(k, &p, distance), veer);
-        if (rank < BWI_MOST_NEAR) touch_counts = note_near(k, &p, distance, rank, touch_counts);
+        const pair *p = &pairs[rank];
+        wide_int_store(&tile->seats[rank][column], wide_int_load(found[rank]));
+
+        // Only one who is ahead of an asker can be in its way.
+        wide gap = wide_sub(p->distance, p->touch);
+        wide_int asks = wide_int_and(is_asking, wide_less(wide_zero(), wide_dot(k->request.wish, p->offset)));
+        wide_int either_asks = wide_int_or(asks, wide_has(p->flags, BWI_ASKING));
+        wide share = wide_select(either_asks, wide_all(BWI_ASKING_GAP), wide_all(-BWI_RESTING_OVERLAP));
+        uint32_t meeting = wide_lanes(wide_int_and(p->exists, wide_less(gap, wide_mul(share, p->touch)))) & lanes;
+        tile->meetings[rank] |= (uint8_t)(meeting << column);
+
+        wide closing = wide_max(wide_div(wide_dot(p->closing, p->offset), p->distance), wide_zero());
+        wide_int may_touch = wide_int_and(p->exists, wide_less(gap, wide_mul(wide_add(closing, swerve), time)));
+        touch_counts = wide_int_select(may_touch, wide_int_all(rank + 1), touch_counts);
     }
-    wide_int_store(&tile->touch_counts[seat % BWI_TILE], touch_counts);
+    wide_int_store(&tile->touch_counts[column], touch_counts);
+}
+
+// Widens what the agents keep between them, and returns how wary they are.
+static wide mind_manners(const kernel *k, pair *pairs, uint32_t count, wide wariness) {
+    for (pair *p = pairs; p < pairs + count; p++) {
+        p->distance = wide_sqrt(p->distance_squared);
+        // Within the margin they only stop closing in.
+        p->apart =
+            wide_clamp(wide_mul(p->distance, wide_all(1.0001F)), p->touch, wide_add(p->touch, k->request.margin));
+    }
+    for (const pair *p = pairs; p < pairs + count; p++) wariness = wide_max(wariness_from(k, p), wariness);
+    return wariness;
+}
+
+// Turns the wishes aside for oncoming agents. All turn the same way, so lanes form.
+static void veer(kernel *k, wide wariness) {
     for (uint32_t lane = 0; lane < k->agents.count; lane++)
-        k->field->outcomes[k->agents.seats[lane]].wariness = wide_lane(&veer, lane);
+        k->field->outcomes[k->agents.seats[lane]].wariness = wide_lane(&wariness, lane);
     wide_vec wish = k->request.wish;
-    wide_vec turned = wide_plus(wish, wide_times(wide_left(wish), wide_mul(veer, k->request.veer)));
+    wide_vec turned = wide_plus(wish, wide_times(wide_left(wish), wide_mul(wariness, k->request.veer)));
     k->request.wish = wide_limited(turned, wide_sqrt(wide_dot(wish, wish)));
 }
 
-static void add_plain_lines(kernel *k, uint32_t count, wide_int max_neighbours) {
-    for (uint32_t rank = 0; rank < count; rank++) {
-        pair p = load_pair(k, rank, max_neighbours);
-        k->lines[BWI_MOST_WALLS + rank] = orca_line(k, &p, p.touch, true);
+static void add_neighbour_lines(kernel *k, uint32_t neighbour_count, wide_int max_neighbours) {
+    bool is_crowd = !k->field->is_plain;
+    wide wariness = wariness_in(k->agents.body.flags);
+    pair pairs[BWI_MOST_NEAR];
+    for (uint32_t first = 0; first == 0 || first < neighbour_count; first += BWI_MOST_NEAR) {
+        uint32_t count = BWI_MIN(neighbour_count - first, BWI_MOST_NEAR);
+        for (uint32_t i = 0; i < count; i++) load_pair(k, first + i, max_neighbours, &pairs[i]);
+        if (is_crowd) wariness = mind_manners(k, pairs, count, wariness);
+        if (is_crowd && first == 0) note_near(k, pairs, count);
+        write_lines(k, pairs, count, k->lines + BWI_MOST_WALLS + first);
     }
+    if (is_crowd) veer(k, wariness);
 }
 
 static void clear_lines(wide_line *lines, uint32_t first, uint32_t end) {
@@ -193,7 +225,7 @@ BWI_INLINE bwi_half_plane get_line(const wide_line *lines, uint32_t lane) {
 static void add_wall_lines(kernel *k, uint32_t count) {
     clear_lines(k->lines, BWI_MOST_WALLS - count, BWI_MOST_WALLS);
     for (uint32_t lane = 0; lane < k->agents.count; lane++) {
-        const bwi_walls *walls = &k->field->walls[k->field->seats[k->agents.seats[lane]].slot];
+        const bwi_walls *walls = &k->field->walls[k->field->slots[k->agents.seats[lane]]];
         for (uint32_t i = 0; i < k->agents.intents[lane]->outlook.wall_count; i++) {
             set_line(&k->lines[BWI_MOST_WALLS - 1 - i], lane, walls->lines[i]);
         }
@@ -254,11 +286,7 @@ static void avoid_group(kernel *k) {
     k->request = load_requests(&k->agents);
     wide_int max_neighbours = neighbour_count ? find_neighbours(&k->search, neighbour_count) : wide_int_all(0);
     if (wall_count) add_wall_lines(k, wall_count);
-    if (k->field->is_plain) {
-        add_plain_lines(k, neighbour_count, max_neighbours);
-    } else {
-        add_crowd_lines(k, neighbour_count, max_neighbours);
-    }
+    add_neighbour_lines(k, neighbour_count, max_neighbours);
 
     program p = {k->lines, BWI_MOST_WALLS - wall_count, BWI_MOST_WALLS + neighbour_count, k->request.speed};
     wide_vec chosen;

@@ -228,7 +228,7 @@ static void search_within(search *s, wide reach) {
 // Those of `lanes` that share a row with the first, and so a small window.
 static uint32_t first_run(const search *s, uint32_t lanes) {
     const bwi_field *field = s->field;
-    uint32_t seat = s->agents->seats[0], row = bwi_row_at(field, field->seats[seat + bwi_lowest_bit(lanes)].z);
+    uint32_t seat = s->agents->seats[0], row = bwi_row_at(field, field->bodies[seat + bwi_lowest_bit(lanes)].z);
     uint32_t end = field->cell_starts[(row + 1) * field->cells_in_row] - seat;
     return end < WIDE_LANES ? lanes & ((1U << end) - 1) : lanes;
 }

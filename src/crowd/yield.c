@@ -22,7 +22,9 @@
 
 // An agent is held up while it makes less than this share of its wish.
 #define HELD_UP 0.4F
-// Above this share it goes freely. Between the two, it is held up if it has come no nearer for this many seconds.
+// Under this share it asks in vain.
+#define THWARTED 0.15F
+// Above this share it goes freely. Under it, it is held up if it has come no nearer for this many seconds.
 #define FREE 0.7F
 #define DITHERING_TIME 2.0F
 // Seconds: of being held up until it asks; of free going until it stops asking; of asking in vain until a setback.
@@ -38,11 +40,10 @@ enum {
     MOST_MEETINGS = HEARING_SEATS * BWI_MOST_NEAR,
 };
 
-// One agent stands in the way of another who asks.
+// Two who are near each other.
 typedef struct meeting {
     uint32_t asker, asked; // seats
-    bwi_vec direction;     // a unit vector, from the asker
-    float gap;
+    bwi_vec offset;        // from the asker
 } meeting;
 
 // The outcome for an agent that has been asked.
@@ -57,8 +58,9 @@ typedef struct reply {
 typedef struct hearing {
     const bw_crowd *crowd;
     uint32_t first_seat;
-    meeting made[MOST_MEETINGS], received[MOST_MEETINGS]; // in which they ask, and are asked
-    uint32_t made_count, received_count;
+    meeting meetings[MOST_MEETINGS];                       // with each of them as the asker, nearest first
+    uint16_t made[MOST_MEETINGS], received[MOST_MEETINGS]; // in which the other is in its way, and it in the other's
+    uint32_t meeting_count, made_count, received_count;
 
     // For each of them.
     uint8_t findings[HEARING_SEATS];
@@ -67,14 +69,13 @@ typedef struct hearing {
 } hearing;
 
 static bwi_agent *agent_at(const bw_crowd *crowd, uint32_t seat) {
-    return &crowd->world.agents.items[crowd->field.seats[seat].slot];
+    return &crowd->world.agents.items[crowd->field.slots[seat]];
 }
 
-// `direction` points from the asker to the other.
-static bool is_in_the_way(const bwi_field *field, uint32_t asker, bwi_vec direction) {
-    static const float least[] = {0.2F, 0};
-    return bwi_vec_dot(field->pleas[asker].direction, direction) >
-           least[!!(field->bodies[asker].flags & BWI_INSISTING)];
+// Whether the cosine between the asker's wish and an offset, whose square and dot product with it are given, is enough.
+static bool is_in_the_way(const bwi_body *asker, float ahead, float squared) {
+    static const float least_squared[] = {0.2F * 0.2F, 0};
+    return ahead * fabsf(ahead) > squared * least_squared[!!(asker->flags & BWI_INSISTING)];
 }
 
 static bool goes_before(bwi_stance a, bwi_stance b) {
@@ -103,37 +104,50 @@ static bool shares_goal(const bwi_agent *agent, const bwi_agent *other) {
     return journey->has_arrived || bwi_plan_distance(other->position, aim) < bwi_plan_distance(agent->position, aim);
 }
 
-static void meet(hearing *h, const bwi_field *field, uint32_t seat, uint32_t other_seat) {
-    const bwi_body *body = &field->bodies[seat], *other = &field->bodies[other_seat];
-    bwi_vec offset = bwi_body_offset(field, body, other);
-    float distance = bwi_vec_length(offset), touch = body->radius + other->radius, gap = distance - touch;
-    if (gap < -BWI_RESTING_OVERLAP * touch) {
-        h->findings[seat - h->first_seat] |= BWI_OVERLAPS;
-        poke(field, other_seat);
-    }
-    if (distance == 0) return;
-    bwi_vec there = bwi_vec_times(offset, 1 / distance), back = {-there.x, -there.z};
-    h->made[h->made_count] = (meeting){seat, other_seat, there, gap};
-    h->made_count += is_in_the_way(field, seat, there);
-    h->received[h->received_count] = (meeting){other_seat, seat, back, gap};
-    h->received_count += is_in_the_way(field, other_seat, back);
-}
-
-// Each agent's come nearest first.
 static void list_meetings(hearing *h, uint32_t end) {
-    const bwi_field *field = &h->crowd->field;
+    meeting *m = h->meetings;
     for (uint32_t first = h->first_seat; first < end; first += BWI_TILE) {
-        const bwi_near_tile *tile = &field->near[first / BWI_TILE];
-        for (uint32_t word = 0; word < BWI_COUNT_OF(tile->meetings); word++) {
-            for (uint64_t bits = tile->meetings[word]; bits; bits &= bits - 1) {
-                uint32_t bit = 64 * word + bwi_lowest_bit(bits);
-                meet(h, field, first + bit % BWI_TILE, tile->seats[bit / BWI_TILE][bit % BWI_TILE]);
+        const bwi_near_tile *tile = &h->crowd->field.near[first / BWI_TILE];
+        for (uint32_t rank = 0; rank < BWI_MOST_NEAR; rank += 8) {
+            uint64_t bits = 0;
+            for (uint32_t i = 0; i < 8; i++) bits |= (uint64_t)tile->meetings[rank + i] << 8 * i;
+            for (; bits; bits &= bits - 1, m++) {
+                uint32_t bit = bwi_lowest_bit(bits);
+                m->asker = first + bit % BWI_TILE;
+                m->asked = tile->seats[rank + bit / BWI_TILE][bit % BWI_TILE];
             }
         }
     }
+    h->meeting_count = (uint32_t)(m - h->meetings);
 }
 
-static bool is_beside_sharer(const bw_crowd *crowd, const meeting *m) {
+static void sift_meetings(hearing *h) {
+    const bwi_field field = h->crowd->field; // a copy, which no store can change
+    uint8_t ways[MOST_MEETINGS];
+    uint32_t count = h->meeting_count, made_count = 0, received_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t seat = h->meetings[i].asker, other_seat = h->meetings[i].asked;
+        const bwi_body *body = &field.bodies[seat], *other = &field.bodies[other_seat];
+        bwi_vec offset = h->meetings[i].offset = bwi_body_offset(&field, body, other);
+        float squared = bwi_vec_dot(offset, offset), least = (1 - BWI_RESTING_OVERLAP) * (body->radius + other->radius);
+        if (squared < least * least) {
+            h->findings[seat - h->first_seat] |= BWI_OVERLAPS;
+            poke(&h->crowd->field, other_seat);
+        }
+        bool makes = is_in_the_way(body, bwi_vec_dot(field.pleas[seat].direction, offset), squared);
+        bool receives = is_in_the_way(other, -bwi_vec_dot(field.pleas[other_seat].direction, offset), squared);
+        ways[i] = (uint8_t)(makes + 2 * receives);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        h->made[made_count] = h->received[received_count] = (uint16_t)i;
+        made_count += ways[i] % 2U;
+        received_count += ways[i] / 2U;
+    }
+    h->made_count = made_count;
+    h->received_count = received_count;
+}
+
+BWI_INLINE bool is_beside_sharer(const bw_crowd *crowd, const meeting *m) {
     return crowd->field.bodies[m->asked].flags & BWI_SETTLED &&
            shares_goal(agent_at(crowd, m->asker), agent_at(crowd, m->asked));
 }
@@ -170,17 +184,21 @@ static bool be_asked(hearing *h, const meeting *m) {
     uint64_t claim = asker->stance.claim, *best = &h->best_claims[m->asked - h->first_seat];
     bool counts = ((claim > asked->stance.rank) | is_ally_backing_out(field, m)) & ((claim & BWI_MOST_HANDS) != 0);
     *best = BWI_MAX(*best, claim * counts);
-    float oncoming = asker->speed * bwi_vec_dot(asker->direction, m->direction);
-    return counts & (bwi_vec_dot(asked->own_wish, m->direction) < LEAST_RETREAT * oncoming);
+    float oncoming = asker->speed * bwi_vec_dot(asker->direction, m->offset);
+    return counts & (bwi_vec_dot(asked->own_wish, m->offset) < LEAST_RETREAT * oncoming);
 }
 
 static void hear_meetings(hearing *h) {
     const bwi_plea *pleas = h->crowd->field.pleas;
-    for (const meeting *m = h->made; m < h->made + h->made_count; m++)
+    for (uint32_t i = 0; i < h->made_count; i++) {
+        const meeting *m = &h->meetings[h->made[i]];
         h->findings[m->asker - h->first_seat] |= ask(h->crowd, m);
+    }
     const meeting *conflicts[MOST_MEETINGS];
     uint32_t conflict_count = 0;
-    for (const meeting *m = h->received; m < h->received + h->received_count; m++) {
+    for (uint32_t i = 0; i < h->received_count; i++) {
+        meeting *m = &h->meetings[h->received[i]];
+        *m = (meeting){m->asked, m->asker, {-m->offset.x, -m->offset.z}};
         conflicts[conflict_count] = m;
         conflict_count += be_asked(h, m);
     }
@@ -214,8 +232,9 @@ static bwi_demand demand_of(const bwi_field *field, const meeting *m, uint64_t i
         return (bwi_demand){0};
     bool insists = field->bodies[m->asker].flags & BWI_INSISTING;
     float touch = field->bodies[m->asker].radius + field->bodies[m->asked].radius;
-    return (bwi_demand){demanded_velocity(asker, m->direction, asked->own_wish, insists),
-                        bwi_saturate(2 - 2 * m->gap / (BWI_ASKING_GAP * touch))};
+    float distance = bwi_vec_length(m->offset);
+    return (bwi_demand){demanded_velocity(asker, bwi_vec_times(m->offset, 1 / distance), asked->own_wish, insists),
+                        bwi_saturate(2 - 2 * (distance - touch) / (BWI_ASKING_GAP * touch))};
 }
 
 // Returns how many replies it has written.
@@ -231,7 +250,6 @@ static uint32_t answer(const hearing *h, uint32_t end, reply *replies) {
     for (uint32_t k = 0; k < count; k++) {
         uint32_t i = asked[k];
         replies[k] = (reply){&agent_at(h->crowd, h->first_seat + i)->temper, .inherited = h->best_claims[i] - 1};
-        BWI_PREFETCH(replies[k].temper);
         if (h->rivals[i]) replies[k].demand = demand_of(field, h->rivals[i], replies[k].inherited);
     }
     return count;
@@ -241,17 +259,17 @@ bool bwi_yield_seats(void *context, uint32_t begin, uint32_t end, uint32_t worke
     (void)worker;
     hearing h;
     h.crowd = context;
-    reply replies[BWI_BLOCK]; // they wait until the scattered agents have been fetched
+    reply replies[BWI_BLOCK]; // delivered together, so that the scattered agents are fetched side by side
     uint32_t reply_count = 0;
     for (h.first_seat = begin; h.first_seat < end; h.first_seat += HEARING_SEATS) {
         uint32_t last = BWI_MIN(h.first_seat + HEARING_SEATS, end);
-        h.made_count = h.received_count = 0;
         for (int i = 0; i < HEARING_SEATS; i++) {
             h.findings[i] = 0;
             h.best_claims[i] = 0;
             h.rivals[i] = NULL;
         }
         list_meetings(&h, last);
+        sift_meetings(&h);
         hear_meetings(&h);
         reply_count += answer(&h, last, replies + reply_count);
     }
@@ -264,30 +282,26 @@ bool bwi_yield_seats(void *context, uint32_t begin, uint32_t end, uint32_t worke
     return true;
 }
 
-static void update_impatience(bwi_temper *temper, bool is_hindered, bool acts_alone, float progress, float dt) {
-    if (progress < HELD_UP || (temper->stalled_time > DITHERING_TIME && progress < FREE)) {
-        temper->impatience += dt / PATIENCE;
-    } else if (!is_hindered || progress > FREE) {
-        temper->impatience -= dt / CALMING_TIME;
-    }
-    temper->impatience = bwi_saturate(temper->impatience);
-    temper->is_asking = temper->is_asking ? temper->impatience > 0 : temper->impatience == 1;
+// It has no branches that would be hard to predict.
+void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, const bwi_outcome *outcome, float dt) {
+    static const float changing_times[] = {INFINITY, -CALMING_TIME, PATIENCE, PATIENCE}, signs[] = {-1, 1};
+    bwi_temper *temper = &agent->temper;
+    bwi_vec wish = intent->request.wish;
+    float wanted = bwi_vec_dot(wish, wish), made = bwi_vec_dot(agent->velocity, wish);
+    bool is_hindered = outcome->findings & BWI_HINDERED, is_free = made >= FREE * wanted;
+    bool is_held_up = (made < HELD_UP * wanted) | ((temper->stalled_time > DITHERING_TIME) & !is_free);
+    float impatience = temper->impatience + dt / changing_times[2 * is_held_up + (is_free | !is_hindered)];
+    impatience = 1 - bwi_not_negative(1 - bwi_not_negative(impatience));
+    temper->impatience = impatience;
+    temper->is_asking = (impatience >= 1) | (temper->is_asking & (impatience > 0));
 
-    bool is_thwarted = is_hindered && acts_alone && progress < 0.15F;
-    temper->thwarted_time = is_thwarted ? temper->thwarted_time + dt : BWI_MAX(temper->thwarted_time - dt, 0.0F);
+    bool is_thwarted = is_hindered & (intent->stance.claim == intent->stance.rank) & (made < THWARTED * wanted);
+    temper->thwarted_time = bwi_not_negative(temper->thwarted_time + dt * signs[is_thwarted]);
     if (temper->thwarted_time > SETBACK_TIME) {
         temper->thwarted_time = 0;
         temper->setbacks++;
     }
-}
-
-void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, const bwi_outcome *outcome, float dt) {
-    bwi_temper *temper = &agent->temper;
-    bwi_vec wish = intent->request.wish;
-    float wanted = bwi_vec_dot(wish, wish), progress = wanted > 0 ? bwi_vec_dot(agent->velocity, wish) / wanted : 1;
-    update_impatience(temper, outcome->findings & BWI_HINDERED, intent->stance.claim == intent->stance.rank, progress,
-                      dt);
-    temper->wariness = BWI_MAX(outcome->wariness - dt / WARINESS_FADING, 0.0F);
-    temper->demand.weight = BWI_MAX(temper->demand.weight - dt / DEMAND_FADING, 0.0F);
-    if (!(outcome->findings & BWI_IS_ASKED) && temper->demand.weight == 0) temper->inherited = 0;
+    temper->wariness = bwi_not_negative(outcome->wariness - dt / WARINESS_FADING);
+    temper->demand.weight = bwi_not_negative(temper->demand.weight - dt / DEMAND_FADING);
+    temper->inherited *= !!(outcome->findings & BWI_IS_ASKED) | (temper->demand.weight > 0);
 }
