@@ -260,7 +260,7 @@ static inline size_t bwi_avoid_scratch_size(uint32_t max_neighbours) {
 
 // Chooses the velocities of one block of seats, and lists their near neighbours.
 typedef void bwi_avoid_function(bwi_field *field, uint32_t begin, uint32_t end, void *scratch, uint32_t max_neighbours);
-bwi_avoid_function bwi_avoid_scalar, bwi_avoid_sse2, bwi_avoid_avx2, bwi_avoid_simd128;
+bwi_avoid_function bwi_avoid_scalar, bwi_avoid_sse2, bwi_avoid_avx2, bwi_avoid_neon, bwi_avoid_simd128;
 
 // Corrects the chosen velocities, so that nobody walks into another or into a wall.
 void bwi_resolve_contacts(bwi_field *field, const bw_tasks *tasks);

@@ -236,6 +236,9 @@ static void add_wall_lines(kernel *k, uint32_t count) {
 BWI_INLINE void accelerate(bwi_field *field, const group *agents, const wide_request *request, wide_vec chosen) {
     wide_vec change = wide_times(wide_minus(chosen, agents->body.velocity), request->blend);
     wide_vec reached = wide_plus(agents->body.velocity, wide_limited(change, request->change_limit));
+    // What dies away must not go on through the subnormal floats, which are slow.
+    reached.x = wide_where(wide_less(wide_all(1e-18F), wide_abs(reached.x)), reached.x);
+    reached.z = wide_where(wide_less(wide_all(1e-18F), wide_abs(reached.z)), reached.z);
     for (uint32_t lane = 0; lane < agents->count; lane++) {
         field->velocities[agents->seats[lane]] = (bwi_vec){wide_lane(&reached.x, lane), wide_lane(&reached.z, lane)};
     }
