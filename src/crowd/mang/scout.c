@@ -44,11 +44,11 @@ uint32_t bwi_new_stamp(bwi_scout *scout) {
 
 static bool fit_tables(bwi_scout *scout) {
     const bw_mang *mang = scout->mang;
-    size_t label_count = (size_t)mang->cdt.edge_count + (mang->stairheads ? mang->mesh->graph->node_count : 0) + 1;
+    size_t label_count = (size_t)mang->cdt.edge_count / 2 + (mang->stairheads ? mang->mesh->graph->node_count : 0) + 1;
     size_t mark_count = (size_t)BWI_MAX(mang->cdt.point_count, mang->cdt.triangle_count) + 1;
     if (label_count <= scout->labels.count && mark_count <= scout->marks.count) return true;
     scout->labels.count = scout->marks.count = 0;
-    if (!BWI_RESERVE(&scout->allocator, &scout->labels, label_count + 6 * (size_t)mang->room) ||
+    if (!BWI_RESERVE(&scout->allocator, &scout->labels, label_count + 3 * (size_t)mang->room) ||
         !BWI_RESERVE(&scout->allocator, &scout->marks, mark_count + 2 * (size_t)mang->room)) {
         return false;
     }

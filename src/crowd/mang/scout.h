@@ -52,7 +52,7 @@ typedef struct bwi_visit {
     bwi_visit_kind kind;
 } bwi_visit;
 
-// The least costs so far at the two ends of a gate.
+// The least costs so far at the two ends of a gate, by side as its even half has them.
 typedef struct bwi_gate_label {
     float costs[2];
     uint32_t stamp;
@@ -91,7 +91,7 @@ typedef struct bwi_scout {
     bwi_knots knots;
     BWI_ARRAY(bwi_visit) visits;
     bwi_heap heap;
-    BWI_ARRAY(bwi_gate_label) labels; // for each edge, and then for each vertex of the mesh's graph
+    BWI_ARRAY(bwi_gate_label) labels; // for each pair of half-edges, and then for each vertex of the mesh's graph
     // The stamp, for each triangle of the pocket; and in writing out, for each point that the way squeezes past.
     bwi_indices marks;
     bwi_indices pocket; // triangles from which the goal can be reached, while they may be all there are

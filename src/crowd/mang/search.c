@@ -1,5 +1,6 @@
 // A* over the gates. Red vertices zigzag and may lie far off the mesh, so a way's length is not taken between them but
-// along the taut string, which each branch carries with it. A gate keeps the ways that are cheapest at either end.
+// along the taut string, which each branch carries with it. A gate keeps the ways that are cheapest at either end,
+// whichever way they cross it: one that comes back dearer would have done better not to leave.
 #include "crowd/mang/gate.h"
 
 #include "base/sort.h"
@@ -10,6 +11,9 @@
 
 enum {
     KNOTS_OF_A_VISIT = 8, // besides those for links
+    // Most goals that are walled in lie in a pocket of so many triangles. Past that, it gets one for so many visits.
+    SMALL_POCKET = 32,
+    VISITS_FOR_POCKET = 6,
 };
 
 // As bwi_bound_from, for a point that has no row of its own.
@@ -61,10 +65,10 @@ BWI_INLINE void try_gate(bwi_scout *scout, uint32_t parent, bwi_tally tally, uin
 
     float left = cost_at_tip(scout, &tally, BWI_LEFT), right = cost_at_tip(scout, &tally, BWI_RIGHT);
     double across = (gate.length - gate.insets[0] - gate.insets[1]) * tally.multiplier;
-    bwi_gate_label *label = label_of(scout, edge);
-    if (left + CLEARLY * across < label->costs[BWI_LEFT] || right + CLEARLY * across < label->costs[BWI_RIGHT]) {
-        label->costs[BWI_LEFT] = BWI_MIN(label->costs[BWI_LEFT], left);
-        label->costs[BWI_RIGHT] = BWI_MIN(label->costs[BWI_RIGHT], right);
+    float *least = label_of(scout, edge / 2)->costs, *on_left = &least[edge % 2], *on_right = &least[1 - edge % 2];
+    if (left + CLEARLY * across < *on_left || right + CLEARLY * across < *on_right) {
+        *on_left = BWI_MIN(*on_left, left);
+        *on_right = BWI_MIN(*on_right, right);
         double rests[2];
         for (int side = 0; side < 2; side++) {
             bwi_point tip = scout->knots.items[tally.funnel.tips[side]].at;
@@ -81,7 +85,7 @@ BWI_INLINE void try_gate(bwi_scout *scout, uint32_t parent, bwi_tally tally, uin
 }
 
 static void try_node(bwi_scout *scout, uint32_t parent, uint32_t node, uint32_t link, double cost) {
-    bwi_gate_label *label = label_of(scout, scout->mang->cdt.edge_count + node);
+    bwi_gate_label *label = label_of(scout, scout->mang->cdt.edge_count / 2 + node);
     if (!(cost < scout->limit) || (float)cost >= label->costs[0] || !bwi_reserve_knots(scout, KNOTS_OF_A_VISIT)) return;
     label->costs[0] = label->costs[1] = (float)cost;
     bwi_perch perch = {0};
@@ -153,7 +157,7 @@ static void leave_node(bwi_scout *scout, uint32_t visit) {
     const bwi_graph *links = scout->mang->mesh->graph;
     const bwi_graph_node *node = &links->nodes[v.number];
     double cost = scout->knots.items[v.tally.funnel.apex].cost;
-    if ((float)cost > label_of(scout, scout->mang->cdt.edge_count + v.number)->costs[0]) return;
+    if ((float)cost > label_of(scout, scout->mang->cdt.edge_count / 2 + v.number)->costs[0]) return;
     for (uint32_t i = 0; i < node->arc_count; i++) {
         bwi_graph_arc arc = links->arcs[node->first_arc + i];
         try_node(scout, visit, arc.to, arc.link,
@@ -168,8 +172,8 @@ BWI_INLINE void leave_gate(bwi_scout *scout, uint32_t visit) {
     const bwi_cdt_edge *edges = scout->mang->cdt.edges;
     bwi_tally tally = scout->visits.items[visit].tally;
     uint32_t edge = scout->visits.items[visit].number;
-    const float *least = scout->labels.items[edge].costs;
-    if (cost_at_tip(scout, &tally, 0) > least[0] && cost_at_tip(scout, &tally, 1) > least[1]) return;
+    const float *least = scout->labels.items[edge / 2].costs;
+    if (cost_at_tip(scout, &tally, 0) > least[edge % 2] && cost_at_tip(scout, &tally, 1) > least[1 - edge % 2]) return;
     if (!bwi_reserve_knots(scout, KNOTS_OF_A_VISIT)) return;
     bwi_step_in(scout, edge, &tally);
     look_round(scout, visit, &tally, edges[edge ^ 1].triangle);
@@ -221,7 +225,8 @@ bwi_route_status bwi_scout_advance(bwi_scout *scout, uint32_t *work) {
         if (scout->best != BW_NONE && scout->heap.items[0] >> 32 >= bwi_float_rank((float)scout->limit)) break;
         if (*work == 0) return BWI_ROUTE_SEARCHING;
         --*work;
-        if (scout->pocket.count && !bwi_widen_pocket(scout)) break;
+        bool is_pockets_turn = scout->pocket_done < SMALL_POCKET + scout->visits.count / VISITS_FOR_POCKET;
+        if (scout->pocket.count && is_pockets_turn && !bwi_widen_pocket(scout)) break;
         uint32_t visit = (uint32_t)bwi_heap_pop(&scout->heap);
         if (scout->visits.items[visit].kind == BWI_AT_GATE) {
             leave_gate(scout, visit);
