@@ -56,7 +56,8 @@ static bool advance(bwi_arena *arena, size_t bytes) {
 }
 
 void *bwi_arena_take(bwi_arena *arena, size_t count, size_t size) {
-    bool representable = !size || count <= (size_t)PTRDIFF_MAX / size;
+    // Most requests are small, and are spared the division.
+    bool representable = (count | size) <= INT16_MAX || !size || count <= (size_t)PTRDIFF_MAX / size;
     size_t bytes = (count * size + GAP + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     bool fits = arena->current && bytes <= arena->current->size - arena->used;
     if (!representable || (!fits && !advance(arena, bytes))) {

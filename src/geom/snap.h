@@ -10,11 +10,12 @@
 
 // A pixel includes its two lower sides and the corner between them, so that every point is in just one.
 static inline bool bwi_touches_pixel(bwi_point a, bwi_point b, bwi_point pixel) {
-    if (pixel.x < BWI_MIN(a.x, b.x) || pixel.x > BWI_MAX(a.x, b.x)) return false;
-    if (pixel.z < BWI_MIN(a.z, b.z) || pixel.z > BWI_MAX(a.z, b.z)) return false;
     bwi_point along = bwi_minus(b, a);
     int64_t off = 2 * bwi_cross(along, bwi_minus(pixel, a));
-    return llabs(off) < abs(along.x) + abs(along.z) || off == along.x - along.z;
+    // Nearly all pixels fail this test, which makes it the one that is easy to predict.
+    if (llabs(off) >= abs(along.x) + abs(along.z) && off != along.x - along.z) return false;
+    return pixel.x >= BWI_MIN(a.x, b.x) && pixel.x <= BWI_MAX(a.x, b.x) && pixel.z >= BWI_MIN(a.z, b.z) &&
+           pixel.z <= BWI_MAX(a.z, b.z);
 }
 
 // The same, but not at one of the segment's own ends.

@@ -183,9 +183,9 @@ static uint32_t number_vertex(bw_mesh *view, uint32_t edge) {
     uint32_t near = 0;
     for (uint32_t e = zone->first_edge; e < zone->first_edge + zone->edge_count; e++) {
         bwi_point way = bwi_minus(base->edges[e].from, place.at);
-        if (bwi_dot(way, way) >= least) continue;
-        least = bwi_dot(way, way);
-        near = base->edges[e].vertex;
+        int64_t squared = bwi_dot(way, way);
+        near ^= (near ^ base->edges[e].vertex) & (0 - (uint32_t)(squared < least)); // a branch would be hard to predict
+        least = BWI_MIN(least, squared);
     }
     if (least == 0 && view->vertices[near].edge == BW_NONE) return near;
     bwi_cuts *cuts = view->cuts;
