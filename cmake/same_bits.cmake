@@ -15,3 +15,7 @@ if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
         add_compile_options(-msse2 -mfpmath=sse) # the x87 keeps more digits than a double has
     endif()
 endif()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+    add_compile_options(-fno-vectorize -fno-slp-vectorize) # they would meet the fault in base/splat_simd128.h
+endif()
