@@ -9,6 +9,8 @@
 
 #define DEFAULT_DT 0.05
 #define DEFAULT_DURATION 60
+// Each agent that has rules gets a copy of the scene's, so a small file could ask for gigabytes.
+#define MOST_COPIED_RULES (1 << 22)
 
 static void read_other_stops(object_reader *r, scene_agent *agent, const char *key, scene_order order,
                              uint32_t fewest) {
@@ -153,6 +155,21 @@ static void read_planner(object_reader *root, scene *s) {
     if (s->plans_among_agents && !s->mesh) refuse_field(root, "planner", "can be \"mang\" only with a mesh");
 }
 
+static void share_rules(object_reader *root, scene *s) {
+    const bw_traversal *common = &s->world.rules.traversal;
+    uint64_t copied = 0;
+    for (size_t i = 0; i < s->agent_count; i++) {
+        if (traversal_of(&s->agents[i].rules)) copied += common->cost_count + common->barred_step_count;
+    }
+    if (copied > MOST_COPIED_RULES && !root->result) {
+        root->result = REFUSE("%s: the scene's rules, times the agents that have their own, are over %d", s->path,
+                              MOST_COPIED_RULES);
+    }
+    for (size_t i = 0; i < s->agent_count && !root->result; i++) {
+        if (traversal_of(&s->agents[i].rules)) root->result = add_rules(&s->agents[i].rules, &s->world.rules);
+    }
+}
+
 static outcome read_scene(json_t *object, scene *s) {
     if (!json_is_object(object)) return REFUSE("%s: a scene is an object, such as {\"agents\": [...]}", s->path);
     object_reader root = {.path = s->path, .object = object};
@@ -162,9 +179,7 @@ static outcome read_scene(json_t *object, scene *s) {
     read_agents(&root, s);
     read_mesh(&root, s);
     read_planner(&root, s);
-    for (size_t i = 0; i < s->agent_count && !root.result; i++) {
-        if (traversal_of(&s->agents[i].rules)) root.result = add_rules(&s->agents[i].rules, &s->world.rules);
-    }
+    share_rules(&root, s);
     warn_of_unknown_field(&root, &(bool){false});
     return root.result;
 }

@@ -7,11 +7,6 @@
 
 #define TRACE_HEADER "time,agent,x,y,z,vx,vz,state\n"
 
-typedef struct scene_flock {
-    const scene_agent *first;
-    bw_flock_id id;
-} scene_flock;
-
 typedef struct simulation {
     const char *trace_path, *recording_path;
     picture_settings svg;
@@ -23,8 +18,7 @@ typedef struct simulation {
     bw_crowd *crowd;
     bw_query *query;  // for polylines; made on demand
     bw_agent_id *ids; // in the scene's order
-    scene_flock *flocks;
-    size_t flock_count;
+    json_t *founders; // of the flocks: the number of an agent, by group and goal
     bw_output *trace;
     recording recording;
     picture *picture;
@@ -36,22 +30,20 @@ static bool is_flock_member(const scene_agent *agent) {
     return agent->has_group && agent->stop_count;
 }
 
-static bool are_one_flock(const scene_agent *a, const scene_agent *b) {
-    bw_vec3 p = a->stops[0], q = b->stops[0];
-    return a->group == b->group && p.x == q.x && p.y == q.y && p.z == q.z;
-}
-
+// Agents with the same group and goal are one flock, which the first of them founds.
 static bw_status join_flock(simulation *sim, const scene_agent *agent, bw_agent_id id) {
-    scene_flock *flock = sim->flocks, *end = sim->flocks + sim->flock_count;
-    while (flock < end && !are_one_flock(flock->first, agent)) flock++;
-    if (flock == end) {
-        *flock = (scene_flock){agent, bw_crowd_add_flock(sim->crowd, NULL)};
-        sim->flock_count++;
-        bw_status status =
-            flock->id.generation ? bw_flock_set_goal(sim->crowd, flock->id, agent->stops[0]) : BW_ERROR_MEMORY;
-        if (status) return status;
+    bw_vec3 goal = agent->stops[0];
+    char key[128];
+    (void)snprintf(key, sizeof key, "%lld %a %a %a", (long long)agent->group, goal.x + 0.0, goal.y + 0.0, goal.z + 0.0);
+    const json_t *founder = json_object_get(sim->founders, key);
+    if (founder) {
+        return bw_flock_join(sim->crowd, bw_crowd_agent_flock(sim->crowd, sim->ids[json_integer_value(founder)]), id);
     }
-    return bw_flock_join(sim->crowd, flock->id, id);
+    bw_flock_id flock = bw_crowd_add_flock(sim->crowd, NULL);
+    if (!flock.generation || json_object_set_new(sim->founders, key, json_integer(agent - sim->scene.agents)))
+        return BW_ERROR_MEMORY;
+    bw_status status = bw_flock_set_goal(sim->crowd, flock, goal);
+    return status ? status : bw_flock_join(sim->crowd, flock, id);
 }
 
 static bw_status give_order(simulation *sim, const scene_agent *agent, bw_agent_id id) {
@@ -104,8 +96,8 @@ static outcome add_agent(simulation *sim, size_t index) {
 static outcome add_agents(simulation *sim) {
     const scene *s = &sim->scene;
     sim->ids = calloc(s->agent_count + 1, sizeof *sim->ids);
-    sim->flocks = calloc(s->agent_count + 1, sizeof *sim->flocks);
-    if (!sim->ids || !sim->flocks) return REFUSE("out of memory");
+    sim->founders = json_object();
+    if (!sim->ids || !sim->founders) return REFUSE("out of memory");
     bw_profile_def profile = profile_with(s, &s->world.rules);
     if (s->mesh && bw_crowd_set_profile(sim->crowd, 0, &profile))
         return REFUSE("%s: %s", s->path, bw_crowd_last_error(sim->crowd)->message);
@@ -233,7 +225,7 @@ static outcome run_simulate(command_line *line) {
     bw_output_destroy(sim.trace);
     recording_close(&sim.recording);
     free(sim.ids);
-    free(sim.flocks);
+    json_decref(sim.founders);
     bw_query_destroy(sim.query);
     bw_crowd_destroy(sim.crowd);
     bw_pool_destroy(sim.pool);

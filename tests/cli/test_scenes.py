@@ -95,3 +95,14 @@ class Scenes(ProgramTest):
         for fields, mention in faults:
             with self.subTest(fields):
                 self.refused(f"simulate {self.write_scene(agents=[{'position': [0, 0, 0], **fields}])}", mention)
+
+    def test_rules_that_would_be_copied_without_end_are_refused(self) -> None:
+        scene = self.write_scene(forbid=list(range(1, 4098)), agents=[WALKER | {"forbid": [1]}] * 1024)
+        self.refused(f"simulate {scene}", "rules", "4194304")
+
+    def test_a_flock_is_those_with_one_group_and_goal(self) -> None:
+        orders = [(1, [8, 0, 0]), (2, [-8, 0, 3]), (1, [8, 0, -0.0]), (1, [0, 0, 4])]
+        agents = [{"position": [i, 0, -3], "goal": goal, "group": group} for i, (group, goal) in enumerate(orders)]
+        ends = [trail[-1][1:3] for trail in self.trails(agents=agents)]
+        self.assert_near([*ends[1], *ends[3]], [-8, 3, 0, 4], 0.1)
+        self.assertAlmostEqual(math.dist(ends[0], ends[2]), 0.75, delta=0.1)  # the spacing of a flock's spots
