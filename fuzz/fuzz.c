@@ -8,7 +8,7 @@
 
 typedef union block_header {
     size_t size;
-    max_align_t alignment;
+    char alignment[16];
 } block_header;
 
 static size_t live_bytes, live_blocks;
