@@ -9,8 +9,6 @@
 
 #define DEFAULT_DT 0.05
 #define DEFAULT_DURATION 60
-// Each agent that has rules gets a copy of the scene's, so a small file could ask for gigabytes.
-#define MOST_COPIED_RULES (1 << 22)
 
 static void read_other_stops(object_reader *r, scene_agent *agent, const char *key, scene_order order,
                              uint32_t fewest) {
