@@ -129,7 +129,8 @@ static void edit(choices *c, game *g) {
     uint32_t kind = choose(c, 8), slot = choose(c, MOST_IDS);
     bw_vec3 outline[MOST_CORNERS];
     bw_shape shape = choose_shape(c, outline);
-    if (kind < 2) g->obstacles[slot] = bw_mesh_add_obstacle(g->mesh, &shape, NULL);
+    if (kind == 0 || (kind == 1 && bw_mesh_set_obstacle_shape(g->mesh, g->obstacles[slot], &shape, NULL)))
+        g->obstacles[slot] = bw_mesh_add_obstacle(g->mesh, &shape, NULL);
     if (kind == 2) g->volumes[slot] = bw_mesh_add_volume(g->mesh, &shape, choose(c, 5) - 1, 0, NULL);
     if (kind == 3) g->links[slot] = bw_mesh_add_link(g->mesh, shape.center, choose_point(c), NULL, NULL);
     if (kind == 4) bw_mesh_set_volume_tag(g->mesh, g->volumes[slot], choose(c, 5) - 1, NULL);

@@ -247,6 +247,9 @@ static void plan_among_agents(const bw_mesh *mesh, const places *p) {
     bw_mover mover = bw_default_mover(mang);
     mover.radius = p->span / 4;
     read_path(mesh, bw_find_path_among(query, &mover, p->at[0], p->at[3], NULL));
+    expect_fair(bw_mang_red(query, mang)->error);
+    expect_fair(bw_mang_black(query, mang, 0)->error);
+    expect_fair(bw_mang_green(query, &mover, p->at[0], p->at[3])->error);
     bw_query_destroy(query);
     bw_mang_destroy(mang);
 }
