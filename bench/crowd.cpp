@@ -29,6 +29,7 @@ using Walkers = std::vector<Walker>;
 struct Outcome {
     double seconds = 0;
     std::vector<bw_vec3> positions;
+    size_t bytes_besides_paths = 0;
 };
 
 Walkers read_walkers(const std::string &path) {
@@ -77,6 +78,7 @@ double median_step(const std::function<void()> &step) {
 
 // Without a mesh it is plain ORCA, and each agent keeps the direction of its goal.
 Outcome run_byway(const bw_mesh *mesh, const Walkers &walkers, uint32_t threads) {
+    const size_t held_before = bench::heap::in_use();
     bw_error error;
     auto pool = bench::own(bw_pool_create(threads, nullptr, &error), bw_pool_destroy, error);
     bw_crowd_def def = bw_default_crowd_def();
@@ -99,7 +101,12 @@ Outcome run_byway(const bw_mesh *mesh, const Walkers &walkers, uint32_t threads)
     bw_agent_arrays arrays{};
     arrays.capacity = static_cast<uint32_t>(walkers.size());
     arrays.positions = outcome.positions.data();
+    std::vector<bw_agent_id> ids(walkers.size());
+    arrays.ids = ids.data();
     bw_crowd_read_agents(crowd.get(), &arrays);
+    // This frees their paths and the def that they share. Their slots stay, and so does all scratch memory.
+    for (const bw_agent_id id : ids) bw_crowd_remove_agent(crowd.get(), id);
+    outcome.bytes_besides_paths = bench::heap::in_use() - held_before;
     return outcome;
 }
 
@@ -147,6 +154,10 @@ int main(int argc, char **argv) {
                               : run_byway(mesh.get(), walkers, static_cast<uint32_t>(std::stoul(argv[2])));
     });
     row.seconds = outcome.seconds;
+    if (outcome.bytes_besides_paths != 0) {
+        row.quality.emplace_back("bytes an agent besides paths", static_cast<double>(outcome.bytes_besides_paths) /
+                                                                     static_cast<double>(walkers.size()));
+    }
     bench::print(row);
     std::ofstream positions(argv[4]);
     positions.precision(9);

@@ -54,7 +54,7 @@ def judged(row: Row, walkers: list[Walker], ends: list[Point]) -> Row:
         (end[0] - w.start[0]) * w.direction[0] + (end[1] - w.start[1]) * w.direction[1]
         for w, end in zip(walkers, ends, strict=True)
     ) / (DT * (WARM_STEPS + TIMED_STEPS))
-    quality = {"worst overlap": 1 - nearest / (2 * RADIUS), "speed made good": progress}
+    quality = {"worst overlap": 1 - nearest / (2 * RADIUS), "speed made good": progress, **row.quality}
     return replace(row, workload=f"{len(walkers):,} agents", valid=progress > 0, quality=quality)
 
 

@@ -279,7 +279,7 @@ static void planning_is_spread_and_warm_steps_allocate_nothing(void) {
 
 // On the plane paths have no corners, and every agent has the same arrays as on a mesh.
 static void an_agent_takes_at_most_a_kilobyte(void) {
-    for (int is_expected = 1; is_expected < 2; is_expected++) {
+    for (int is_expected = 0; is_expected < 2; is_expected++) {
         test_heap heap = {0};
         bw_crowd_def def = bw_default_crowd_def();
         def.allocator = test_allocator(&heap);
@@ -294,7 +294,8 @@ static void an_agent_takes_at_most_a_kilobyte(void) {
             CHECK(!bw_crowd_set_goal(crowd, id, (bw_vec3){row, 0, -50}));
         }
         CHECK(!bw_crowd_step(crowd, 0.05) && !bw_crowd_step(crowd, 0.05));
-        CHECK(heap.live_bytes <= 10000 * 1024);
+        long slot_count = is_expected ? 10000 : 10000 + 10000 / 12 + 16;
+        CHECK(heap.live_bytes <= slot_count * 1024);
         bw_crowd_destroy(crowd);
         CHECK(heap.live_blocks == 0);
     }

@@ -181,13 +181,14 @@ typedef struct bwi_entry {
     uint32_t slot;
 } bwi_entry;
 
-// Asks for the agent and the intent that come a batch later. GCC drops the call unless it is inlined.
-BWI_INLINE void bwi_fetch_ahead(const bw_crowd *crowd, uint32_t slot) {
-    slot += BWI_BATCH;
-    if (slot >= crowd->world.agents.count) return;
-    for (size_t at = 0; at < offsetof(bwi_agent, journey.end) + 63; at += 64) // it may begin anywhere in a line
-        BWI_PREFETCH((const char *)&crowd->world.agents.items[slot] + at);
-    for (size_t at = 0; at < sizeof(bwi_intent); at += 64) BWI_PREFETCH((const char *)&crowd->field.intents[slot] + at);
+// Asks for one half of the agent and the intent that come a batch later; all at once would hold the processor up. GCC
+// drops the call unless it is inlined.
+BWI_INLINE void bwi_fetch_ahead(const bw_crowd *crowd, const bwi_entry *entry, size_t half) {
+    if (entry->slot + BWI_BATCH >= crowd->world.agents.count) return;
+    const char *agent = (const char *)(entry->agent + BWI_BATCH);
+    size_t last = offsetof(bwi_agent, journey.end) - 1;
+    for (size_t at = 64 * half; at < last + 64; at += 128) BWI_PREFETCH(agent + BWI_MIN(at, last));
+    BWI_PREFETCH((const char *)(entry->intent + BWI_BATCH) + 64 * half);
 }
 
 // The first slot from `slot` on whose note has any of the bits, or the count of slots.

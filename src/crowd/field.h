@@ -147,11 +147,19 @@ typedef struct bwi_seat {
     uint32_t slot;
 } bwi_seat;
 
+// What a near neighbour can be to an agent.
+typedef enum bwi_meeting_kind {
+    BWI_IN_ITS_WAY, // while it asks
+    BWI_ASKS_IT,
+    BWI_OVERLAPS_IT,
+    BWI_MEETING_KINDS,
+} bwi_meeting_kind;
+
 // The nearest neighbours of BWI_TILE seats, nearest first.
 typedef struct bwi_near_tile {
     uint32_t touch_counts[BWI_TILE]; // how many may be touched in this step
-    uint8_t meetings[16];            // for each rank, a bit for each seat whose neighbour may ask, be asked, or overlap
     uint32_t seats[BWI_MOST_NEAR][BWI_TILE];
+    uint8_t meetings[BWI_MEETING_KINDS][BWI_MOST_NEAR]; // a bit for each seat
 } bwi_near_tile;
 
 // Extremes over the agents that are present, which come out the same in any order.

@@ -164,10 +164,13 @@ static void move_batch(bw_crowd *crowd, const bwi_entry *batch, uint32_t count) 
     float dt = crowd->field.dt;
     bool is_plain = crowd->field.is_plain;
     for (const bwi_entry *e = batch; e < end; e++) {
-        bwi_fetch_ahead(crowd, e->slot);
+        bwi_fetch_ahead(crowd, e, 0);
         take_step(crowd, e);
     }
-    for (const bwi_entry *e = batch; e < end; e++) bwi_turn_agent(e->agent, dt);
+    for (const bwi_entry *e = batch; e < end; e++) {
+        bwi_fetch_ahead(crowd, e, 1);
+        bwi_turn_agent(e->agent, dt);
+    }
     for (const bwi_entry *e = batch; e < end && !is_plain; e++)
         bwi_update_temper(e->agent, e->intent, outcome_of(crowd, e), dt);
     for (const bwi_entry *e = batch; e < end; e++) {

@@ -264,10 +264,11 @@ static void steer_batch(bw_crowd *crowd, const bwi_entry *batch, uint32_t count)
     const bwi_entry *end = batch + count, *walled[BWI_BATCH];
     uint32_t walled_count = 0;
     for (const bwi_entry *e = batch; e < end; e++) {
-        bwi_fetch_ahead(crowd, e->slot);
+        bwi_fetch_ahead(crowd, e, 0);
         make_up_mind(crowd, e->agent, e->intent);
     }
     for (const bwi_entry *e = batch; e < end; e++) {
+        bwi_fetch_ahead(crowd, e, 1);
         if (look_round(crowd, e)) walled[walled_count++] = e;
     }
     if (!field->is_plain) {

@@ -15,6 +15,8 @@
 #define LANE_WIDTH 2.0F
 #define LEAST_AHEAD 0.3F
 #define LEAST_OPPOSED 0.4F
+// The least cosine between the wish of an asker and the way to one whom it asks, unless it insists.
+#define LEAST_IN_THE_WAY 0.2F
 // The share of its wariness that an agent passes to the one behind.
 #define CONTAGION 0.95F
 
@@ -145,31 +147,53 @@ BWI_INLINE wide wariness_from(const kernel *k, const pair *p) {
                       wide_max(caught, wide_mul(wide_max(opposed, wide_zero()), in_lane)));
 }
 
+// `ahead` is how far the other is in the direction in which the one with these flags asks.
+BWI_INLINE wide_int is_in_the_way(wide_int flags, wide ahead, wide distance) {
+    wide least =
+        wide_select(wide_has(flags, BWI_INSISTING), wide_zero(), wide_mul(distance, wide_all(LEAST_IN_THE_WAY)));
+    return wide_less(least, ahead);
+}
+
+BWI_INLINE wide_int is_within_asking(const pair *p) {
+    return wide_int_and(p->exists, wide_less(p->distance, wide_mul(p->touch, wide_all(1 + BWI_ASKING_GAP))));
+}
+
+static void note_meetings(const kernel *k, const pair *pairs, uint32_t count, bwi_near_tile *tile) {
+    uint32_t column = k->agents.seats[0] % BWI_TILE, lanes = (1U << k->agents.count) - 1;
+    if (column == 0) memset(tile->meetings, 0, sizeof tile->meetings);
+    wide_vec direction = load_directions(k->field, k->agents.seats);
+    for (uint32_t rank = 0; rank < count; rank++) {
+        const pair *p = &pairs[rank];
+        wide ahead = wide_dot(direction, p->offset);
+        wide behind = wide_negate(wide_dot(load_directions(k->field, k->search.found[rank]), p->offset));
+        wide_int kinds[BWI_MEETING_KINDS] = {
+            [BWI_IN_ITS_WAY] = is_in_the_way(k->agents.body.flags, ahead, p->distance),
+            [BWI_ASKS_IT] = is_in_the_way(p->flags, behind, p->distance),
+            [BWI_OVERLAPS_IT] = wide_less(p->distance, wide_mul(p->touch, wide_all(1 - BWI_RESTING_OVERLAP))),
+        };
+        uint32_t near_lanes = wide_lanes(is_within_asking(p)) & lanes;
+        for (int kind = 0; kind < BWI_MEETING_KINDS; kind++)
+            tile->meetings[kind][rank] |= (uint8_t)((wide_lanes(kinds[kind]) & near_lanes) << column);
+    }
+}
+
 // Notes the nearest neighbours for the stages that follow.
 static void note_near(const kernel *k, const pair *pairs, uint32_t count) {
-    uint32_t seat = k->agents.seats[0], column = seat % BWI_TILE, lanes = (1U << k->agents.count) - 1;
+    uint32_t seat = k->agents.seats[0], meeting_count = 0;
     bwi_near_tile *tile = &k->field->near[seat / BWI_TILE];
-    if (column == 0) memset(tile->meetings, 0, sizeof tile->meetings);
     wide time = wide_all(BWI_MAX(k->field->dt, BWI_CONTACT_TIME)), swerve = wide_mul(k->request.speed, wide_all(0.6F));
-    wide_int is_asking = wide_has(k->agents.body.flags, BWI_ASKING), touch_counts = wide_int_all(0);
+    wide_int touch_counts = wide_int_all(0);
     lane_seats *found = k->search.found;
     for (uint32_t rank = 0; rank < count; rank++) {
         const pair *p = &pairs[rank];
-        wide_int_store(&tile->seats[rank][column], wide_int_load(found[rank]));
-
-        // Only one who is ahead of an asker can be in its way.
-        wide gap = wide_sub(p->distance, p->touch);
-        wide_int asks = wide_int_and(is_asking, wide_less(wide_zero(), wide_dot(k->request.wish, p->offset)));
-        wide_int either_asks = wide_int_or(asks, wide_has(p->flags, BWI_ASKING));
-        wide share = wide_select(either_asks, wide_all(BWI_ASKING_GAP), wide_all(-BWI_RESTING_OVERLAP));
-        uint32_t meeting = wide_lanes(wide_int_and(p->exists, wide_less(gap, wide_mul(share, p->touch)))) & lanes;
-        tile->meetings[rank] |= (uint8_t)(meeting << column);
-
+        wide_int_store(&tile->seats[rank][seat % BWI_TILE], wide_int_load(found[rank]));
         wide closing = wide_max(wide_div(wide_dot(p->closing, p->offset), p->distance), wide_zero());
-        wide_int may_touch = wide_int_and(p->exists, wide_less(gap, wide_mul(wide_add(closing, swerve), time)));
-        touch_counts = wide_int_select(may_touch, wide_int_all(rank + 1), touch_counts);
+        wide_int may_touch = wide_less(wide_sub(p->distance, p->touch), wide_mul(wide_add(closing, swerve), time));
+        touch_counts = wide_int_select(wide_int_and(p->exists, may_touch), wide_int_all(rank + 1), touch_counts);
+        meeting_count = BWI_MAX(meeting_count, (rank + 1) * wide_any(is_within_asking(p)));
     }
-    wide_int_store(&tile->touch_counts[column], touch_counts);
+    wide_int_store(&tile->touch_counts[seat % BWI_TILE], touch_counts);
+    note_meetings(k, pairs, meeting_count, tile);
 }
 
 // Widens what the agents keep between them, and returns how wary they are.

@@ -32,6 +32,15 @@ BWI_INLINE wide_body load_bodies(const bwi_field *field, const uint32_t seats[WI
     return (wide_body){wide_bits(f[0]), wide_bits(f[1]), {f[2], f[3]}, {f[4], f[5]}, f[6], wide_bits(f[7])};
 }
 
+// In which the seats ask for room.
+BWI_INLINE wide_vec load_directions(const bwi_field *field, const uint32_t seats[WIDE_LANES]) {
+    const void *records[WIDE_LANES];
+    for (int lane = 0; lane < WIDE_LANES; lane++) records[lane] = &field->pleas[seats[lane]];
+    wide f[8];
+    wide_load_records(records, f);
+    return (wide_vec){f[offsetof(bwi_plea, direction) / 4], f[offsetof(bwi_plea, direction) / 4 + 1]};
+}
+
 // The record that lies `offset` bytes into each intent.
 BWI_INLINE void load_from_intents(const group *agents, size_t offset, wide fields[8]) {
     const void *records[WIDE_LANES];

@@ -36,14 +36,13 @@
 #define WARINESS_FADING 2.0F
 
 enum {
-    HEARING_SEATS = 4 * BWI_TILE,
+    HEARING_SEATS = 8 * BWI_TILE,
     MOST_MEETINGS = HEARING_SEATS * BWI_MOST_NEAR,
 };
 
-// Two who are near each other.
+// An agent and one of its near neighbours.
 typedef struct meeting {
-    uint32_t asker, asked; // seats
-    bwi_vec offset;        // from the asker
+    uint32_t seat, other;
 } meeting;
 
 // The outcome for an agent that has been asked.
@@ -57,25 +56,17 @@ typedef struct reply {
 // test thins out a list for the next, without a branch.
 typedef struct hearing {
     const bw_crowd *crowd;
-    uint32_t first_seat;
-    meeting meetings[MOST_MEETINGS];                       // with each of them as the asker, nearest first
-    uint16_t made[MOST_MEETINGS], received[MOST_MEETINGS]; // in which the other is in its way, and it in the other's
-    uint32_t meeting_count, made_count, received_count;
+    uint32_t first_seat, end;
+    meeting meetings[MOST_MEETINGS];
 
     // For each of them.
     uint8_t findings[HEARING_SEATS];
-    uint64_t best_claims[HEARING_SEATS];  // of all who ask it
-    const meeting *rivals[HEARING_SEATS]; // with the best of those with whom its own wish conflicts
+    uint64_t best_claims[HEARING_SEATS]; // of all who ask it
+    uint32_t rivals[HEARING_SEATS];      // the seat of the best of those with whom its own wish conflicts, or BW_NONE
 } hearing;
 
 static bwi_agent *agent_at(const bw_crowd *crowd, uint32_t seat) {
     return &crowd->world.agents.items[crowd->field.slots[seat]];
-}
-
-// Whether the cosine between the asker's wish and an offset, whose square and dot product with it are given, is enough.
-static bool is_in_the_way(const bwi_body *asker, float ahead, float squared) {
-    static const float least_squared[] = {0.2F * 0.2F, 0};
-    return ahead * fabsf(ahead) > squared * least_squared[!!(asker->flags & BWI_INSISTING)];
 }
 
 static bool goes_before(bwi_stance a, bwi_stance b) {
@@ -104,107 +95,87 @@ static bool shares_goal(const bwi_agent *agent, const bwi_agent *other) {
     return journey->has_arrived || bwi_plan_distance(other->position, aim) < bwi_plan_distance(agent->position, aim);
 }
 
-static void list_meetings(hearing *h, uint32_t end) {
+// Each agent's come nearest first. Returns their end.
+static const meeting *list_meetings(hearing *h, bwi_meeting_kind kind) {
     meeting *m = h->meetings;
-    for (uint32_t first = h->first_seat; first < end; first += BWI_TILE) {
+    for (uint32_t first = h->first_seat; first < h->end; first += BWI_TILE) {
         const bwi_near_tile *tile = &h->crowd->field.near[first / BWI_TILE];
-        for (uint32_t rank = 0; rank < BWI_MOST_NEAR; rank += 8) {
-            uint64_t bits = 0;
-            for (uint32_t i = 0; i < 8; i++) bits |= (uint64_t)tile->meetings[rank + i] << 8 * i;
-            for (; bits; bits &= bits - 1, m++) {
-                uint32_t bit = bwi_lowest_bit(bits);
-                m->asker = first + bit % BWI_TILE;
-                m->asked = tile->seats[rank + bit / BWI_TILE][bit % BWI_TILE];
+        const uint8_t *bytes = tile->meetings[kind];
+        uint64_t words[2] = {0};
+        for (uint32_t rank = 0; rank < BWI_MOST_NEAR; rank++) words[rank / 8] |= (uint64_t)bytes[rank] << rank % 8 * 8;
+        for (uint32_t word = 0; word < 2; word++) {
+            for (uint64_t bits = words[word]; bits; bits &= bits - 1) {
+                uint32_t bit = 64 * word + bwi_lowest_bit(bits);
+                *m++ = (meeting){first + bit % BWI_TILE, tile->seats[bit / BWI_TILE][bit % BWI_TILE]};
             }
         }
     }
-    h->meeting_count = (uint32_t)(m - h->meetings);
+    return m;
 }
 
-static void sift_meetings(hearing *h) {
-    const bwi_field field = h->crowd->field; // a copy, which no store can change
-    uint8_t ways[MOST_MEETINGS];
-    uint32_t count = h->meeting_count, made_count = 0, received_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t seat = h->meetings[i].asker, other_seat = h->meetings[i].asked;
-        const bwi_body *body = &field.bodies[seat], *other = &field.bodies[other_seat];
-        bwi_vec offset = h->meetings[i].offset = bwi_body_offset(&field, body, other);
-        float squared = bwi_vec_dot(offset, offset), least = (1 - BWI_RESTING_OVERLAP) * (body->radius + other->radius);
-        if (squared < least * least) {
-            h->findings[seat - h->first_seat] |= BWI_OVERLAPS;
-            poke(&h->crowd->field, other_seat);
-        }
-        bool makes = is_in_the_way(body, bwi_vec_dot(field.pleas[seat].direction, offset), squared);
-        bool receives = is_in_the_way(other, -bwi_vec_dot(field.pleas[other_seat].direction, offset), squared);
-        ways[i] = (uint8_t)(makes + 2 * receives);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        h->made[made_count] = h->received[received_count] = (uint16_t)i;
-        made_count += ways[i] % 2U;
-        received_count += ways[i] / 2U;
-    }
-    h->made_count = made_count;
-    h->received_count = received_count;
+BWI_INLINE bool is_beside_sharer(const bw_crowd *crowd, uint32_t asker, uint32_t asked) {
+    return crowd->field.bodies[asked].flags & BWI_SETTLED &&
+           shares_goal(agent_at(crowd, asker), agent_at(crowd, asked));
 }
 
-BWI_INLINE bool is_beside_sharer(const bw_crowd *crowd, const meeting *m) {
-    return crowd->field.bodies[m->asked].flags & BWI_SETTLED &&
-           shares_goal(agent_at(crowd, m->asker), agent_at(crowd, m->asked));
-}
-
-static float likeness_of_headings(const bwi_field *field, const meeting *m) {
-    return bwi_vec_dot(field->bodies[m->asker].heading, field->bodies[m->asked].heading);
+static float likeness_of_headings(const bwi_field *field, uint32_t a, uint32_t b) {
+    return bwi_vec_dot(field->bodies[a].heading, field->bodies[b].heading);
 }
 
 // Returns what the asker finds.
-static uint8_t ask(const bw_crowd *crowd, const meeting *m) {
+static uint8_t ask(const bw_crowd *crowd, uint32_t asker, uint32_t asked) {
     const bwi_field *field = &crowd->field;
-    if (is_beside_sharer(crowd, m)) return BWI_BESIDE_SHARER;
-    uint64_t claim = field->pleas[m->asker].stance.claim;
-    const bwi_stance *theirs = &field->pleas[m->asked].stance;
-    if (field->bodies[m->asked].flags & BWI_FIXED) {
-        if (claim > theirs->rank) poke(field, m->asked);
+    if (is_beside_sharer(crowd, asker, asked)) return BWI_BESIDE_SHARER;
+    uint64_t claim = field->pleas[asker].stance.claim;
+    const bwi_stance *theirs = &field->pleas[asked].stance;
+    if (field->bodies[asked].flags & BWI_FIXED) {
+        if (claim > theirs->rank) poke(field, asked);
         return BWI_HINDERED;
     }
-    return (uint8_t)(BWI_HINDERED * ((claim > theirs->claim) & (likeness_of_headings(field, m) <= 0.25F)));
+    return (uint8_t)(BWI_HINDERED * ((claim > theirs->claim) & (likeness_of_headings(field, asker, asked) <= 0.25F)));
 }
 
 // Whether the asker goes the same way with a claim from the same source, and has had to step back. Whoever stands
 // behind it must then make room, even the source itself, or two who are wedged in a door would stay so.
-static bool is_ally_backing_out(const bwi_field *field, const meeting *m) {
-    bool has_one_source = (field->pleas[m->asker].stance.claim ^ field->pleas[m->asked].stance.claim) <= BWI_MOST_HANDS;
-    return has_one_source & !!(field->bodies[m->asker].flags & BWI_YIELDING) & (likeness_of_headings(field, m) > 0.5F);
+static bool is_ally_backing_out(const bwi_field *field, uint32_t asker, uint32_t asked) {
+    bool has_one_source = (field->pleas[asker].stance.claim ^ field->pleas[asked].stance.claim) <= BWI_MOST_HANDS;
+    bool is_yielding = field->bodies[asker].flags & BWI_YIELDING,
+         is_alike = likeness_of_headings(field, asker, asked) > 0.5F;
+    return has_one_source & is_yielding & is_alike;
 }
 
-// Notes the claim if it counts, and returns whether the wish of the one who is asked then conflicts with it.
-static bool be_asked(hearing *h, const meeting *m) {
+// Notes the claim if it counts, and returns whether the agent's own wish then conflicts with it.
+static bool be_asked(hearing *h, meeting m) {
     const bwi_field *field = &h->crowd->field;
-    if (is_beside_sharer(h->crowd, m)) return false;
-    const bwi_plea *asker = &field->pleas[m->asker], *asked = &field->pleas[m->asked];
-    uint64_t claim = asker->stance.claim, *best = &h->best_claims[m->asked - h->first_seat];
-    bool counts = ((claim > asked->stance.rank) | is_ally_backing_out(field, m)) & ((claim & BWI_MOST_HANDS) != 0);
+    if (is_beside_sharer(h->crowd, m.other, m.seat)) return false;
+    const bwi_plea *asker = &field->pleas[m.other], *own = &field->pleas[m.seat];
+    uint64_t claim = asker->stance.claim, *best = &h->best_claims[m.seat - h->first_seat];
+    bool counts =
+        ((claim > own->stance.rank) | is_ally_backing_out(field, m.other, m.seat)) & ((claim & BWI_MOST_HANDS) != 0);
     *best = BWI_MAX(*best, claim * counts);
-    float oncoming = asker->speed * bwi_vec_dot(asker->direction, m->offset);
-    return counts & (bwi_vec_dot(asked->own_wish, m->offset) < LEAST_RETREAT * oncoming);
+    bwi_vec offset = bwi_body_offset(field, &field->bodies[m.other], &field->bodies[m.seat]);
+    float oncoming = asker->speed * bwi_vec_dot(asker->direction, offset);
+    return counts & (bwi_vec_dot(own->own_wish, offset) < LEAST_RETREAT * oncoming);
 }
 
 static void hear_meetings(hearing *h) {
-    const bwi_plea *pleas = h->crowd->field.pleas;
-    for (uint32_t i = 0; i < h->made_count; i++) {
-        const meeting *m = &h->meetings[h->made[i]];
-        h->findings[m->asker - h->first_seat] |= ask(h->crowd, m);
+    const bwi_field *field = &h->crowd->field;
+    for (const meeting *m = h->meetings, *end = list_meetings(h, BWI_OVERLAPS_IT); m < end; m++) {
+        h->findings[m->seat - h->first_seat] |= BWI_OVERLAPS;
+        poke(field, m->other);
     }
-    const meeting *conflicts[MOST_MEETINGS];
-    uint32_t conflict_count = 0;
-    for (uint32_t i = 0; i < h->received_count; i++) {
-        meeting *m = &h->meetings[h->received[i]];
-        *m = (meeting){m->asked, m->asker, {-m->offset.x, -m->offset.z}};
-        conflicts[conflict_count] = m;
-        conflict_count += be_asked(h, m);
-    }
-    for (uint32_t i = 0; i < conflict_count; i++) {
-        const meeting *m = conflicts[i], **rival = &h->rivals[m->asked - h->first_seat];
-        if (!*rival || goes_before(pleas[m->asker].stance, pleas[(*rival)->asker].stance)) *rival = m;
+    for (const meeting *m = h->meetings, *end = list_meetings(h, BWI_IN_ITS_WAY); m < end; m++)
+        h->findings[m->seat - h->first_seat] |= ask(h->crowd, m->seat, m->other);
+
+    const meeting *end = list_meetings(h, BWI_ASKS_IT);
+    bool conflicts[MOST_MEETINGS];
+    uint32_t count = (uint32_t)(end - h->meetings), kept = 0;
+    for (uint32_t i = 0; i < count; i++) conflicts[i] = be_asked(h, h->meetings[i]);
+    for (uint32_t i = 0; i < count; kept += conflicts[i++]) h->meetings[kept] = h->meetings[i];
+    for (const meeting *m = h->meetings; m < h->meetings + kept; m++) {
+        uint32_t *rival = &h->rivals[m->seat - h->first_seat];
+        if (*rival == BW_NONE || goes_before(field->pleas[m->other].stance, field->pleas[*rival].stance))
+            *rival = m->other;
     }
 }
 
@@ -225,23 +196,26 @@ static bwi_vec demanded_velocity(const bwi_plea *asker, bwi_vec direction, bwi_v
     return bwi_vec_along(retreat, bwi_vec_minus(holding_off, retreat), sameness);
 }
 
-static bwi_demand demand_of(const bwi_field *field, const meeting *m, uint64_t inherited) {
-    const bwi_plea *asker = &field->pleas[m->asker], *asked = &field->pleas[m->asked];
+static bwi_demand demand_of(const bwi_field *field, uint32_t rival, uint32_t seat, uint64_t inherited) {
+    const bwi_plea *asker = &field->pleas[rival], *own = &field->pleas[seat];
     // One who is backed by a better claim than its rival's stands its ground.
-    if (!is_ally_backing_out(field, m) && goes_before((bwi_stance){asked->stance.rank, inherited}, asker->stance))
+    if (goes_before((bwi_stance){own->stance.rank, inherited}, asker->stance) &&
+        !is_ally_backing_out(field, rival, seat))
         return (bwi_demand){0};
-    bool insists = field->bodies[m->asker].flags & BWI_INSISTING;
-    float touch = field->bodies[m->asker].radius + field->bodies[m->asked].radius;
-    float distance = bwi_vec_length(m->offset);
-    return (bwi_demand){demanded_velocity(asker, bwi_vec_times(m->offset, 1 / distance), asked->own_wish, insists),
+    const bwi_body *from = &field->bodies[rival], *to = &field->bodies[seat];
+    bwi_vec offset = bwi_body_offset(field, from, to);
+    float distance = bwi_vec_length(offset), touch = from->radius + to->radius;
+    if (distance == 0) return (bwi_demand){0};
+    bwi_vec direction = bwi_vec_times(offset, 1 / distance);
+    return (bwi_demand){demanded_velocity(asker, direction, own->own_wish, from->flags & BWI_INSISTING),
                         bwi_saturate(2 - 2 * (distance - touch) / (BWI_ASKING_GAP * touch))};
 }
 
 // Returns how many replies it has written.
-static uint32_t answer(const hearing *h, uint32_t end, reply *replies) {
+static uint32_t answer(const hearing *h, reply *replies) {
     const bwi_field *field = &h->crowd->field;
     uint32_t asked[HEARING_SEATS], count = 0;
-    for (uint32_t seat = h->first_seat, i = 0; seat < end; seat++, i++) {
+    for (uint32_t seat = h->first_seat, i = 0; seat < h->end; seat++, i++) {
         bool is_asked = (h->best_claims[i] != 0) & !(field->bodies[seat].flags & BWI_HOSTED);
         field->outcomes[seat].findings = (uint8_t)(h->findings[i] | BWI_IS_ASKED * is_asked);
         asked[count] = i;
@@ -250,7 +224,8 @@ static uint32_t answer(const hearing *h, uint32_t end, reply *replies) {
     for (uint32_t k = 0; k < count; k++) {
         uint32_t i = asked[k];
         replies[k] = (reply){&agent_at(h->crowd, h->first_seat + i)->temper, .inherited = h->best_claims[i] - 1};
-        if (h->rivals[i]) replies[k].demand = demand_of(field, h->rivals[i], replies[k].inherited);
+        if (h->rivals[i] != BW_NONE)
+            replies[k].demand = demand_of(field, h->rivals[i], h->first_seat + i, replies[k].inherited);
     }
     return count;
 }
@@ -262,16 +237,14 @@ bool bwi_yield_seats(void *context, uint32_t begin, uint32_t end, uint32_t worke
     reply replies[BWI_BLOCK]; // delivered together, so that the scattered agents are fetched side by side
     uint32_t reply_count = 0;
     for (h.first_seat = begin; h.first_seat < end; h.first_seat += HEARING_SEATS) {
-        uint32_t last = BWI_MIN(h.first_seat + HEARING_SEATS, end);
+        h.end = BWI_MIN(h.first_seat + HEARING_SEATS, end);
         for (int i = 0; i < HEARING_SEATS; i++) {
             h.findings[i] = 0;
             h.best_claims[i] = 0;
-            h.rivals[i] = NULL;
+            h.rivals[i] = BW_NONE;
         }
-        list_meetings(&h, last);
-        sift_meetings(&h);
         hear_meetings(&h);
-        reply_count += answer(&h, last, replies + reply_count);
+        reply_count += answer(&h, replies + reply_count);
     }
     for (const reply *r = replies; r < replies + reply_count; r++) {
         bwi_demand *demand = &r->temper->demand;
