@@ -11,6 +11,7 @@
 
 enum {
     MOST_SWEEPS = 16,
+    USUAL_CONTACTS = 4, // of one agent
     SWEEP_BLOCK = 4 * BWI_BLOCK,
 };
 
@@ -48,39 +49,99 @@ static bwi_vec keep_to_walls(const bwi_field *field, uint32_t seat, bwi_vec velo
     return bwi_vec_times(velocity, share);
 }
 
-// The change that a seat's contacts ask of its velocity.
-static bwi_vec push_of_contacts(sweep *s, uint32_t seat, float tolerance) {
-    const bwi_field *field = s->field;
-    const bwi_body *body = &field->bodies[seat];
-    uint32_t count = field->near[seat / BWI_TILE].touch_counts[seat % BWI_TILE];
-    bwi_vec push = {0, 0};
-    float shares = 0;
-    for (uint32_t rank = 0; rank < count; rank++) {
-        uint32_t other_seat = bwi_near_seat(field, seat, rank);
-        const bwi_body *other = &field->bodies[other_seat];
-        bwi_vec offset = bwi_body_offset(field, body, other);
-        float distance = bwi_vec_length(offset), gap = distance - body->radius - other->radius;
-        float closing = bwi_vec_dot(bwi_vec_minus(s->before[seat], s->before[other_seat]), offset);
-        float excess = closing - gap * s->rate * distance; // times the distance, like `closing`
-        if (excess <= tolerance * distance) continue;
-        float share = other->flags & BWI_FIXED ? 1 : 0.5F;
-        push = bwi_vec_along(push, offset, -share * excess / (distance * distance));
-        shares += share;
-        make_due(s, other_seat);
+// Two who may touch.
+typedef struct contact {
+    uint32_t seat, other;
+    float excess; // of the speed at which they close in, times their distance
+    float distance;
+} contact;
+
+// Lists the contacts of the seats, each one's together. Returns how many there are.
+static uint32_t list_contacts(const sweep *s, const uint32_t *seats, uint32_t seat_count, contact *contacts) {
+    const bwi_near_tile *near = s->field->near;
+    uint32_t count = 0;
+    for (const uint32_t *seat = seats; seat < seats + seat_count; seat++) {
+        const bwi_near_tile *tile = &near[*seat / BWI_TILE];
+        uint32_t column = *seat % BWI_TILE, touch_count = tile->touch_counts[column];
+        // Writing the usual few, whether they count or not, spares a branch.
+        for (uint32_t rank = 0; rank < USUAL_CONTACTS || rank < touch_count; rank++) {
+            contacts[count + rank].seat = *seat;
+            contacts[count + rank].other = tile->seats[rank][column];
+        }
+        count += s->field->bodies[*seat].flags & BWI_FIXED ? 0 : touch_count;
     }
-    // Many pushes at once would overshoot.
-    return shares > 1 ? bwi_vec_times(push, 1 / shares) : push;
+    return count;
 }
 
-// Returns whether the velocity has changed.
-static bool correct_seat(sweep *s, uint32_t seat) {
-    float speed = s->field->pleas[seat].top_speed;
-    bwi_vec before = s->before[seat], velocity = before;
-    bwi_vec push = push_of_contacts(s, seat, TOLERANCE * speed);
-    if (!bwi_vec_is_zero(push)) velocity = bwi_vec_limited(bwi_vec_plus(velocity, push), speed);
-    if (s->field->bodies[seat].flags & BWI_WALLED) velocity = keep_to_walls(s->field, seat, velocity);
-    s->after[seat] = velocity;
-    return velocity.x != before.x || velocity.z != before.z;
+// Keeps those that press, and returns how many there are.
+static uint32_t keep_pressing(const sweep *s, contact *contacts, uint32_t count) {
+    const bwi_field *field = s->field;
+    for (contact *c = contacts; c < contacts + count; c++) {
+        const bwi_body *body = &field->bodies[c->seat], *other = &field->bodies[c->other];
+        bwi_vec offset = bwi_body_offset(field, body, other);
+        float distance = bwi_vec_length(offset), gap = distance - body->radius - other->radius;
+        float closing = bwi_vec_dot(bwi_vec_minus(s->before[c->seat], s->before[c->other]), offset);
+        c->excess = closing - gap * s->rate * distance;
+        c->distance = distance;
+    }
+    uint32_t kept = 0;
+    for (const contact *c = contacts; c < contacts + count; c++) {
+        bool presses = c->excess > TOLERANCE * field->pleas[c->seat].top_speed * c->distance;
+        contacts[kept] = *c;
+        kept += presses;
+    }
+    return kept;
+}
+
+// Adds the pushes to the velocities.
+static void push_apart(sweep *s, const contact *contacts, uint32_t count) {
+    const bwi_field *field = s->field;
+    for (const contact *c = contacts, *end = contacts + count; c < end;) {
+        uint32_t seat = c->seat;
+        bwi_vec push = {0, 0};
+        float shares = 0;
+        for (; c < end && c->seat == seat; c++) {
+            const bwi_body *other = &field->bodies[c->other];
+            float share = other->flags & BWI_FIXED ? 1 : 0.5F;
+            bwi_vec offset = bwi_body_offset(field, &field->bodies[seat], other);
+            push = bwi_vec_along(push, offset, -share * c->excess / (c->distance * c->distance));
+            shares += share;
+            make_due(s, c->other);
+        }
+        // Many pushes at once would overshoot.
+        if (shares > 1) push = bwi_vec_times(push, 1 / shares);
+        s->after[seat] = bwi_vec_capped(bwi_vec_plus(s->before[seat], push), field->pleas[seat].top_speed);
+    }
+}
+
+// Each loop is short and has few branches, so that the processor can work ahead. Returns whether any velocity changes.
+static bool correct_seats(sweep *s, const uint32_t *seats, uint32_t count) {
+    const bwi_field *field = s->field;
+    uint32_t walled[BWI_BATCH], walled_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        atomic_store_explicit(&s->due[seats[i]], 0, memory_order_relaxed);
+        s->after[seats[i]] = s->before[seats[i]];
+        walled[walled_count] = seats[i];
+        walled_count += !!(field->bodies[seats[i]].flags & BWI_WALLED);
+    }
+    for (uint32_t i = 0; i < walled_count; i++) {
+        BWI_PREFETCH(bwi_intent_at(field, walled[i]));
+        BWI_PREFETCH(&bwi_intent_at(field, walled[i])->outlook);
+        BWI_PREFETCH(&field->walls[field->slots[walled[i]]]);
+    }
+    contact contacts[BWI_BATCH * BWI_MOST_NEAR];
+    push_apart(s, contacts, keep_pressing(s, contacts, list_contacts(s, seats, count, contacts)));
+    for (uint32_t i = 0; i < walled_count; i++)
+        s->after[walled[i]] = keep_to_walls(field, walled[i], s->after[walled[i]]);
+
+    uint32_t changed[BWI_BATCH], changed_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bwi_vec before = s->before[seats[i]], after = s->after[seats[i]];
+        changed[changed_count] = seats[i];
+        changed_count += fabsf(after.x - before.x) + fabsf(after.z - before.z) > 0;
+    }
+    for (uint32_t i = 0; i < changed_count; i++) make_due(s, changed[i]);
+    return changed_count;
 }
 
 // Lists the seats that are due: first each run of eight that has any, and then those. It needs no branches, which would
@@ -109,13 +170,8 @@ static bool sweep_block(void *context, uint32_t begin, uint32_t end, uint32_t wo
     sweep *s = context;
     bool goes_on = false;
     uint32_t seats[SWEEP_BLOCK], count = list_due(s->due, begin, end, seats);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t seat = seats[i];
-        atomic_store_explicit(&s->due[seat], 0, memory_order_relaxed);
-        if (s->field->bodies[seat].flags & BWI_FIXED || !correct_seat(s, seat)) continue;
-        make_due(s, seat);
-        goes_on = true;
-    }
+    for (uint32_t first = 0; first < count; first += BWI_BATCH)
+        goes_on |= correct_seats(s, seats + first, BWI_MIN(count - first, BWI_BATCH));
     if (goes_on) atomic_store(&s->goes_on, true);
     return true;
 }

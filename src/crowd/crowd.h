@@ -393,8 +393,8 @@ static inline bwi_point bwi_fence_point(const bw_crowd *crowd, double x, double 
 // ---- steer.c, yield.c and move.c: stages of the step. The context is the crowd.
 
 bwi_loop_body bwi_steer_slots, bwi_yield_seats, bwi_move_slots;
-// After a move: how impatient the agent is, and whether it still gives way.
-void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, const bwi_outcome *outcome, float dt);
+// After a move: how impatient the agents are, and whether they still give way.
+void bwi_update_tempers(const bwi_field *field, const bwi_entry *batch, uint32_t count);
 // Turns its facing towards its velocity.
 void bwi_turn_agent(bwi_agent *agent, float dt);
 bwi_extremes bwi_no_extremes(void);

@@ -19,7 +19,7 @@ enum {
     BWI_MOST_NEAR = 10,  // neighbours that are kept for contacts and giving way
     BWI_TILE = 8,        // seats whose near neighbours are stored together; a multiple of every WIDE_LANES
     BWI_BLOCK = 256,     // slots or seats that a worker takes at once; a multiple of BWI_TILE
-    BWI_BATCH = 32,      // slots that go through the parts of a stage together
+    BWI_BATCH = 32,      // slots or seats that go through the parts of a stage together
     BWI_MOST_HANDS = 63, // that a claim can pass through; its lowest bits count them down
 };
 
@@ -255,10 +255,6 @@ static inline bwi_vec bwi_body_offset(const bwi_field *field, const bwi_body *fr
 
 static inline bwi_intent *bwi_intent_at(const bwi_field *field, uint32_t seat) {
     return &field->intents[field->slots[seat]];
-}
-
-static inline uint32_t bwi_near_seat(const bwi_field *field, uint32_t seat, uint32_t rank) {
-    return field->near[seat / BWI_TILE].seats[rank][seat % BWI_TILE];
 }
 
 // The bytes of scratch memory that a worker needs for avoidance, if no agent has more than `max_neighbours`.

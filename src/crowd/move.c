@@ -171,8 +171,7 @@ static void move_batch(bw_crowd *crowd, const bwi_entry *batch, uint32_t count) 
         bwi_fetch_ahead(crowd, e, 1);
         bwi_turn_agent(e->agent, dt);
     }
-    for (const bwi_entry *e = batch; e < end && !is_plain; e++)
-        bwi_update_temper(e->agent, e->intent, outcome_of(crowd, e), dt);
+    if (!is_plain) bwi_update_tempers(&crowd->field, batch, count);
     for (const bwi_entry *e = batch; e < end; e++) {
         if (e->agent->footing == BWI_ON_GROUND) {
             if (e->agent->journey.has_path) take_stock(crowd, e);

@@ -255,21 +255,28 @@ bool bwi_yield_seats(void *context, uint32_t begin, uint32_t end, uint32_t worke
     return true;
 }
 
-// It has no branches that would be hard to predict.
-void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, const bwi_outcome *outcome, float dt) {
-    static const float changing_times[] = {INFINITY, -CALMING_TIME, PATIENCE, PATIENCE}, signs[] = {-1, 1};
-    bwi_temper *temper = &agent->temper;
-    bwi_vec wish = intent->request.wish;
-    float wanted = bwi_vec_dot(wish, wish), made = bwi_vec_dot(agent->velocity, wish);
-    bool is_hindered = outcome->findings & BWI_HINDERED, is_free = made >= FREE * wanted;
-    bool is_held_up = (made < HELD_UP * wanted) | ((temper->stalled_time > DITHERING_TIME) & !is_free);
-    float impatience = temper->impatience + dt / changing_times[2 * is_held_up + (is_free | !is_hindered)];
-    impatience = 1 - bwi_not_negative(1 - bwi_not_negative(impatience));
-    temper->impatience = impatience;
-    temper->is_asking = (impatience >= 1) | (temper->is_asking & (impatience > 0));
+// What a step does to an agent's impatience, and to the time for which it has been thwarted.
+typedef struct strain {
+    float impatience, thwarted_time;
+} strain;
 
+// It has no branches, which would be hard to predict.
+static strain strain_on(const bwi_entry *entry, const bwi_outcome *outcome, float dt) {
+    static const float changing_times[] = {INFINITY, -CALMING_TIME, PATIENCE, PATIENCE}, signs[] = {-1, 1};
+    const bwi_intent *intent = entry->intent;
+    bwi_vec wish = intent->request.wish;
+    float wanted = bwi_vec_dot(wish, wish), made = bwi_vec_dot(entry->agent->velocity, wish);
+    bool is_hindered = outcome->findings & BWI_HINDERED, is_free = made >= FREE * wanted;
+    bool is_held_up = (made < HELD_UP * wanted) | ((entry->agent->temper.stalled_time > DITHERING_TIME) & !is_free);
     bool is_thwarted = is_hindered & (intent->stance.claim == intent->stance.rank) & (made < THWARTED * wanted);
-    temper->thwarted_time = bwi_not_negative(temper->thwarted_time + dt * signs[is_thwarted]);
+    return (strain){dt / changing_times[2 * is_held_up + (is_free | !is_hindered)], dt * signs[is_thwarted]};
+}
+
+static void update_temper(bwi_temper *temper, strain change, const bwi_outcome *outcome, float dt) {
+    float patience = bwi_not_negative(1 - temper->impatience - change.impatience);
+    float impatience = temper->impatience = bwi_not_negative(1 - patience);
+    temper->is_asking = (impatience >= 1) | (temper->is_asking & (impatience > 0));
+    temper->thwarted_time = bwi_not_negative(temper->thwarted_time + change.thwarted_time);
     if (temper->thwarted_time > SETBACK_TIME) {
         temper->thwarted_time = 0;
         temper->setbacks++;
@@ -277,4 +284,13 @@ void bwi_update_temper(bwi_agent *agent, const bwi_intent *intent, const bwi_out
     temper->wariness = bwi_not_negative(outcome->wariness - dt / WARINESS_FADING);
     temper->demand.weight = bwi_not_negative(temper->demand.weight - dt / DEMAND_FADING);
     temper->inherited *= !!(outcome->findings & BWI_IS_ASKED) | (temper->demand.weight > 0);
+}
+
+void bwi_update_tempers(const bwi_field *field, const bwi_entry *batch, uint32_t count) {
+    const bwi_outcome *outcomes = field->outcomes;
+    float dt = field->dt;
+    strain strains[BWI_BATCH];
+    for (uint32_t i = 0; i < count; i++) strains[i] = strain_on(&batch[i], &outcomes[batch[i].intent->seat], dt);
+    for (uint32_t i = 0; i < count; i++)
+        update_temper(&batch[i].agent->temper, strains[i], &outcomes[batch[i].intent->seat], dt);
 }
