@@ -1,4 +1,4 @@
-// web_twin LEVEL: plays the scene of web/package/tests/twin.js natively, and prints what that must print too.
+// web_twin LEVEL [full]: plays the scene of web/package/tests/twin.js natively, and prints what that must print too.
 #include <byway/byway.h>
 
 #include <inttypes.h>
@@ -11,12 +11,12 @@ enum {
     MUD = 1
 };
 
-static void walk_crowd(bw_mesh *mesh, bw_query *query, const bw_traversal *rules) {
+static void walk_crowd(bw_mesh *mesh, bw_query *query, const bw_traversal *rules, bool is_full) {
     bw_crowd *crowd = bw_crowd_create(mesh, NULL, NULL);
     bw_profile_def profile = bw_default_profile_def();
     profile.traversal = rules;
     bw_crowd_add_profile(crowd, &profile);
-    profile.table = bw_mang_table();
+    if (is_full) profile.table = bw_mang_table();
     bw_crowd_add_profile(crowd, &profile);
     bw_flock_id flock = bw_crowd_add_flock(crowd, NULL);
     bw_agent_def def = bw_default_agent_def();
@@ -40,9 +40,29 @@ static void walk_crowd(bw_mesh *mesh, bw_query *query, const bw_traversal *rules
     bw_crowd_destroy(crowd);
 }
 
+static void print_sum(const bw_buffer *file) {
+    uint32_t sum = 0;
+    for (size_t i = 0; i < file->size; i++) sum = sum * 31 + (uint8_t)file->bytes[i];
+    printf("%" PRIu32 "\n", sum);
+    bw_buffer_destroy(file);
+}
+
+// The text goes there and back, since the package writes and reads long numbers in its own way.
+static void print_sums(const bw_mesh *mesh) {
+    print_sum(bw_mesh_save_memory(mesh, NULL, NULL));
+    bw_save_def save = bw_default_save_def();
+    bw_load_def load = bw_default_load_def();
+    save.format = load.format = BW_FORMAT_OBJ;
+    const bw_buffer *text = bw_mesh_save_memory(mesh, &save, NULL);
+    bw_mesh *copy = bw_mesh_load_memory(text->bytes, text->size, &load, NULL);
+    print_sum(bw_mesh_save_memory(copy, &save, NULL));
+    bw_mesh_destroy(copy);
+    bw_buffer_destroy(text);
+}
+
 int main(int argc, char **argv) {
-    bw_error error = {.message = "usage: web_twin LEVEL"};
-    bw_geometry *level = argc == 2 ? bw_geometry_load(argv[1], NULL, &error) : NULL;
+    bw_error error = {.message = "usage: web_twin LEVEL [full]"};
+    bw_geometry *level = argc >= 2 ? bw_geometry_load(argv[1], NULL, &error) : NULL;
     bw_bake_def bake = bw_default_bake_def();
     bake.agent_radius = 0.3;
     bake.agent_max_climb = 0.4;
@@ -54,11 +74,7 @@ int main(int argc, char **argv) {
         return 1;
     }
     bw_mesh_build_index(mesh, NULL, NULL);
-    const bw_buffer *file = bw_mesh_save_memory(mesh, NULL, NULL);
-    uint32_t sum = 0;
-    for (size_t i = 0; i < file->size; i++) sum = sum * 31 + (uint8_t)file->bytes[i];
-    printf("%" PRIu32 "\n", sum);
-    bw_buffer_destroy(file);
+    print_sums(mesh);
 
     bw_shape mud = bw_cylinder((bw_vec3){20, 0, 22}, 4, 2);
     bw_mesh_add_volume(mesh, &mud, MUD, 0, NULL);
@@ -70,7 +86,7 @@ int main(int argc, char **argv) {
     bw_traversal rules = bw_default_traversal();
     rules.costs = &(bw_tag_cost){MUD, 3};
     rules.cost_count = 1;
-    walk_crowd(mesh, query, &rules);
+    walk_crowd(mesh, query, &rules, argc > 2);
     bw_query_destroy(query);
     bw_mesh_destroy(mesh);
     return 0;

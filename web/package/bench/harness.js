@@ -8,7 +8,7 @@ import { NavMesh, UnsignedCharArray } from 'recast-navigation';
 export const PEER = 'recast-navigation';
 
 /** @param {number[]} numbers */
-export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+export const median = (numbers) => [...numbers].sort((a, b) => a - b)[numbers.length >> 1];
 
 /** @param {() => unknown} work */
 export function secondsOf(work) {

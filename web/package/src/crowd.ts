@@ -36,7 +36,7 @@ export const defaultFlockSettings = (): C.FlockDef => defaultsOf(C.FlockDef, c.b
 /** How agents find their paths. */
 export interface Profile extends Options<C.ProfileDef> {
   traversal?: Traversal | undefined;
-  /** Plan round other agents, with the crowd's own Multi-agent Navigation Graph. */
+  /** Plan round other agents, with the crowd's own Multi-agent Navigation Graph. It needs 'byway/full'. */
   amongAgents?: boolean | Options<Pick<C.Mover, 'caution' | 'clearance' | 'leastGain'>> | undefined;
 }
 

@@ -68,7 +68,7 @@ export class Mesh extends Owner {
   }
 
   /** For drawing: the polygons, cut into triangles where they stray from the heights by more than `tolerance`. */
-  surface(tolerance = 0): Faces {
+  surface(tolerance = 0.1): Faces {
     return takeFaces(create((error) => c.bw_mesh_copy_surface(this.live(), real(tolerance, 'tolerance'), error)));
   }
 
@@ -118,12 +118,17 @@ export class Mesh extends Owner {
     attempt((error) => c.bw_mesh_commit(this.idle(), error));
   }
 
+  /** Drops all that is staged. Drop the ids that you got since the last commit too: they will be given out again. */
+  discard(): void {
+    attempt((error) => c.bw_mesh_discard(this.live(), error));
+  }
+
   addObstacle(shape: Shape): Id {
     return createId((id, error) => c.bw_mesh_add_obstacle(id, this.live(), putShape(shape), error));
   }
 
   /** With a `velocity` other than zero it is not cut in: paths ignore it, and crowds steer round it. */
-  moveObstacle(obstacle: Id, center: Point, angle = 0, velocity: Point = [0, 0, 0]): void {
+  moveObstacle(obstacle: Id, center: Point, angle: number, velocity: Point = [0, 0, 0]): void {
     attempt((error) =>
       c.bw_mesh_move_obstacle(
         this.live(),
@@ -134,6 +139,11 @@ export class Mesh extends Owner {
         error,
       ),
     );
+  }
+
+  /** Gives it another shape, place and angle. It keeps its id and its velocity. */
+  setObstacleShape(obstacle: Id, shape: Shape): void {
+    attempt((error) => c.bw_mesh_set_obstacle_shape(this.live(), putId(obstacle, 'obstacle'), putShape(shape), error));
   }
 
   removeObstacle(obstacle: Id): void {
@@ -150,6 +160,11 @@ export class Mesh extends Owner {
   /** The cheap way to open and shut a door. */
   setVolumeTag(volume: Id, tag: number): void {
     attempt((error) => c.bw_mesh_set_volume_tag(this.live(), putId(volume, 'volume'), uint32(tag, 'tag'), error));
+  }
+
+  /** Moves, turns or resizes it. It keeps its id, tag and priority. */
+  setVolumeShape(volume: Id, shape: Shape): void {
+    attempt((error) => c.bw_mesh_set_volume_shape(this.live(), putId(volume, 'volume'), putShape(shape), error));
   }
 
   removeVolume(volume: Id): void {

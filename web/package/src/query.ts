@@ -28,7 +28,7 @@ export interface Candidate {
   vertex: C.Vertex;
   /** Of the cheapest path to it. */
   cost: number;
-  /** That path, once `visit` has answered 'show_path'. */
+  /** That path, once `visited` has answered 'show_path'. */
   path: Path | undefined;
   /** The one that was last taken. */
   best: C.Vertex | undefined;
@@ -39,7 +39,7 @@ export interface BestVertexOptions extends Options<C.BestVertexDef> {
    * Hears of each vertex that can be reached, cheapest first. It may probe with this query and stage edits, but needs
    * another query for paths. Default: takes the first and stops.
    */
-  visit?: ((candidate: Candidate) => C.Verdict) | undefined;
+  visited?: ((candidate: Candidate) => C.Verdict) | undefined;
 }
 
 export interface RandomOptions extends ProbeOptions {
@@ -124,16 +124,16 @@ export class Query extends Owner {
     });
   }
 
-  /** The path to the vertex of the graph that `visit` took last, which its `vertex` names. */
+  /** The path to the vertex of the graph that `visited` took last, which its `vertex` names. */
   findBestVertex(start: Point, options?: BestVertexOptions, pathOptions?: PathOptions): Path {
     return scoped(() => {
       const query = this.idle();
-      const def = putDef(C.BestVertexDef, c.bw_init_best_vertex_def, options, ['visit']);
+      const def = putDef(C.BestVertexDef, c.bw_init_best_vertex_def, options, ['visited']);
       const find = () => takePath(c.bw_find_best_vertex(query, putPoint(start, 'start'), def, putPathDef(pathOptions)));
-      const visit = options?.visit;
-      if (!visit) return find();
+      const visited = options?.visited;
+      if (!visited) return find();
       return withCallback(
-        (candidate) => member(C.Verdict, visit(takeCandidate(candidate)), 'the answer of visit'),
+        (candidate) => member(C.Verdict, visited(takeCandidate(candidate)), 'the answer of visited'),
         (callback) => {
           c.bwjs_set_visitor(def, callback);
           return this.during(find);

@@ -1,14 +1,19 @@
 // The one instance of the WebAssembly module, and its calls back into JavaScript.
+import { compile, type WasmSource } from './compile.js';
 import { BywayError } from './errors.js';
-import type { Exports } from './generated/c.js';
+import { type Exports, VERSION } from './generated/c.js';
+import { print } from './printf.js';
 import { readText } from './values.js';
 
+const refusing = (message: string) =>
+  new Proxy({} as Exports, {
+    get() {
+      throw new BywayError('system', message);
+    },
+  });
+
 /** @internal The library's functions. */
-export let c = new Proxy({} as Exports, {
-  get() {
-    throw new BywayError('system', 'Byway is not loaded: await init() first');
-  },
-});
+export let c = refusing('Byway is not loaded: await init() first');
 
 let currentView: DataView = new DataView(new ArrayBuffer(0));
 let currentBytes = new Uint8Array(0);
@@ -63,45 +68,38 @@ export function withCallback<T>(run: Callback['run'], body: (callback: number) =
   throw callback.thrown.error;
 }
 
-/** Where byway.wasm is, or its content. */
-export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
-
-interface NodeProcess {
-  getBuiltinModule?: (name: 'node:fs/promises') => { readFile: (path: URL) => Promise<BufferSource> };
-}
-
-async function compile(source: WasmSource): Promise<WebAssembly.Module> {
-  if (source instanceof WebAssembly.Module) return source;
-  if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) return WebAssembly.compile(source);
-  // Node cannot fetch files. Asking for its module this way keeps bundlers from looking for it.
-  const files = (globalThis as { process?: NodeProcess }).process?.getBuiltinModule?.('node:fs/promises');
-  if (files && source instanceof URL && source.protocol === 'file:') return compile(await files.readFile(source));
-  const response = typeof source === 'string' || source instanceof URL ? await fetch(source) : source;
-  if (!response.ok) throw new BywayError('system', `${response.url} cannot be loaded: ${String(response.status)}`);
-  return compile(await response.arrayBuffer());
-}
-
-const BAD_FILE = 8;
+const WANTS_FULL = "this needs the full module: await the init() of 'byway/full', before that of 'byway'";
 
 async function load(source: WasmSource): Promise<void> {
-  // libc's snprintf is linked with its streams, which are never used.
-  const noStream = () => BAD_FILE;
-  const instance = await WebAssembly.instantiate(await compile(source), {
-    host: { call: callBack },
-    wasi_snapshot_preview1: { fd_close: noStream, fd_seek: noStream, fd_write: noStream },
+  const host = {
+    call: callBack,
+    print: (...words: [number, number, number, number]) => print(heap(), ...words),
+    parse: (text: number) => Number(readText(heap(), text)),
+  };
+  const instance = await WebAssembly.instantiate(await compile(source), { host }).catch((error: unknown) => {
+    if (error instanceof RangeError) throw new BywayError('memory', error.message);
+    return undefined;
   });
-  c = { ...instance.exports } as unknown as Exports;
+  const exports = instance?.exports as Partial<Exports> | undefined;
+  // Another version's structs would be misread.
+  const found =
+    exports?.memory && exports.bw_version && readText(new DataView(exports.memory.buffer), exports.bw_version());
+  if (found !== VERSION) throw new BywayError('system', `the .wasm file is not that of Byway ${VERSION}`);
+  c = Object.setPrototypeOf({ ...exports }, refusing(WANTS_FULL)) as Exports;
 }
 
-let loading: Promise<void> | undefined;
+let loading: { done: Promise<void>; isFull: boolean } | undefined;
 
-/** Loads the module, by default from beside this file. Await it before all else, in each worker too. */
-export function init(source?: WasmSource): Promise<void> {
-  loading ??= load(source ?? new URL('./byway.wasm', import.meta.url)).catch((error: unknown) => {
-    loading = undefined;
-    throw error;
-  });
-  return loading;
+/** @internal Only the first call loads anything, unless it fails. */
+export function start(source: WasmSource, isFull: boolean): Promise<void> {
+  loading ??= {
+    isFull,
+    done: load(source).catch((error: unknown) => {
+      loading = undefined;
+      throw error;
+    }),
+  };
+  return isFull && !loading.isFull ? Promise.reject(new BywayError('system', WANTS_FULL)) : loading.done;
 }
 
 /** The version of the library, such as "1.2.0". */

@@ -100,14 +100,15 @@ export function putPoints(points: Points, name: string): { at: number; count: nu
 /** The content of a file. Text is taken as UTF-8. */
 export type Bytes = Uint8Array | ArrayBuffer | string;
 
+// `instanceof` would refuse the arrays of another frame, or of a test runner's sandbox.
+function bytesOf(given: Bytes): Uint8Array | undefined {
+  if (typeof given === 'string') return new TextEncoder().encode(given);
+  if (ArrayBuffer.isView(given)) return new Uint8Array(given.buffer, given.byteOffset, given.byteLength);
+  return Object.prototype.toString.call(given).endsWith('ArrayBuffer]') ? new Uint8Array(given) : undefined;
+}
+
 export function putBytes(given: Bytes, name: string): { at: number; size: number } {
-  const bytes =
-    typeof given === 'string'
-      ? new TextEncoder().encode(given)
-      : given instanceof ArrayBuffer
-        ? new Uint8Array(given)
-        : given;
-  if (!(bytes instanceof Uint8Array)) refuse(name, 'a Uint8Array, an ArrayBuffer or a string');
+  const bytes = bytesOf(given) ?? refuse(name, 'a Uint8Array, an ArrayBuffer or a string');
   return { at: putArray(Uint8Array, bytes, name), size: bytes.length };
 }
 

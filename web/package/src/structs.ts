@@ -94,11 +94,31 @@ export function takeBuffer(buffer: number): Uint8Array {
   }
 }
 
+const WITH_OPTIONS = [
+  C.AgentDef,
+  C.BakeDef,
+  C.CrowdDef,
+  C.FlockDef,
+  C.LinkDef,
+  C.MeshDef,
+  C.PathDef,
+  C.ProbeDef,
+  C.QueryDef,
+];
+
+// The library names options as C does. Other words, such as the names of files, are left alone.
+function withOurNames(message: string): string {
+  return message.replace(/\b[a-z]+(_[a-z]+)+\b(?!\.\w)/g, (name) => {
+    const ours = name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+    return WITH_OPTIONS.some(({ at }) => ours in at) ? ours : name;
+  });
+}
+
 /** Throws a bw_error, unless it is NULL. */
 export function throwIf(error: number): void {
   if (!error) return;
   const { status, message, line, face } = take(C.Error, error);
-  throw new BywayError(status as ErrorCode, message, line || undefined, face === NONE ? undefined : face);
+  throw new BywayError(status as ErrorCode, withOurNames(message), line || undefined, face === NONE ? undefined : face);
 }
 
 /** Calls a function that returns NULL when it fails. The scope lasts as long as the call. */

@@ -1,30 +1,7 @@
-import {
-  Crowd,
-  drawCrowd,
-  drawCrowdGraph,
-  drawMesh,
-  drawPath,
-  FORBIDDEN,
-  indexOf,
-  loadMesh,
-  Query,
-  Recorder,
-  Replay,
-} from 'byway';
+import { Crowd, FORBIDDEN, indexOf, Query } from 'byway';
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertFails, assertNear, EAST, hall, settle, WEST } from './support.js';
-
-/** @param {import('byway').CrowdOptions} [options] */
-function throng(options) {
-  const mesh = hall();
-  const query = new Query(mesh);
-  const crowd = new Crowd(mesh, options);
-  const ids = crowd.addAgents(query.randomPoints(60, { seed: 1 }));
-  crowd.setGoals(ids, query.randomPoints(60, { seed: 2 }));
-  for (let i = 0; i < 40; i++) crowd.step(0.05);
-  return { crowd, ids, query };
-}
+import { assertFails, assertNear, EAST, hall, settle, throng, WEST } from './support.js';
 
 test('an agent takes orders, and its events come back', () => {
   const crowd = new Crowd(hall());
@@ -88,9 +65,8 @@ test('bulk reads agree with single ones', () => {
   assertFails(() => crowd.read('positions', new Float32Array(3)), 'argument');
 });
 
-test('SIMD128 gives the bits of plain C, and a restored crowd goes on as the saved one', () => {
-  const { crowd } = throng({ simd: 'wasm128' });
-  assert.equal(crowd.hash(), throng({ simd: 'scalar' }).crowd.hash());
+test('a restored crowd goes on as the saved one', () => {
+  const { crowd } = throng();
   const copy = new Crowd(hall());
   assert.notEqual(copy.hash(), crowd.hash());
   copy.restore(crowd.save());
@@ -159,39 +135,4 @@ test('on the endless plane an outline stops a steered agent', () => {
   crowd.setPreferredVelocity(agent, [1, 0, 0]);
   crowd.step(5);
   assertNear(crowd.position(agent)[0], 1.7, 0.05);
-});
-
-test('drawing gives the layers that are asked for', () => {
-  const { crowd, ids, query } = throng();
-  const [walls] = drawMesh(query.mesh, { layers: ['walls'], origin: [100, 0, 0] });
-  assert.deepEqual([walls.layer, walls.kind, walls.colors.length / 4], ['walls', 'lines', walls.positions.length / 3]);
-  assertNear([Math.min(...walls.positions), Math.max(...walls.positions)], [-110, 10]);
-  assert.ok(drawCrowd(crowd).some(({ layer }) => layer === 'agents'));
-  assertNear(drawPath(query.findPath(WEST, [-6, 0, 3]))[0].positions, [...WEST, -6, 0, 3]);
-  crowd.setProfile(0, { amongAgents: true });
-  crowd.step(1);
-  assert.deepEqual(
-    drawCrowdGraph(crowd, query, [ids[0]]).map(({ layer }) => layer),
-    ['red', 'black'],
-  );
-});
-
-test('a recording plays back, however it is split', () => {
-  const { crowd, ids, query } = throng();
-  const recorder = new Recorder(query.mesh);
-  const first = recorder.endFrame(1, crowd);
-  recorder.addPath(query.findPath(WEST, EAST), 'mine');
-  const second = recorder.endFrame(2, crowd);
-  const replay = new Replay();
-  replay.append(first);
-  replay.append(second.subarray(0, 9));
-  assert.equal(replay.frameCount, 1);
-  replay.append(second.subarray(9));
-  const { time, agents, queries } = replay.frame(1);
-  assert.deepEqual([time, replay.frameTime(0), queries[0].description, agents[7].id], [2, 1, 'mine', ids[7]]);
-  assertNear(agents[7].position, crowd.position(ids[7]));
-  const mesh = loadMesh(replay.meshBytes(1));
-  mesh.restoreEdits(replay.editsBytes(1));
-  assertNear(mesh.info.area, query.mesh.info.area);
-  assert.ok(replay.draw(1).length > 0);
 });

@@ -26,12 +26,14 @@ writeFileSync(join(folder, 'package.json'), '{"type": "module"}');
 const archive = run('npm', 'pack', '--silent', '--ignore-scripts', inRepository('web/package')).trim();
 run('npm', 'install', '--silent', '--offline', '--no-audit', `./${archive}`);
 
-test('it bakes, finds a path and steps a crowd to the bits of the native build', () => {
-  const level = inRepository('demo/level.obj');
-  const native = run(inRepository('build/tests/web_twin'), level);
-  assert.match(native, /^\d+\ncomplete [\d.]+\n([\da-f]{16}\n){3}$/);
-  assert.equal(runInstalled('tests/twin.js', level), native);
-});
+for (const [entry, ...words] of [['byway'], ['byway/full', 'full']]) {
+  test(`${entry} bakes, finds a path and steps a crowd to the bits of the native build`, () => {
+    const level = inRepository('demo/level.obj');
+    const native = run(inRepository('build/tests/web_twin'), level, ...words);
+    assert.match(native, /^(\d+\n){2}complete [\d.]+\n([\da-f]{16}\n){3}$/);
+    assert.equal(runInstalled('tests/twin.js', level, ...words), native);
+  });
+}
 
 test('the example runs', () => {
   assert.match(runInstalled('examples/first-program.js'), /^complete: 18\.\d+ m.*\narrived after/);
@@ -39,11 +41,14 @@ test('the example runs', () => {
 
 test('its types stand by themselves', () => {
   copyFileSync(inRepository('web/package/examples/first-program.js'), join(folder, 'typed.ts'));
+  writeFileSync(join(folder, 'full.ts'), "export { bake, init, Mang, type Path } from 'byway/full';");
   const options = ['--noEmit', '--strict', '--target', 'es2022', '--module', 'nodenext'];
-  assert.equal(run(inRepository('web/node_modules/.bin/tsc'), ...options, 'typed.ts'), '');
+  assert.equal(run(inRepository('web/node_modules/.bin/tsc'), ...options, 'typed.ts', 'full.ts'), '');
 });
 
-test('the module does not grow past 400 KB gzipped', () => {
-  const size = gzipSync(readFileSync(join(folder, 'node_modules/byway/dist/byway.wasm')), { level: 9 }).length;
-  assert.ok(size <= 400_000, `it is ${size} bytes gzipped`);
-});
+for (const [name, limit] of Object.entries({ 'byway.wasm': 250_000, 'byway-full.wasm': 290_000 })) {
+  test(`${name} does not grow past ${limit / 1000} KB gzipped`, () => {
+    const size = gzipSync(readFileSync(join(folder, 'node_modules/byway/dist', name)), { level: 9 }).length;
+    assert.ok(size <= limit, `it is ${size} bytes gzipped`);
+  });
+}

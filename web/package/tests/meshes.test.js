@@ -43,7 +43,7 @@ test('progress rises to 1, and cancels by false or by an exception', () => {
   assert.ok(seen.length > 2);
   assert.deepEqual(
     seen,
-    seen.toSorted((a, b) => a - b),
+    [...seen].sort((a, b) => a - b),
   );
   assert.equal(seen.at(-1), 1);
   assertFails(() => bake(level, { onProgress: (fraction) => fraction < 0.5 }), 'cancelled');
@@ -106,7 +106,7 @@ test('obstacles and volumes take effect at the commit, and are saved', () => {
   assert.deepEqual(stamps[1].shape, { kind: 'prism', center: [5, 0, 5], angle: 0, outline, height: 2 });
 
   const saved = mesh.saveEdits();
-  mesh.moveObstacle(wall, [40, 1, 0]);
+  mesh.moveObstacle(wall, [40, 1, 0], 0);
   mesh.setVolumeTag(volume, byway.TAG_HOLE);
   mesh.commit();
   assert.ok(query.isConnected(WEST, EAST));
@@ -128,4 +128,37 @@ test('baking again follows a change of the level', () => {
   mesh.commit();
   assert.equal(mesh.info.islandCount, 2);
   assert.ok(mesh.surface().vertices.includes(4));
+});
+
+test('shapes change in place, and staged edits can be dropped', () => {
+  const mesh = hall();
+  /** @param {number} radius @returns {byway.Shape} */
+  const post = (radius) => ({ kind: 'cylinder', center: [6, 0, 6], radius, height: 2 });
+  const [obstacle, volume] = [mesh.addObstacle(post(1)), mesh.addVolume(post(1), 1)];
+  mesh.setObstacleShape(obstacle, post(2));
+  mesh.setVolumeShape(volume, post(3));
+  mesh.commit();
+  mesh.removeObstacle(obstacle);
+  mesh.discard();
+  mesh.commit();
+  assert.deepEqual(
+    mesh.stamps().map(({ shape }) => shape),
+    [2, 3].map((radius) => ({ ...post(radius), angle: 0 })),
+  );
+});
+
+test('loading can be cancelled', () => {
+  assertFails(() => loadMesh(hall().save('obj'), { format: 'obj', onProgress: () => false }), 'cancelled');
+});
+
+test('numbers in messages are written as C writes them', () => {
+  const texts = ['-0.0001', '-1.5e-05', '-100000', '-1e+06', '-1.23457e+300', '-4.94066e-324', '-inf', 'nan'];
+  const values = [-1e-4, -1.5e-5, -1e5, -999999.7, -1.2345678e300, -Number.MIN_VALUE, -Infinity, NaN];
+  // Exact halves go to the even digit.
+  texts.push('-100000', '-100002');
+  values.push(-100000.5, -100001.5);
+  values.forEach((cellSize, i) => {
+    const check = (/** @type {Error} */ error) => error.message.endsWith(`not ${texts[i]}`);
+    assert.throws(() => bake(rectangle(0, 0, 9, 9), { cellSize }), check);
+  });
 });

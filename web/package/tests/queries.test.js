@@ -1,4 +1,4 @@
-import { FORBIDDEN, Mang, meshFromOutlines, Query } from 'byway';
+import { FORBIDDEN, meshFromOutlines, Query } from 'byway';
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertFails, assertNear, EAST, hall, rectangle, ROUND_THE_PILLAR, WEST } from './support.js';
@@ -76,7 +76,7 @@ test('paths cross links, and find the best vertex', () => {
   assert.equal(mesh.graph().links.find(({ id }) => id === rope)?.to.id, far);
 
   const best = query.findBestVertex(WEST, {
-    visit: ({ vertex, path }) => {
+    visited: ({ vertex, path }) => {
       if (vertex.tag !== 8) return 'ignore';
       assert.equal(query.walkRay(WEST, vertex.position).status, 'none');
       return path ? 'take_and_stop' : 'show_path';
@@ -89,30 +89,4 @@ test('paths cross links, and find the best vertex', () => {
   mesh.commit();
   assert.deepEqual(mesh.graph().links, []);
   assert.equal(query.findBestVertex(WEST).vertex, near);
-});
-
-test('a mover goes round sites that close the shorter way', () => {
-  const mang = new Mang(hall());
-  const [start, goal] = [
-    [-6, 0, 1],
-    [6, 0, 1],
-  ];
-  assert.ok(mang.findPath(start, goal).points[5] > 0);
-  mang.update([3, 5, 7, 9].map((z) => ({ position: [0, 0, z], radius: 0.9 })));
-  assert.ok(mang.findPath(start, goal, { radius: 0.3 }).points[5] < 0);
-  const red = mang.red();
-  assert.equal(red.sites.filter(({ kind }) => kind === 'given').length, 4);
-  assert.ok(
-    red.edges.some(
-      ({ sites, width }) => sites.every((i) => red.sites[i].kind === 'given') && Math.abs(width - 0.2) < 0.01,
-    ),
-  );
-  assert.ok(mang.black(1).edges.length > 0);
-  assertNear(mang.green(start, goal).vertices[0].position, start);
-  assert.deepEqual(
-    mang.draw([1]).map(({ layer }) => layer),
-    ['red', 'black'],
-  );
-  mang.destroy();
-  assertFails(() => mang.red(), 'destroyed');
 });

@@ -1,4 +1,4 @@
-import { bake, Crowd, loadMesh, Mang, memoryBytes, meshFromGrid, Query } from 'byway';
+import { bake, Crowd, loadMesh, memoryBytes, meshFromGrid, Query } from 'byway';
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
@@ -15,7 +15,7 @@ test('bad arguments are refused by name', () => {
   assertFails(() => bake(floor, wrong({ radius: 1 })), 'argument', /no option `radius`.*agentRadius/);
   assertFails(() => bake(floor, wrong({ reachableFromCount: 9 })), 'argument', /no option/);
   assertFails(() => bake(floor, { cellSize: wrong('1') }), 'argument', /cellSize/);
-  assertFails(() => bake(floor, { cellSize: -1 }), 'argument', /cell.?size/i);
+  assertFails(() => bake(floor, { cellSize: -1 }), 'argument', /^cellSize must be from [\d.e-]+ to [\d.e+]+, not -1$/);
   assertFails(() => bake({ ...floor, indices: [0, 1, 2, 2.5] }), 'argument', /indices/);
   assertFails(() => bake({ ...floor, faceTags: [] }), 'argument', /faceTags/);
   assertFails(() => bake({ ...floor, transform: [1] }), 'argument', /transform/);
@@ -31,20 +31,14 @@ test('bad arguments are refused by name', () => {
 
 test('destroying a mesh ends what was made on it, and leaves results alone', () => {
   const mesh = hall();
-  const [query, crowd, mang] = [new Query(mesh), new Crowd(mesh), new Mang(mesh)];
+  const [query, crowd] = [new Query(mesh), new Crowd(mesh)];
   const path = query.findPath(WEST, EAST);
   const points = [...path.points];
   mesh[Symbol.dispose]();
-  for (const call of [
-    () => mesh.info,
-    () => query.findPath(WEST, EAST),
-    () => crowd.step(1),
-    () => mang.red(),
-    () => new Query(mesh),
-  ]) {
+  for (const call of [() => mesh.info, () => query.findPath(WEST, EAST), () => crowd.step(1), () => new Query(mesh)]) {
     assertFails(call, 'destroyed');
   }
-  for (const owner of [mesh, query, crowd, mang]) owner.destroy();
+  for (const owner of [mesh, query, crowd]) owner.destroy();
   bake(rectangle(0, 0, 99, 99));
   assert.deepEqual([...path.points], points);
 });
@@ -60,10 +54,10 @@ test('a callback cannot destroy or change what its caller is using', () => {
     () => query.destroy(),
     () => query.findPath(WEST, EAST),
   ]) {
-    assertFails(() => query.findBestVertex(WEST, { visit: () => (call(), 'take') }), 'busy');
+    assertFails(() => query.findBestVertex(WEST, { visited: () => (call(), 'take') }), 'busy');
   }
   assertFails(() => mesh.buildIndex({ onProgress: () => mesh.destroy() }), 'busy');
-  assertFails(() => query.findBestVertex(WEST, { visit: () => wrong('yes') }), 'argument', /visit/);
+  assertFails(() => query.findBestVertex(WEST, { visited: () => wrong('yes') }), 'argument', /visit/);
   assertNear(query.findBestVertex(WEST).length, ROUND_THE_PILLAR);
 });
 

@@ -1,4 +1,4 @@
-import { init, meshFromOutlines } from 'byway';
+import { Crowd, init, meshFromOutlines, Query } from 'byway';
 import assert from 'node:assert/strict';
 import { fileURLToPath } from 'node:url';
 
@@ -42,4 +42,15 @@ export function settle(crowd) {
   while (crowd.activeCount > 0 && crowd.time < 120);
   assert.equal(crowd.activeCount, 0);
   return events;
+}
+
+/** @param {import('byway').CrowdOptions} [options] */
+export function throng(options) {
+  const mesh = hall();
+  const query = new Query(mesh);
+  const crowd = new Crowd(mesh, options);
+  const ids = crowd.addAgents(query.randomPoints(60, { seed: 1 }));
+  crowd.setGoals(ids, query.randomPoints(60, { seed: 2 }));
+  for (let i = 0; i < 40; i++) crowd.step(0.05);
+  return { crowd, ids, query };
 }

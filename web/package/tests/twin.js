@@ -1,8 +1,12 @@
-// twin.js LEVEL: plays the scene of tests/web_twin.c, and prints what that must print too.
-import { bake, Crowd, init, loadGeometry, Query } from 'byway';
+// twin.js LEVEL [full]: plays the scene of tests/web_twin.c, and prints what that must print too.
 import { readFileSync } from 'node:fs';
 
 const [AGENTS, FLOCK, STEPS, MUD] = [120, 20, 300, 1];
+
+const isFull = process.argv[3] === 'full';
+const { bake, Crowd, init, loadGeometry, loadMesh, Query } = await (isFull ? import('byway/full') : import('byway'));
+/** @param {Uint8Array} file */
+const printSum = (file) => console.log(String(file.reduce((sum, byte) => (sum * 31 + byte) >>> 0, 0)));
 
 await init();
 const mesh = bake(loadGeometry(readFileSync(process.argv[2])), {
@@ -11,7 +15,8 @@ const mesh = bake(loadGeometry(readFileSync(process.argv[2])), {
   cellSize: 0.15,
 });
 mesh.buildIndex();
-console.log(String(mesh.save().reduce((sum, byte) => (sum * 31 + byte) >>> 0, 0)));
+printSum(mesh.save());
+printSum(loadMesh(mesh.save('obj'), { format: 'obj' }).save('obj'));
 
 mesh.addVolume({ kind: 'cylinder', center: [20, 0, 22], radius: 4, height: 2 }, MUD);
 mesh.commit();
@@ -22,7 +27,7 @@ console.log(`${path.status} ${path.length.toFixed(15)}`);
 const crowd = new Crowd(mesh);
 const traversal = { costs: { [MUD]: 3 } };
 crowd.addProfile({ traversal });
-crowd.addProfile({ traversal, amongAgents: true });
+crowd.addProfile({ traversal, amongAgents: isFull });
 const flock = crowd.addFlock();
 const points = query.randomPoints(2 * AGENTS, { seed: 7 });
 for (let i = 0; i < AGENTS; i++) {

@@ -2,13 +2,14 @@
 // Only what the package's source mentions is written, so tsc refuses a name that the headers do not have.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { readHeaders } from './headers.js';
 
 /** @import { Call, Enum, Field, Struct } from './headers.js' */
 /** @typedef {{ type: string, kind: string, read: (at: string) => string }} Value */
 
-const root = join(import.meta.dirname, '..');
-const { structs, enums, calls } = readHeaders(join(root, 'native/glue.h'), join(root, '../../include'));
+const root = fileURLToPath(new URL('..', import.meta.url));
+const { structs, enums, calls, version } = readHeaders(join(root, 'native/glue.h'), join(root, '../../include'));
 
 /** @param {string} name */
 const camel = (name) => name.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
@@ -51,7 +52,9 @@ function valuesOf({ fields }) {
   const hasPointers = fields.some((field) => field.type.includes('*'));
   /** @param {Field} field */
   const isPrivate = ({ name, type }) =>
-    name === 'reserved' || (name === 'size' && type === 'size_t') || (hasPointers && /count$|stride$/.test(name));
+    ['reserved', 'simd'].includes(name) ||
+    (name === 'size' && type === 'size_t') ||
+    (hasPointers && /count$|stride$/.test(name));
   return fields.flatMap((field) => {
     const value = isPrivate(field) ? undefined : valueOf(field.type);
     return value ? [{ ...field, ...value, name: camel(field.name) }] : [];
@@ -121,25 +124,31 @@ function write(name, lines) {
   if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeFileSync(path, text);
 }
 
-const source = readdirSync(join(root, 'src'))
-  .filter((name) => name.endsWith('.ts'))
-  .map((name) => readFileSync(join(root, 'src', name), 'utf8'))
-  .join('\n');
-const words = new Set(source.match(/\w+/g));
+/** @param {string} folder */
+const wordsIn = (folder) =>
+  readdirSync(join(root, folder))
+    .filter((name) => name.endsWith('.ts'))
+    .flatMap((name) => readFileSync(join(root, folder, name), 'utf8').match(/\w+/g) ?? []);
+
+// A crowd's profile names these, but they work only with the full module.
+const FULL_ONLY = ['bw_mang_table', 'bw_init_mover'];
+const coreWords = new Set(wordsIn('src').filter((word) => !FULL_ONLY.includes(word)));
+const words = new Set([...coreWords, ...FULL_ONLY, ...wordsIn('src/full')]);
 const used = calls.filter((call) => words.has(call.name));
 // A struct is declared after those that it holds.
-for (const struct of structs.toReversed()) {
+for (const struct of [...structs].reverse()) {
   if (words.has(pascal(struct.name))) for (const value of valuesOf(struct)) words.add(value.type);
 }
 
 mkdirSync(join(root, 'src/generated'), { recursive: true });
-write(
-  'exports.txt',
-  used.map((call) => `-Wl,--export=${call.name}`),
-);
+/** @param {Set<string>} names */
+const exportsOf = (names) => used.filter((call) => names.has(call.name)).map((call) => `-Wl,--export=${call.name}`);
+write('byway.txt', exportsOf(coreWords));
+write('byway-full.txt', exportsOf(words));
 write('c.ts', [
   '// Written by tools/generate.js from the C headers.',
   "import { readId, readText, readVec3, type Vec3 } from '../values.js';",
+  `/** @internal */\nexport const VERSION: string = '${version}';`,
   ...enums.filter(({ name }) => words.has(pascal(name))).map(enumCode),
   ...structs.filter(({ name }) => name !== 'bw_vec3' && words.has(pascal(name))).map(structCode),
   '/** @internal */\nexport interface Exports {\n  memory: WebAssembly.Memory;',

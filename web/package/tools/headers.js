@@ -7,7 +7,7 @@ import { execFileSync } from 'node:child_process';
  * @typedef {{ name: string, size: number, fields: Field[] }} Struct
  * @typedef {{ name: string, members: string[], values: number[] }} Enum
  * @typedef {{ name: string, result: string, parameters: { name: string, type: string }[] }} Call
- * @typedef {{ structs: Struct[], enums: Enum[], calls: Call[] }} Declarations
+ * @typedef {{ structs: Struct[], enums: Enum[], calls: Call[], version: string }} Declarations
  */
 
 /** @param {string} source @param {string[]} options */
@@ -60,11 +60,14 @@ export function readHeaders(header, includeFolder) {
     name: typed(node).name,
     members: children(node, 'EnumConstantDecl').map((member) => typed(member).name),
   }));
+  const version = ['BW_VERSION_MAJOR', 'BW_VERSION_MINOR', 'BW_VERSION_PATCH'];
   const valueOf = evaluate(source, options, [
+    ...version,
     ...structs.flatMap(({ name, fields }) => [`sizeof(${name})`, ...fields.map((f) => `offsetof(${name}, ${f.name})`)]),
     ...enums.flatMap(({ members }) => members),
   ]);
   return {
+    version: version.map(valueOf).join('.'),
     structs: structs.map(({ name, fields }) => ({
       name,
       size: valueOf(`sizeof(${name})`),

@@ -1,15 +1,15 @@
 // Planning among agents, with the Multi-agent Navigation Graph.
 import { type Batch, drawGraph, type DrawOptions } from './draw.js';
-import * as C from './generated/c.js';
-import { Mesh } from './mesh.js';
-import { addressOf, Owner } from './owner.js';
-import { type Path, type PathOptions, putPathDef, takePath } from './paths.js';
-import { Query } from './query.js';
-import { refuse } from './errors.js';
-import { c, setWord, word } from './runtime.js';
-import { lengthOf, putPoint, reserveZeroed, scoped } from './scratch.js';
-import { attempt, create, type Options, putDef, takeList, throwIf, write } from './structs.js';
-import { type Point, uint32 } from './values.js';
+import * as C from '../generated/c.js';
+import { Mesh } from '../mesh.js';
+import { addressOf, Owner } from '../owner.js';
+import { type Path, type PathOptions, putPathDef, takePath } from '../paths.js';
+import { Query } from '../query.js';
+import { refuse } from '../errors.js';
+import { c, setWord, word } from '../runtime.js';
+import { lengthOf, putPoint, reserveZeroed, scoped } from '../scratch.js';
+import { attempt, create, type Options, putDef, takeList, throwIf, write } from '../structs.js';
+import { type Point, uint32 } from '../values.js';
 
 export type MangOptions = Options<C.MangDef>;
 /** An agent, or any other disc in the way. */

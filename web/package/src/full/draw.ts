@@ -1,15 +1,15 @@
 // Debug drawing: what Byway knows, as coloured triangles and lines that any renderer can take.
-import { Crowd } from './crowd.js';
-import { refuse } from './errors.js';
-import * as C from './generated/c.js';
-import { Mesh } from './mesh.js';
-import { addressOf } from './owner.js';
-import { type Path, putPath } from './paths.js';
-import { Query } from './query.js';
-import { c, heap, setWord, withCallback, word } from './runtime.js';
-import { putId, scoped } from './scratch.js';
-import { attempt, putDef, take, throwIf } from './structs.js';
-import { type Id, indexOf, member, type Point, real, uint32 } from './values.js';
+import { Crowd } from '../crowd.js';
+import { refuse } from '../errors.js';
+import * as C from '../generated/c.js';
+import { Mesh } from '../mesh.js';
+import { addressOf } from '../owner.js';
+import { type Path, putPath } from '../paths.js';
+import { Query } from '../query.js';
+import { c, heap, setWord, withCallback, word } from '../runtime.js';
+import { putId, scoped } from '../scratch.js';
+import { attempt, putDef, take, throwIf } from '../structs.js';
+import { type Id, indexOf, member, type Point, real, uint32 } from '../values.js';
 
 export interface DrawOptions {
   /** Default: all but 'tiles', 'islands' and 'tags', each of which fills the ground as 'ground' does. */

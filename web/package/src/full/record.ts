@@ -1,15 +1,15 @@
 // Recordings of a mesh, its agents and its queries, frame by frame.
-import { Crowd } from './crowd.js';
+import { Crowd } from '../crowd.js';
 import { type Batch, collect, type DrawOptions } from './draw.js';
-import * as C from './generated/c.js';
-import { infoOf, type QueryInfo, textAt } from './inspect.js';
-import { Mesh } from './mesh.js';
-import { addressOf, Owner } from './owner.js';
-import { type Path, putPath } from './paths.js';
-import { c, word } from './runtime.js';
-import { type Bytes, putBytes, putText, takeArray, takePoints } from './scratch.js';
-import { attempt, create, take } from './structs.js';
-import { real, uint32 } from './values.js';
+import * as C from '../generated/c.js';
+import { infoOf, type QueryInfo, textAt } from '../inspect.js';
+import { Mesh } from '../mesh.js';
+import { addressOf, Owner } from '../owner.js';
+import { type Path, putPath } from '../paths.js';
+import { c, word } from '../runtime.js';
+import { type Bytes, putBytes, putText, takeArray, takePoints } from '../scratch.js';
+import { attempt, create, take } from '../structs.js';
+import { real, uint32 } from '../values.js';
 
 const copyBuffer = (buffer: number) =>
   takeArray(Uint8Array, word(buffer + C.Buffer.at.bytes), word(buffer + C.Buffer.at.size));
