@@ -16,6 +16,7 @@ def run(context: Context) -> Iterator[Table]:
             arguments += ["--level", level, "--units", units]
     if mesh := context.public("meshes/scene_mp_2p_01.mesh"):
         arguments += ["--iron-harvest", mesh]
-    size = len(gzip.compress((PACKAGE / "dist" / "byway.wasm").read_bytes()))
+    modules = [PACKAGE / "dist" / name for name in ("byway.wasm", "byway-full.wasm")]
+    sizes = " and ".join(f"{path.name} is {len(gzip.compress(path.read_bytes())) / 1000:.0f} KB" for path in modules)
     rows = rows_of("node", PACKAGE / "bench" / "compare.js", *arguments)
-    yield Table(f"WebAssembly under Node; byway.wasm is {size / 1000:.0f} KB gzipped", PEER, rows)
+    yield Table(f"WebAssembly under Node; {sizes} gzipped", PEER, rows)
