@@ -1,4 +1,4 @@
-import { init } from 'byway';
+import { init } from 'byway/full';
 import { App } from './app';
 import { openDemo } from './demo';
 import { messageOf } from './errors';

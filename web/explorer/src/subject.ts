@@ -1,5 +1,5 @@
 // What the views and the tools that only ask need of a running scene or of a recording.
-import type { AgentState, Batch, DrawOptions, Id, Mesh, Query, RecordedQuery, Traversal, Vec3 } from 'byway';
+import type { AgentState, Batch, DrawOptions, Id, Mesh, Query, RecordedQuery, Traversal, Vec3 } from 'byway/full';
 
 export interface Body {
   id: Id;

@@ -1,5 +1,5 @@
 // The files that the tests open.
-import { Crowd, init, type Mesh, meshFromOutlines, Query, Recorder } from 'byway';
+import { Crowd, init, type Mesh, meshFromOutlines, Query, Recorder } from 'byway/full';
 import type { Scene } from '../src/scene/scene';
 
 await init();

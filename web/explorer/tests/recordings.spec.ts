@@ -1,7 +1,7 @@
 import { appendFile, mkdir, writeFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { expect } from '@playwright/test';
-import { Recorder } from 'byway';
+import { Recorder } from 'byway/full';
 import { recordedFrames } from './files';
 import { run } from './program';
 import { serve } from './server';

@@ -20,7 +20,7 @@ function(byway_add_module name)
     target_link_libraries(${name} PRIVATE byway::static)
     # -O0 only keeps clang from running wasm-opt in its own way. Strength reduction adds locals, which compress badly.
     # Exporting the constructors, of which there are none, keeps the linker from calling them round every export.
-    # Below 2 GiB no address is negative in JavaScript. With the stack first, overflowing it traps and overwrites nothing.
+    # Below 2 GiB no address is negative in JavaScript. With the stack first, an overflow traps and spoils nothing.
     target_link_options(${name} PRIVATE -O0 -nostartfiles @${exports}
                         LINKER:--lto-O2,-mllvm,-disable-lsr,--export=__wasm_call_ctors
                         LINKER:--no-entry,--strip-debug,--max-memory=2147483648

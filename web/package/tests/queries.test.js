@@ -1,7 +1,7 @@
 import { FORBIDDEN, meshFromOutlines, Query } from 'byway';
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertFails, assertNear, EAST, hall, rectangle, ROUND_THE_PILLAR, WEST } from './support.js';
+import { assertNear, EAST, hall, rectangle, ROUND_THE_PILLAR, WEST } from './support.js';
 
 test('paths are shortest, alone and in bulk, with the index and without', () => {
   const mesh = hall();

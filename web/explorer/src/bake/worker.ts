@@ -1,5 +1,5 @@
 // Bakes one level, off the page's thread.
-import { bake, init } from 'byway';
+import { bake, init } from 'byway/full';
 import { messageOf } from '../errors';
 import type { BakeNews, BakeOrder } from './baker';
 

@@ -1,5 +1,5 @@
 // A recording, and the frame of it that is shown.
-import { type Batch, type DrawOptions, type Frame, type Id, loadMesh, type Mesh, Query, Replay } from 'byway';
+import { type Batch, type DrawOptions, type Frame, type Id, loadMesh, type Mesh, Query, Replay } from 'byway/full';
 import type { AgentReport, Body, Subject } from '../subject';
 
 export class Playback implements Subject {

@@ -30,7 +30,7 @@ export function bestVertexTool({ app, stage }: Bench): Tool {
         pointer.point,
         {
           radius: radius.value,
-          visit({ vertex }) {
+          visited({ vertex }) {
             sketch.mark(vertex.position, GOOD, 8);
             offered++;
             return rule.value === 'cheapest' ? 'take_and_stop' : 'take';

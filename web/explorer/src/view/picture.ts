@@ -1,5 +1,5 @@
 // Puts the app's state on the stage. All layers of the mesh and the crowd come from the library's debug drawing.
-import { type Batch, type DrawLayer, drawMesh, type Geometry, type Mesh, type Vec3 } from 'byway';
+import { type Batch, type DrawLayer, drawMesh, type Geometry, type Mesh, type Vec3 } from 'byway/full';
 import { Vector3 } from 'three';
 import type { App } from '../app';
 import { type Body, isPresent } from '../subject';

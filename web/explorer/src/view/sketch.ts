@@ -1,5 +1,5 @@
 // The lines that a tool draws over everything else, for one frame.
-import { drawPath, type Mesh, type Vec3 } from 'byway';
+import { drawPath, type Mesh, type Vec3 } from 'byway/full';
 import { plus, pointAt } from '../vectors';
 import type { Ink } from './sheet';
 import type { Stage } from './stage';

@@ -1,5 +1,5 @@
 // The graph on which agents plan round each other: the crowd's own, or else one that is built for the agents on show.
-import { type Batch, type DrawOptions, type Id, Mang, type Mesh, type Vec3 } from 'byway';
+import { type Batch, type DrawOptions, type Id, Mang, type Mesh, type Vec3 } from 'byway/full';
 import type { Body, Subject } from '../subject';
 import type { Look } from './look';
 

@@ -10,7 +10,7 @@ import {
   type Mesh,
   Query,
   type Traversal,
-} from 'byway';
+} from 'byway/full';
 import { blame } from '../errors';
 import { DEFAULT_DT, DEFAULT_RADIUS, meshRadiusOf, needsGround, type Scene } from '../scene/scene';
 import type { AgentReport, Body, Subject } from '../subject';
