@@ -104,7 +104,7 @@ export class Edits {
     if (!isThere || !velocity?.some(Boolean) || stamp.isAtRest) return hasChanged;
     stamp.isAtRest = stops <= time + ON_TIME;
     const at = plus(center, velocity, Math.min(time, stops) - from);
-    this.mesh.moveObstacle(stamp.id, at, angle, stamp.isAtRest ? undefined : velocity);
+    this.mesh.moveObstacle(stamp.id, at, angle ?? 0, stamp.isAtRest ? undefined : velocity);
     return true;
   }
 }
