@@ -10,7 +10,7 @@ if(WAY STREQUAL find_package)
     find_package(byway ${VERSION} EXACT REQUIRED)
     find_package(byway REQUIRED) # as when another dependency asks for it too
 elseif(WAY STREQUAL add_subdirectory)
-    add_subdirectory(${BYWAY} byway)
+    add_subdirectory(${BYWAY} _deps/byway-build) # where FetchContent builds
 elseif(WAY STREQUAL FetchContent)
     include(FetchContent)
     FetchContent_Declare(byway GIT_REPOSITORY ${BYWAY} GIT_TAG ${COMMIT})
