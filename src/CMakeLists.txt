@@ -13,6 +13,13 @@ if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
     endif()
 endif()
 
+# With -Og, gcc cannot inline the callbacks of path/cone.h, which are forced to be.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+get_directory_property(options COMPILE_OPTIONS)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${options}" MATCHES "-Og")
+    set_source_files_properties(path/search_plain.c path/search_ruled.c path/index/sight.c PROPERTIES COMPILE_OPTIONS -O1)
+endif()
+
 function(byway_add_objects name)
     add_library(${name} OBJECT ${sources})
     target_include_directories(${name} BEFORE PRIVATE . ../include)
