@@ -1,6 +1,6 @@
 # The front door. CMake does the building, and never installs anything; scripts/setup does that.
 .PHONY: all demo test test-python web test-web explorer test-explorer sanitize fuzz lint check-api format bench clean
-.PHONY: install dist platforms hashes
+.PHONY: threads coverage install dist platforms hashes
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PREFIX ?= /usr/local
@@ -61,6 +61,19 @@ sanitize:
 	@scripts/setup build python
 	@scripts/build sanitize $(JOBS)
 	ctest --preset sanitize --parallel $(JOBS)
+
+threads:
+	@scripts/setup build
+	@scripts/build threads $(JOBS)
+	ctest --preset threads --parallel $(JOBS)
+
+# Afterwards, scripts/coverage.py --missed lists the lines that did not run.
+coverage:
+	@scripts/setup build python
+	@scripts/build coverage $(JOBS)
+	@find build/coverage -name '*.gcda' -delete
+	ctest --preset coverage --parallel $(JOBS)
+	@scripts/coverage.py
 
 # ON="arm64 windows" picks some of those in scripts/platforms.
 platforms:

@@ -8,6 +8,18 @@ endforeach()
 file(GLOB calls CONFIGURE_DEPENDS calls/*.c)
 target_sources(test_every_call PRIVATE ${calls})
 
+if(BYWAY_SANITIZE STREQUAL thread)
+    # Each is a program, and the part of a name that picks its tests with threads. Others take minutes here.
+    add_custom_target(threaded_tests)
+    foreach(pick base:pool edit_threads:index index:threads paths:threads shared_use:threads)
+        string(REPLACE ":" ";" words test_${pick})
+        list(GET words 0 program)
+        add_dependencies(threaded_tests ${program})
+        add_test(NAME threads_${program} COMMAND ${words})
+        set_property(TEST threads_${program} PROPERTY LABELS threads)
+    endforeach()
+endif()
+
 if(EXISTS /usr/share/i18n/locales/de_DE)
     add_custom_command(OUTPUT de_DE/LC_NUMERIC COMMAND localedef -i de_DE -f ISO-8859-1 ./de_DE)
     add_executable(comma_locale comma_locale.c de_DE/LC_NUMERIC)

@@ -1,4 +1,4 @@
-// What may go on during a commit. Races show when this is built with BYWAY_SANITIZE=thread.
+// What may go on during a commit. `make threads` finds any race.
 #include "support/maze.h"
 #include "support/test.h"
 
