@@ -94,6 +94,7 @@ fuzz:
 
 lint: web
 	@scripts/setup build python bench lint
+	@scripts/tidy $(JOBS)
 	@scripts/lint $(JOBS)
 
 check-api: all web
