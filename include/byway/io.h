@@ -9,14 +9,13 @@
 
 typedef enum bw_format {
     BW_FORMAT_UNKNOWN = 0,
-    BW_FORMAT_BYWAY =
-        1,              // .byway: the only one that holds everything, such as height detail and walls without thickness
-    BW_FORMAT_OBJ = 2,  // .obj: Wavefront polygons
-    BW_FORMAT_TXT = 3,  // .txt: pynavmesh's text
-    BW_FORMAT_BIN = 4,  // .bin: pynavmesh's binary, which rounds coordinates to floats
-    BW_FORMAT_MESH = 5, // .mesh: the pathfinding benchmarks' versions 2 and 3; read only
-    BW_FORMAT_MAP = 6,  // .map: a Moving AI grid; read only
-    BW_FORMAT_PGM = 7,  // .pgm: a grid as a picture, where white and nearly white are free; read only
+    BW_FORMAT_BYWAY = 1, // .byway: the only one that holds everything, such as height detail and thin walls
+    BW_FORMAT_OBJ = 2,   // .obj: Wavefront polygons
+    BW_FORMAT_TXT = 3,   // .txt: pynavmesh's text
+    BW_FORMAT_BIN = 4,   // .bin: pynavmesh's binary, which rounds coordinates to floats
+    BW_FORMAT_MESH = 5,  // .mesh: the pathfinding benchmarks' versions 2 and 3; read only
+    BW_FORMAT_MAP = 6,   // .map: a Moving AI grid; read only
+    BW_FORMAT_PGM = 7,   // .pgm: a grid as a picture, where white and nearly white are free; read only
 } bw_format;
 
 // The format that a file's extension stands for, in any letter case.
