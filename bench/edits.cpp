@@ -1,6 +1,7 @@
 // Changing a mesh, on one thread.
 //
 //     bench_edits NAME crates LEVEL UNITS_PER_METRE COPIES   adding and removing a crate, on COPIES x COPIES of a level
+//     bench_edits NAME tile LEVEL UNITS_PER_METRE COPIES     replacing one tile of such a world
 //     bench_edits NAME radius MESH SCEN RADIUS               deriving the ground for larger agents, and paths on it
 #include "support/harness.h"
 #include "support/path_workload.h"
@@ -41,6 +42,12 @@ Mesh bake_copies(const bw_geometry &level, const bw_bake_def &def, size_t copies
     }
     bw_error error;
     return bench::own(bw_bake(parts.data(), &def, &error), bw_mesh_destroy, error);
+}
+
+// The copies keep well apart.
+bw_vec3 pitch_of(const Mesh &mesh, double scale) {
+    const bw_mesh_info &info = *bw_mesh_get_info(mesh.get());
+    return {info.high.x - info.low.x + 20 * scale, 0, info.high.z - info.low.z + 20 * scale};
 }
 
 void drop_crates(const Mesh &mesh, const std::vector<bw_vec3> &spots, double size, Tally &tally) {
@@ -92,10 +99,7 @@ void race_crates(const std::string &name, const char *path, double scale, size_t
     const auto level = bench::own(level_load(&path, 1, {1, false}, nullptr, &error), level_destroy, error);
     const bw_bake_def def = bench::scaled_bake_def(scale);
     const Mesh mesh = bake_copies(*level, def, 1, {});
-    const bw_mesh_info &info = *bw_mesh_get_info(mesh.get());
-    const double margin = 20 * scale;
-    const Mesh world =
-        bake_copies(*level, def, copies, {info.high.x - info.low.x + margin, 0, info.high.z - info.low.z + margin});
+    const Mesh world = bake_copies(*level, def, copies, pitch_of(mesh, scale));
     const auto query = bench::own(bw_query_create(mesh.get(), nullptr, &error), bw_query_destroy, error);
     std::vector<bw_vec3> spots;
     for (uint64_t seed = 1; spots.size() < CRATES;) spots.push_back(bw_random_point(query.get(), &seed)->position);
@@ -117,6 +121,37 @@ void race_crates(const std::string &name, const char *path, double scale, size_t
         row.quality = {{"99th percentile µs", 1e6 * percentile(tally.edits, 99)}, {"wrong %", wrong}};
         if (!tally.paths.empty()) row.quality.emplace_back("next short path µs", 1e6 * percentile(tally.paths, 50));
         bench::print(row);
+    }
+}
+
+// The tile is baked beforehand, and is the same as the one that it replaces.
+void time_tile(const std::string &name, const char *path, double scale, size_t copies) {
+    bw_error error;
+    const auto level = bench::own(level_load(&path, 1, {1, false}, nullptr, &error), level_destroy, error);
+    bw_bake_def def = bench::scaled_bake_def(scale);
+    const bw_vec3 pitch = pitch_of(bake_copies(*level, def, 1, {}), scale);
+    for (const size_t side : {size_t{1}, copies}) {
+        const Mesh mesh = bake_copies(*level, def, side, pitch);
+        bw_mesh_tile first;
+        bw_bake_def on_grid = def;
+        if (!bw_mesh_get_tile(mesh.get(), 0, &first)) bench::fail(name + " has no ground");
+        if (bw_mesh_get_bake_def(mesh.get(), &on_grid, &error) != BW_OK) bench::fail(error.message);
+        const auto tile = bench::own(bw_bake_tiles(level.get(), {first.column, first.row, 1, 1}, &on_grid, &error),
+                                     bw_buffer_destroy, error);
+        const auto replace = [&] {
+            if (bw_mesh_set_tiles(mesh.get(), tile->bytes, tile->size, &error) != BW_OK ||
+                bw_mesh_commit(mesh.get(), &error) != BW_OK) {
+                bench::fail(error.message);
+            }
+        };
+        const uint32_t polygons = bw_mesh_get_info(mesh.get())->polygon_count;
+        const double seconds = bench::race({replace}, 0.2)[0];
+        bench::print({side > 1 ? name + ", " + std::to_string(side * side) + " times the world" : name,
+                      "Byway",
+                      seconds,
+                      0,
+                      bw_mesh_get_info(mesh.get())->polygon_count == polygons,
+                      {{"polygons", double(polygons)}}});
     }
 }
 
@@ -147,6 +182,8 @@ int main(int argc, char **argv) {
     if (args.size() != 5) bench::fail("see the top of bench/edits.cpp for usage");
     if (args[1] == "crates") {
         race_crates(args[0], args[2].c_str(), std::stod(args[3]), std::stoul(args[4]));
+    } else if (args[1] == "tile") {
+        time_tile(args[0], args[2].c_str(), std::stod(args[3]), std::stoul(args[4]));
     } else {
         time_radius(args[0], bench::scenario_workload(args[2], args[3]), std::stod(args[4]));
     }

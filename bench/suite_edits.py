@@ -14,6 +14,8 @@ def run(context: Context) -> Iterator[Table]:
         for row in context.program("edits", name, "crates", level, units, COPIES_ALONG_A_SIDE)
     ]
     yield Table("Adding or removing a crate", "DetourTileCache", rows)
+    name, level, units = context.levels()[0]
+    yield Table("Replacing a tile", "", context.program("edits", name, "tile", level, units, COPIES_ALONG_A_SIDE))
     mesh, queries = context.public("meshes/scene_mp_2p_01.mesh"), context.public("meshes/scene_mp_2p_01.mesh.scen")
     if mesh and queries:
         rows = [
