@@ -95,7 +95,7 @@ const BAD: [Files, RegExp][] = [
   [{ 'empty.obj': '' }, /^empty\.obj/],
   [{ 'noise.glb': 'noise' }, /^noise\.glb/],
   [{ 'noise.fbx': 'noise' }, /^noise\.fbx/],
-  [{ 'notes.doc': 'These are some notes about nothing.' }, /^notes\.doc/],
+  [{ 'notes.doc': 'These are some notes about nothing.' }, /^notes\.doc: its extension is not that of a level \(obj, /],
   [{ 'alone.gltf': floorGltf('floor.bin') }, /needs floor\.bin/],
   [{ 'cut.json': '{"agents": [' }, /^cut\.json/],
   [{ 'other.json': '{"name": "byway"}' }, /agents is missing/],

@@ -1,7 +1,7 @@
 // Decides what dropped files are. Nothing takes the place of the present work until it has loaded whole.
 import { formatOf } from 'byway';
 import type { App } from '../app';
-import { blame } from '../errors';
+import { blame, messageOf } from '../errors';
 import { Playback } from '../replay/playback';
 import { readScene } from '../scene/read';
 import type { Scene } from '../scene/scene';
@@ -49,8 +49,11 @@ async function openRecording(app: App, file: File): Promise<void> {
   const playback = new Playback(file.name);
   try {
     playback.append(await bytesOf(file));
-    if (!playback.frameCount)
-      throw new Error('it is no level, navmesh or scene, and has no whole frame of a recording');
+    if (!playback.frameCount) throw new Error('it has no whole frame of a recording');
+  } catch (cause) {
+    if (playback.isReady || extensionOf(file.name) === 'byrec') throw cause;
+    const kinds = `a level (${LEVEL_EXTENSIONS.join(', ')}), a navmesh or a scene`;
+    throw new Error(`its extension is not that of ${kinds}, and ${messageOf(cause)}`, { cause });
   } finally {
     // The frames before a damaged one are still worth seeing.
     if (playback.isReady) app.setPlayback(playback);
