@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    MOST_SWEEPS = 16,
+    MOST_SWEEPS = 48,   // an even number
+    FEW_CHANGES = 100,  // after these, a sweep is over sooner than workers are woken
     USUAL_CONTACTS = 4, // of one agent
     SWEEP_BLOCK = 4 * BWI_BLOCK,
 };
@@ -26,7 +27,7 @@ typedef struct sweep {
     bwi_vec *after;
     atomic_uchar *due, *due_next;
     float rate; // the inverse of the time in which a gap may close
-    atomic_bool goes_on;
+    atomic_uint changed_count;
 } sweep;
 
 static void make_due(sweep *s, uint32_t seat) {
@@ -114,8 +115,8 @@ static void push_apart(sweep *s, const contact *contacts, uint32_t count) {
     }
 }
 
-// Each loop is short and has few branches, so that the processor can work ahead. Returns whether any velocity changes.
-static bool correct_seats(sweep *s, const uint32_t *seats, uint32_t count) {
+// Each loop is short and has few branches, so that the processor can work ahead. Returns how many velocities change.
+static uint32_t correct_seats(sweep *s, const uint32_t *seats, uint32_t count) {
     const bwi_field *field = s->field;
     uint32_t walled[BWI_BATCH], walled_count = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -168,11 +169,11 @@ static uint32_t list_due(const atomic_uchar *due, uint32_t begin, uint32_t end, 
 static bool sweep_block(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     sweep *s = context;
-    bool goes_on = false;
+    uint32_t changed_count = 0;
     uint32_t seats[SWEEP_BLOCK], count = list_due(s->due, begin, end, seats);
     for (uint32_t first = 0; first < count; first += BWI_BATCH)
-        goes_on |= correct_seats(s, seats + first, BWI_MIN(count - first, BWI_BATCH));
-    if (goes_on) atomic_store(&s->goes_on, true);
+        changed_count += correct_seats(s, seats + first, BWI_MIN(count - first, BWI_BATCH));
+    if (changed_count) atomic_fetch_add(&s->changed_count, changed_count);
     return true;
 }
 
@@ -194,12 +195,15 @@ static bool mark_block(void *context, uint32_t begin, uint32_t end, uint32_t wor
 void bwi_resolve_contacts(bwi_field *field, const bw_tasks *tasks) {
     bwi_parallel_for(tasks, field->seat_count, SWEEP_BLOCK, mark_block, field);
     float rate = 1 / BWI_MAX(field->dt, BWI_CONTACT_TIME);
+    static const bw_tasks alone = {0};
     // The result is in the first buffer after an even number of sweeps, and in both after one that has changed nothing.
     bwi_vec *buffers[] = {field->velocities, field->spare_velocities};
     for (int i = 0; i < MOST_SWEEPS; i++) {
         bwi_vec *before = buffers[i % 2], *after = buffers[1 - i % 2];
-        sweep s = {field, before, after, field->due[i % 2], field->due[1 - i % 2], rate, false};
+        sweep s = {field, before, after, field->due[i % 2], field->due[1 - i % 2], rate, 0};
         bwi_parallel_for(tasks, field->seat_count, SWEEP_BLOCK, sweep_block, &s);
-        if (!atomic_load(&s.goes_on)) break;
+        uint32_t changed_count = atomic_load(&s.changed_count);
+        if (changed_count == 0) break;
+        if (changed_count < FEW_CHANGES) tasks = &alone;
     }
 }
