@@ -11,7 +11,7 @@
 
 enum {
     MOST_SWEEPS = 48,   // an even number
-    FEW_CHANGES = 100,  // after these, a sweep is over sooner than workers are woken
+    FEW_CHANGES = 16,   // after these, a sweep is over sooner than workers are woken
     USUAL_CONTACTS = 4, // of one agent
     SWEEP_BLOCK = 4 * BWI_BLOCK,
 };

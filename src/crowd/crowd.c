@@ -122,9 +122,11 @@ bw_status bwi_check_crowd(bw_crowd *crowd) {
     return BWI_FAIL(&crowd->error, BW_ERROR_ARGUMENT, "a crowd cannot be changed by its own observers and queries");
 }
 
+// Giving way needs only what avoidance has found for the same seats, which is then still in the cache.
 static bool avoid_seats(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     bw_crowd *crowd = context;
     crowd->avoid(&crowd->field, begin, end, crowd->workers[worker].scratch, crowd->max_neighbours);
+    if (!crowd->field.is_plain) bwi_give_way(crowd, begin, end);
     return true;
 }
 
@@ -142,10 +144,7 @@ static void walk(bw_crowd *crowd) {
     steer_and_seat(crowd);
     bwi_steer_flocks(crowd);
     bwi_parallel_for(tasks, crowd->field.seat_count, BWI_BLOCK, avoid_seats, crowd);
-    if (!crowd->field.is_plain) {
-        bwi_parallel_for(tasks, crowd->field.seat_count, BWI_BLOCK, bwi_yield_seats, crowd);
-        bwi_resolve_contacts(&crowd->field, tasks);
-    }
+    if (!crowd->field.is_plain) bwi_resolve_contacts(&crowd->field, tasks);
     crowd->world.time += crowd->dt;
     bwi_parallel_for(tasks, crowd->world.agents.count, BWI_BLOCK, bwi_move_slots, crowd);
     bwi_swap_spots(crowd);

@@ -392,7 +392,9 @@ static inline bwi_point bwi_fence_point(const bw_crowd *crowd, double x, double 
 
 // ---- steer.c, yield.c and move.c: stages of the step. The context is the crowd.
 
-bwi_loop_body bwi_steer_slots, bwi_yield_seats, bwi_move_slots;
+bwi_loop_body bwi_steer_slots, bwi_move_slots;
+// For at most BWI_BLOCK seats that have been through avoidance.
+void bwi_give_way(const bw_crowd *crowd, uint32_t begin, uint32_t end);
 // After a move: how impatient the agents are, and whether they still give way.
 void bwi_update_tempers(const bwi_field *field, const bwi_entry *batch, uint32_t count);
 // Turns its facing towards its velocity.

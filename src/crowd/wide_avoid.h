@@ -310,6 +310,10 @@ static void avoid_group(kernel *k) {
         neighbour_count = BWI_MAX(neighbour_count, k->agents.intents[lane]->outlook.max_neighbours);
         wall_count = BWI_MAX(wall_count, k->agents.intents[lane]->outlook.wall_count);
     }
+    for (uint32_t lane = 0; wall_count && lane < WIDE_LANES; lane++) {
+        bool is_walled = k->agents.intents[lane]->outlook.wall_count; // the others fetch what is there already
+        BWI_PREFETCH(k->field->walls + (size_t)is_walled * k->field->slots[k->agents.seats[lane]]);
+    }
     k->request = load_requests(&k->agents);
     wide_int max_neighbours = neighbour_count ? find_neighbours(&k->search, neighbour_count) : wide_int_all(0);
     if (wall_count) add_wall_lines(k, wall_count);

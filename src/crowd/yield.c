@@ -230,10 +230,9 @@ static uint32_t answer(const hearing *h, reply *replies) {
     return count;
 }
 
-bool bwi_yield_seats(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
+void bwi_give_way(const bw_crowd *crowd, uint32_t begin, uint32_t end) {
     hearing h;
-    h.crowd = context;
+    h.crowd = crowd;
     reply replies[BWI_BLOCK]; // delivered together, so that the scattered agents are fetched side by side
     uint32_t reply_count = 0;
     for (h.first_seat = begin; h.first_seat < end; h.first_seat += HEARING_SEATS) {
@@ -246,13 +245,13 @@ bool bwi_yield_seats(void *context, uint32_t begin, uint32_t end, uint32_t worke
         hear_meetings(&h);
         reply_count += answer(&h, replies + reply_count);
     }
+    for (const reply *r = replies; r < replies + reply_count; r++) BWI_PREFETCH(r->temper);
     for (const reply *r = replies; r < replies + reply_count; r++) {
         bwi_demand *demand = &r->temper->demand;
         r->temper->inherited = r->inherited;
         *demand = (bwi_demand){(r->demand.weight > 0 ? &r->demand : demand)->velocity,
                                BWI_MAX(demand->weight, r->demand.weight)};
     }
-    return true;
 }
 
 // What a step does to an agent's impatience, and to the time for which it has been thwarted.
