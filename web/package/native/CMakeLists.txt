@@ -4,9 +4,10 @@ function(byway_optimise level)
 endfunction()
 
 # The preset compiles for the least size. These files hold the inner loops of baking, searching and stepping.
-byway_optimise(-O2 crowd/avoid_simd128.c path/index/lookup.c path/search_plain.c)
-byway_optimise(-Os bake/crossings.c bake/erode.c bake/floors.c bake/layers.c bake/obstacles.c bake/shells.c
-                   crowd/contacts.c crowd/follow.c crowd/move.c crowd/rows.c crowd/steer.c crowd/yield.c)
+byway_optimise(-O2 bake/erode.c bake/floors.c bake/obstacles.c crowd/avoid_simd128.c path/index/lookup.c
+                   path/search_plain.c)
+byway_optimise(-Os bake/advice.c bake/bins.c bake/crossings.c bake/layers.c bake/level.c bake/shells.c
+                   crowd/contacts.c crowd/follow.c crowd/move.c crowd/rows.c crowd/steer.c crowd/yield.c mesh/walk.c)
 
 find_program(WASM_OPT wasm-opt REQUIRED)
 
