@@ -20,11 +20,12 @@ function(byway_add_module name)
     target_compile_definitions(${name} PRIVATE BW_NO_THREADS)
     target_link_libraries(${name} PRIVATE byway::static)
     # -O0 only keeps clang from running wasm-opt in its own way. Strength reduction adds locals, which compress badly.
+    # The vectorisers stay off, as in cmake/same_bits.cmake.
     # Exporting the constructors, of which there are none, keeps the linker from calling them round every export.
     # Below 2 GiB no address is negative in JavaScript. With the stack first, an overflow traps and spoils nothing.
     target_link_options(${name} PRIVATE -O0 -nostartfiles @${exports}
-                        LINKER:--lto-O2,-mllvm,-disable-lsr,--export=__wasm_call_ctors
-                        LINKER:--no-entry,--strip-debug,--max-memory=2147483648
+                        LINKER:--lto-O2,-mllvm,-disable-lsr,-mllvm,-vectorize-loops=false,-mllvm,-vectorize-slp=false
+                        LINKER:--export=__wasm_call_ctors,--no-entry,--strip-debug,--max-memory=2147483648
                         LINKER:--stack-first,-z,stack-size=1048576)
     set_target_properties(${name} PROPERTIES SUFFIX .wasm LINK_DEPENDS ${exports}
                                              RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/linked)
