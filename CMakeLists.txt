@@ -3,9 +3,10 @@ project(byway VERSION 0.1.0 DESCRIPTION "Navmesh baking, exact shortest paths an
 
 include(CMakeDependentOption)
 
-# Inside another project only the library is built. The program needs POSIX, and the tests gcc or clang.
+# Inside another project only the library is built. The program needs POSIX, and so do many of the tests.
 cmake_dependent_option(BYWAY_CLI "Build the byway program" ${PROJECT_IS_TOP_LEVEL} "NOT WIN32" OFF)
-cmake_dependent_option(BYWAY_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL} "NOT MSVC" OFF)
+cmake_dependent_option(BYWAY_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL}
+                       "NOT WIN32 OR CMAKE_CROSSCOMPILING" OFF)
 option(BYWAY_BENCH "Build the benchmarks, which need Recast and Detour" OFF)
 option(BYWAY_SHARED "Build the shared library beside the static one" ${PROJECT_IS_TOP_LEVEL})
 option(BYWAY_INSTALL "Install Byway with cmake --install" ${PROJECT_IS_TOP_LEVEL})
