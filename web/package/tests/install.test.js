@@ -46,7 +46,7 @@ test('its types stand by themselves', () => {
   assert.equal(run(inRepository('web/node_modules/.bin/tsc'), ...options, 'typed.ts', 'full.ts'), '');
 });
 
-for (const [name, limit] of Object.entries({ 'byway.wasm': 250_000, 'byway-full.wasm': 290_000 })) {
+for (const [name, limit] of Object.entries({ 'byway.wasm': 242_000, 'byway-full.wasm': 274_000 })) {
   test(`${name} does not grow past ${limit / 1000} KB gzipped`, () => {
     const size = gzipSync(readFileSync(join(folder, 'node_modules/byway/dist', name)), { level: 9 }).length;
     assert.ok(size <= limit, `it is ${size} bytes gzipped`);
