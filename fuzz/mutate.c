@@ -53,13 +53,17 @@ static void mutate_words(uint8_t *bytes, size_t size, uint64_t *seed) {
     memcpy(bytes + at, &value, sizeof value);
 }
 
+static bool holds(const char *set, uint8_t byte) {
+    return byte && strchr(set, byte);
+}
+
 // The stretch of bytes from `set` that is at or after a random place, or with `is_in` false one of all other bytes.
 static range pick_stretch(const uint8_t *bytes, size_t size, const char *set, bool is_in, uint64_t *seed) {
-    size_t at = roll(seed, size), length = strlen(set);
-    while (at < size && (memchr(set, bytes[at], length) != NULL) != is_in) at++;
+    size_t at = roll(seed, size);
+    while (at < size && holds(set, bytes[at]) != is_in) at++;
     size_t end = at;
-    while (end < size && (memchr(set, bytes[end], length) != NULL) == is_in) end++;
-    while (at > 0 && (memchr(set, bytes[at - 1], length) != NULL) == is_in) at--;
+    while (end < size && holds(set, bytes[end]) == is_in) end++;
+    while (at > 0 && holds(set, bytes[at - 1]) == is_in) at--;
     return (range){at, end - at};
 }
 
