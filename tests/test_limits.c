@@ -136,6 +136,19 @@ static void a_tower_is_within_the_limits(void) {
     bw_mesh_destroy(baked);
 }
 
+// No edges of theirs overlap, so nothing is refused.
+static void floors_that_all_overlap_take_little_memory(void) {
+    quads q = room_for_quads(4000);
+    for (int i = 0; i < 4000; i++) add(&q, -100 - i * 0.01, -100 - i * 0.01, 100 + i * 0.01, 100 + i * 0.01, 3 * i);
+    bw_mesh_def def = mesh_def();
+    bw_mesh *mesh = bw_mesh_create(&q.geometry, &def, NULL);
+    bw_query *query = bw_query_create(mesh, NULL, NULL);
+    for (uint32_t i = 0; i < 4000; i += 97)
+        CHECK(bw_ground_point(query, (bw_vec3){99, 3.0 * i, -7}, NULL)->polygon == i);
+    bw_query_destroy(query);
+    bw_mesh_destroy(mesh);
+}
+
 static void many_long_edges_along_many_short_ones(void) {
     quads q = room_for_quads(4000);
     for (int i = 0; i < 2000; i++) {
@@ -220,5 +233,5 @@ static void crowds_that_ask_for_too_much(void) {
 
 TEST_MAIN(TEST(counts_are_refused_before_any_array_is_read), TEST(a_vast_level_with_small_cells),
           TEST(ceilings_over_a_vast_void), TEST(a_heap_of_floors), TEST(a_tower_is_within_the_limits),
-          TEST(many_long_edges_along_many_short_ones), TEST(planks_that_all_cross),
-          TEST(searches_that_ask_for_too_much), TEST(crowds_that_ask_for_too_much))
+          TEST(floors_that_all_overlap_take_little_memory), TEST(many_long_edges_along_many_short_ones),
+          TEST(planks_that_all_cross), TEST(searches_that_ask_for_too_much), TEST(crowds_that_ask_for_too_much))
