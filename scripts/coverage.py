@@ -25,7 +25,7 @@ def measure() -> dict[Path, dict[int, bool]]:
             if path.is_relative_to(SOURCES) and path.is_file():
                 lines = files[path.relative_to(ROOT)]
                 for line in file["lines"]:
-                    lines[line["line_number"]] = lines.get(line["line_number"], False) or line["count"] != 0
+                    lines[line["line_number"]] = lines.get(line["line_number"], False) or line["count"] > 0
     return files
 
 

@@ -64,6 +64,10 @@ static void the_pool_runs_each_task_once(void) {
     bw_pool_destroy(pool);
     CHECK(heap.allocations > 0 && heap.live_blocks == 0);
 
+    pool = bw_pool_create(0, NULL, NULL);
+    CHECK(pool && bw_pool_tasks(pool).worker_count >= 1);
+    bw_pool_destroy(pool);
+
     bw_error error;
     CHECK(!bw_pool_create(100000, NULL, &error));
     CHECK_MENTIONS(error.message, "workers");

@@ -85,6 +85,8 @@ static void bad_requests_fail_with_their_cause(void) {
     CHECK_MENTIONS(bw_advance_path(query, WORK(1))->error->message, "begun");
     CHECK_MENTIONS(bw_advance_path(query, NULL)->error->message, "work");
     CHECK_MENTIONS(bw_find_path(query, inside, (bw_vec3){NAN, 0, 0}, NULL)->error->message, "goal");
+    const bw_path *stray = bw_find_path_to_nearest(query, inside, (bw_vec3[]){{0, 99, 0}, {999, 0, 0}}, 2, NULL);
+    CHECK(stray->status == BW_PATH_OFF_MESH && stray->fault == BW_FAULT_GOAL);
     CHECK_MENTIONS(bw_find_path_to_nearest(query, inside, &inside, 0, NULL)->error->message, "no goals");
     CHECK_MENTIONS(bw_find_paths(query, NULL, &inside, 1, NULL)->error->message, "NULL");
     bw_path_def def = bw_default_path_def();

@@ -204,6 +204,14 @@ static void ignore(void *user, bw_draw_layer layer, const bw_draw_vertex *vertic
     for (uint32_t i = 0; i < count; i++) CHECK(!isinf(vertices[i].x));
 }
 
+static void a_later_version_is_refused_by_its_number(void) {
+    bw_replay *replay = bw_replay_create(NULL, NULL);
+    bw_error error;
+    CHECK(bw_replay_append(replay, "\211BYREC\r\n\77\0\0\0", HEADER_SIZE, &error) == BW_ERROR_DATA);
+    CHECK_MENTIONS(error.message, "version 63");
+    bw_replay_destroy(replay);
+}
+
 static void damage_loses_only_the_frames_from_there_on(void) {
     film *f = shoot(NULL);
     bw_drawer drawer = bw_default_drawer();
@@ -281,5 +289,6 @@ static void running_out_of_memory_loses_nothing(void) {
 }
 
 TEST_MAIN(TEST(frames_play_back_as_they_arrive), TEST(new_tiles_and_the_endless_plane_are_recorded),
-          TEST(a_prepared_request_is_shown_until_the_next_order), TEST(damage_loses_only_the_frames_from_there_on),
-          TEST(later_sections_are_skipped_unless_they_are_required), TEST(running_out_of_memory_loses_nothing))
+          TEST(a_prepared_request_is_shown_until_the_next_order), TEST(a_later_version_is_refused_by_its_number),
+          TEST(damage_loses_only_the_frames_from_there_on), TEST(later_sections_are_skipped_unless_they_are_required),
+          TEST(running_out_of_memory_loses_nothing))

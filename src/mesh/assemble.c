@@ -192,9 +192,6 @@ static bw_status add_up(bwi_tile *const *tiles, uint32_t tile_count, bwi_tile_si
             sizes.corner_count > BWI_MOST_INDICES - totals->corner_count) {
             return BWI_FAIL(error, BW_ERROR_LIMIT, "the mesh has over %u vertices or corners", BWI_MOST_INDICES);
         }
-        if (sizes.has_sources != tiles[0]->sizes.has_sources) {
-            return BWI_FAIL(error, BW_ERROR_DATA, "the mesh mixes baked tiles with supplied ones");
-        }
         totals->vertex_count += sizes.vertex_count;
         totals->polygon_count += sizes.polygon_count;
         totals->corner_count += sizes.corner_count;

@@ -15,10 +15,6 @@ void bwi_reach_begin(bw_query *query, const bwi_route_options *options, bw_vec3 
     while (!r->failed && r->is_listed.count < query->mesh->zone_count) r->is_listed.items[r->is_listed.count++] = false;
 }
 
-bool bwi_has_reached(const bw_query *query, uint32_t zone) {
-    return !query->routing.reaching.failed && query->routing.reaching.is_listed.items[zone];
-}
-
 static void list_zone(bw_query *query, uint32_t zone) {
     bwi_reaching *r = &query->routing.reaching;
     if (r->failed || r->is_listed.items[zone]) return;

@@ -13,7 +13,4 @@ void bwi_reach_add_start(bw_query *query, bwi_place start);
 // after it has ended.
 bwi_route_status bwi_reach_advance(bw_query *query, uint32_t *work, bwi_location *nearest);
 
-// Whether the spreading has come to a zone.
-bool bwi_has_reached(const bw_query *query, uint32_t zone);
-
 #endif

@@ -62,6 +62,21 @@ static bw_status set_agent_def(stage *s) {
     return note_call(s, bw_crowd_set_agent_def(NEEDED(s->crowd), the_agent(s), &def));
 }
 
+static bw_status grow_agent(stage *s) {
+    bw_agent_def def = bw_default_agent_def();
+    def.radius = 0.6;
+    def.max_neighbours = BW_MOST_NEIGHBOURS;
+    return note_call(s, bw_crowd_set_agent_def(s->crowd, s->agents[0], &def));
+}
+
+// The agent and the flock have no memory for a way yet.
+static void with_newcomer(stage *s) {
+    with_crowd(s);
+    s->agents[0] = bw_crowd_add_agent(s->crowd, WEST, NULL);
+    s->flocks[0] = bw_crowd_add_flock(s->crowd, NULL);
+    CHECK(!bw_flock_join(s->crowd, s->flocks[0], s->other_agent));
+}
+
 static bw_status get_agent_def(stage *s) {
     bw_agent_def def = bw_default_agent_def();
     SPOIL_SIZE(def);
@@ -125,6 +140,11 @@ static void with_plane(stage *s) {
 static bw_status add_outline(stage *s) {
     bw_vec3 corners[] = {SOUTH, PLAN_POINT(EAST), LEDGE};
     return note_call(s, bw_crowd_add_outline(NEEDED(s->crowd), NEEDED(corners), 3));
+}
+
+static void with_full_plane(stage *s) {
+    with_plane(s);
+    for (int i = 1; i < 4; i++) CHECK(bw_crowd_add_agent(s->crowd, (bw_vec3){i, 0, 9}, NULL).generation);
 }
 
 static bw_status add_agent_to_plane(stage *s) {
@@ -277,8 +297,9 @@ static bw_status step(stage *s) {
 const api_call crowd_calls[] = {
     CALL(crowd_create, with_edits),
     CALL(add_agent, with_crowd),
-    CALL(add_agent_to_plane, with_plane),
+    CALL(add_agent_to_plane, with_full_plane),
     CALL(set_agent_def, with_crowd),
+    CALL(grow_agent, with_crowd),
     CALL(get_agent_def, with_crowd),
     CALL(remove_agent, with_crowd),
     CALL(clear_goal, with_crowd),
@@ -301,12 +322,12 @@ const api_call crowd_calls[] = {
     CALL(restore, with_snapshot),
     CALL(add_profile, with_crowd),
     CALL(set_profile, with_crowd),
-    CALL(follow_path, with_crowd),
+    CALL(follow_path, with_newcomer),
     CALL(request_path, with_crowd_and_request),
     CALL(add_flock, with_plane),
     CALL(remove_flock, with_crowd),
-    CALL(flock_join, with_crowd),
-    CALL(flock_set_goal, with_crowd),
+    CALL(flock_join, with_newcomer),
+    CALL(flock_set_goal, with_newcomer),
     CALL(flock_has_stopped, with_empty_flock),
     {"step", with_busy_crowd, step, .goes_on_without_memory = true},
     {0},

@@ -48,6 +48,13 @@ static bw_status mesh_load_memory(stage *s) {
     return note_mesh(s, bw_mesh_load_memory(NEEDED(s->bytes->bytes), s->bytes->size, &def, s->error));
 }
 
+static bw_status mesh_load_lists(stage *s) {
+    static const char text[] = "[(0,0),(0,4),(4,0)]\n[[0,1,2]]";
+    bw_load_def def = load_def(s);
+    def.format = BW_FORMAT_TXT;
+    return note_mesh(s, bw_mesh_load_memory(text, sizeof text - 1, &def, s->error));
+}
+
 static bw_status mesh_save(stage *s) {
     bw_save_def def = save_def(BW_FORMAT_OBJ);
     return bw_mesh_save(NEEDED(s->mesh), NEEDED("saved.obj"), &def, s->error);
@@ -131,6 +138,7 @@ static bw_status format_of(stage *s) {
 const api_call file_calls[] = {
     CALL(mesh_load, with_files),
     CALL(mesh_load_memory, with_full_bytes),
+    CALL(mesh_load_lists, with_nothing),
     CALL(mesh_save, with_edits),
     CALL(mesh_save_memory, with_full_bytes),
     CALL(geometry_load, with_files),

@@ -183,6 +183,11 @@ static bw_status mesh_set_tiles(stage *s) {
     return bw_mesh_set_tiles(NEEDED(s->mesh), NEEDED(tiles.bytes), tiles.size, s->error);
 }
 
+static void with_tiles_staged(stage *s) {
+    with_mesh(s);
+    CHECK(!mesh_set_tiles(s));
+}
+
 static bw_status mesh_remove_tiles(stage *s) {
     return bw_mesh_remove_tiles(NEEDED(s->mesh), any_block(), s->error);
 }
@@ -256,6 +261,7 @@ const api_call mesh_calls[] = {
     CALL(bake_tiles, with_nothing),
     CALL(mesh_from_tiles, with_nothing),
     CALL(mesh_set_tiles, with_mesh),
+    CALL(mesh_set_tiles, with_tiles_staged),
     CALL(mesh_remove_tiles, with_edits),
     CALL(mesh_rebake, with_mesh),
     CALL(mesh_get_tile, with_mesh),
