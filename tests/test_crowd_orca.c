@@ -99,7 +99,8 @@ static double least_miss(contest c, double slack) {
     return c.least_miss;
 }
 
-static void scatter(stroll *s, uint64_t *seed, vec *wishes) {
+// A straggler makes the cells of the crowd's grid wider than its columns.
+static void scatter(stroll *s, uint64_t *seed, bool has_straggler, vec *wishes) {
     double side = random_between(seed, 8, 25), origin = random_below(seed, 2) * 100000.0;
     for (uint32_t i = 0; i < 150; i++) {
         bw_agent_def def = bw_default_agent_def();
@@ -109,6 +110,7 @@ static void scatter(stroll *s, uint64_t *seed, vec *wishes) {
         def.max_neighbours = random_below(seed, side < 16 ? 11 : MOST_LINES);
         def.time_horizon = random_between(seed, 0.5, 3);
         s->positions[i] = (bw_vec3){origin + random_between(seed, 0, side), 0, random_between(seed, 0, side)};
+        if (has_straggler && i == 0) s->positions[i] = (bw_vec3){origin - 200, 0, -300};
         s->velocities[i] = (bw_vec3){random_between(seed, -0.7, 0.7), 0, random_between(seed, -0.7, 0.7)};
         wishes[i] = (vec){random_between(seed, -2, 2), random_between(seed, -2, 2)};
         bw_agent_id id = stroll_add(s, s->positions[i], &def);
@@ -131,7 +133,7 @@ static void velocities_are_the_oracles(void) {
         stroll *s = stroll_begin(NULL, &def);
         vec wishes[MOST_STROLLERS];
         uint64_t seed = scene;
-        scatter(s, &seed, wishes);
+        scatter(s, &seed, scene % 3 == 0, wishes);
         CHECK(bw_crowd_step(s->crowd, DT) == BW_OK);
         for (uint32_t i = 0; i < s->count; i++) {
             test_context("scene %u, agent %u", (unsigned)scene, i);

@@ -135,7 +135,7 @@ static uint32_t correct_seats(sweep *s, const uint32_t *seats, uint32_t count) {
     for (uint32_t i = 0; i < walled_count; i++)
         s->after[walled[i]] = keep_to_walls(field, walled[i], s->after[walled[i]]);
 
-    uint32_t changed[BWI_BATCH], changed_count = 0;
+    uint32_t changed[BWI_BATCH] = {0}, changed_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         bwi_vec before = s->before[seats[i]], after = s->after[seats[i]];
         changed[changed_count] = seats[i];
