@@ -9,6 +9,6 @@ target_link_libraries(write_kept_files PRIVATE byway_test_support)
 
 find_program(CLANG clang)
 if(Python3_FOUND AND CLANG AND NOT BYWAY_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
-    add_test(NAME api_record COMMAND Python3::Interpreter -B -m unittest test_record
+    add_test(NAME api_record COMMAND Python3::Interpreter -B -m unittest test_api_record
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endif()
