@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(byway VERSION 0.1.0 DESCRIPTION "Navmesh baking, exact shortest paths and crowds" LANGUAGES C)
+project(byway VERSION 1.0.0 DESCRIPTION "Navmesh baking, exact shortest paths and crowds" LANGUAGES C)
 
 include(CMakeDependentOption)
 

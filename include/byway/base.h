@@ -18,8 +18,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define BW_VERSION_MAJOR 0
-#define BW_VERSION_MINOR 1
+#define BW_VERSION_MAJOR 1
+#define BW_VERSION_MINOR 0
 #define BW_VERSION_PATCH 0
 
 #ifdef __cplusplus
