@@ -342,6 +342,19 @@ static void a_state_of_a_later_version_is_refused_by_name(void) {
     bw_crowd_destroy(crowd);
 }
 
+// As a robot at 0.2 m/s that reports its position at 1 kHz. Each such stride rounds the same way in a float.
+static void many_short_strides_stop_at_the_wall(void) {
+    stroll *s = stroll_begin(mesh_of_hall(128, 128, 0.3), NULL);
+    bw_agent_id id = stroll_add(s, origin, NULL);
+    double furthest = 0;
+    for (int i = 1; i <= 325000; i++) {
+        bw_crowd_move_agent(s->crowd, id, (bw_vec3){0.0002 * i, 0, 0});
+        furthest = fmax(furthest, bw_crowd_agent_position(s->crowd, id).x);
+    }
+    CHECK_NEAR(furthest, 64, 1e-4);
+    stroll_end(s);
+}
+
 TEST_MAIN(TEST(two_swap_rooms_through_a_passage_for_one), TEST(one_walks_smoothly_and_stops_dead),
           TEST(those_who_share_a_goal_settle_round_it), TEST(one_gets_through_a_packed_idle_crowd),
           TEST(a_perfect_circle_crosses_over), TEST(those_on_one_spot_part),
@@ -350,4 +363,5 @@ TEST_MAIN(TEST(two_swap_rooms_through_a_passage_for_one), TEST(one_walks_smoothl
           TEST(floors_are_apart), TEST(bad_input_is_refused_and_changes_nothing),
           TEST(a_saved_state_fits_only_an_equal_mesh), TEST(each_allocation_may_fail),
           TEST(planning_is_spread_and_warm_steps_allocate_nothing), TEST(an_agent_takes_at_most_a_kilobyte),
-          TEST(a_new_def_is_for_one_agent_alone), TEST(a_state_of_a_later_version_is_refused_by_name))
+          TEST(a_new_def_is_for_one_agent_alone), TEST(a_state_of_a_later_version_is_refused_by_name),
+          TEST(many_short_strides_stop_at_the_wall))

@@ -2,6 +2,7 @@
 
 #include "mesh/graph.h"
 
+#include <float.h>
 #include <string.h>
 
 // One who has come no nearer for so many seconds steps onto dear ground, or a narrow road could lock.
@@ -198,7 +199,8 @@ static BWI_NOINLINE bool walk_near_edge(const bw_mesh *mesh, bwi_agent *agent, b
 bool bwi_walk_agent(bwi_agent *agent, double x, double z) {
     const bw_mesh *mesh = bwi_mesh_under(agent);
     float distance = bwi_vec_length(bwi_vec_between(agent->position, (bw_vec3){x, 0, z}));
-    agent->zone_room -= distance;
+    // It shrinks by more than the subtraction can round up, which over many short strides would let the agent out.
+    agent->zone_room = agent->zone_room * (1 - FLT_EPSILON) - distance;
     agent->wall_room = bwi_not_negative(agent->wall_room - distance);
     agent->position.x = x;
     agent->position.z = z;
