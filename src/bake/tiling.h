@@ -24,9 +24,4 @@ bw_status bwi_check_recipe(const bwi_mesh_settings *settings, bw_error *error);
 // The part of a block that lies on the grid. It is all zero if none does.
 bw_tile_block bwi_clip_block(bw_tile_block block, uint32_t columns, uint32_t rows);
 
-static inline bool bwi_block_holds(bw_tile_block block, uint32_t column, uint32_t row) {
-    return column >= block.column && column - block.column < block.columns && row >= block.row &&
-           row - block.row < block.rows;
-}
-
 #endif

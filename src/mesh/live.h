@@ -34,10 +34,6 @@ typedef struct bwi_anchor {
     uint32_t base_zone;
 } bwi_anchor;
 
-static inline bwi_anchor bwi_anchor_of(const bw_mesh *mesh, bwi_place place) {
-    return (bwi_anchor){place.at, mesh->zones[place.zone].base};
-}
-
 // Returns false if the ground there has been cut away. `mesh` may be the base, or for any size.
 bool bwi_find_anchor(const bw_mesh *mesh, bwi_anchor anchor, bwi_place *place);
 
