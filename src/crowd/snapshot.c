@@ -186,6 +186,7 @@ static void carry_agent(stream *s, bwi_agent *agent) {
     if (bwi_has_destination(agent)) carry_journey(s, &agent->journey);
     if (agent->has_events) carry_watch(s, agent);
     require(s, s->crowd->mesh || !agent->journey.need);
+    require(s, !agent->is_resting || s->crowd->def.avoidance != BW_AVOID_PLAIN_ORCA);
     require(s, !agent->journey.takes_nearest || agent->journey.stops.count);
 }
 

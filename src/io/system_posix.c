@@ -31,7 +31,10 @@ unsigned bwi_system_process(void) {
 
 static int open_stream(const char *path, const char *mode, FILE **stream) {
     *stream = fopen(path, mode);
-    return *stream ? 0 : errno;
+    if (!*stream) return errno;
+    // A program that the host starts meanwhile should not inherit it. Not every fopen has a mode for this.
+    (void)fcntl(fileno(*stream), F_SETFD, FD_CLOEXEC);
+    return 0;
 }
 
 int bwi_system_open(const char *path, FILE **stream) {
