@@ -49,7 +49,7 @@ add_subdirectory(compat)
 
 add_executable(hashes hashes.c)
 target_link_libraries(hashes PRIVATE byway::byway)
-add_test(NAME hashes COMMAND hashes)
+add_test(NAME hashes COMMAND hashes ${CMAKE_CURRENT_SOURCE_DIR}/hashes.txt)
 
 # The npm package's tests run it.
 add_executable(web_twin web_twin.c)
