@@ -7,15 +7,22 @@ endif()
 # A fused multiply-add rounds differently. The order matters, since -fno-fast-math resets the other two.
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
 
-# The compiler's own answer, since flags such as -m32 change it.
+# Ask the compiler what it builds for, since options such as -m32 change that.
 include(CheckSymbolExists)
-if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
-    check_symbol_exists(__i386__ "" BYWAY_IS_X86_32)
-    if(BYWAY_IS_X86_32)
-        add_compile_options(-msse2 -mfpmath=sse) # the x87 keeps more digits than a double has
-    endif()
+foreach(processor x86_64 i386 aarch64 wasm)
+    check_symbol_exists(__${processor}__ "" BYWAY_FOR_${processor})
+endforeach()
+
+if(BYWAY_FOR_i386)
+    add_compile_options(-msse2 -mfpmath=sse) # the x87 keeps more digits than a double has
+endif()
+if(BYWAY_FOR_wasm)
+    add_compile_options(-fno-vectorize -fno-slp-vectorize) # they would meet the fault in base/splat_simd128.h
 endif()
 
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
-    add_compile_options(-fno-vectorize -fno-slp-vectorize) # they would meet the fault in base/splat_simd128.h
+# gcc 12's vectoriser fuses the arithmetic of a rotation in spite of -ffp-contract=off, if -march lets it.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND (BYWAY_FOR_x86_64 OR BYWAY_FOR_i386))
+    add_compile_options(-mno-fma -mno-fma4 -mno-avx512f)
+elseif(CMAKE_C_COMPILER_ID STREQUAL GNU AND BYWAY_FOR_aarch64)
+    add_compile_options(-fno-tree-vectorize)
 endif()
