@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ._c import lib
 from ._native import Progress, text_of
 from .bake_settings import BakeSettings
+from .errors import Error
 from .geometry import FilePath, Geometry, Parts
 from .tiles import Level, TileBlock, bake_tiles
 
@@ -29,6 +30,7 @@ class HasExecutor(Protocol):
 Workers: TypeAlias = concurrent.futures.Executor | HasExecutor
 _Task: TypeAlias = tuple[Geometry, TileBlock, BakeSettings]
 _DIGEST_SIZE = 32
+_ATTEMPTS = 3
 
 
 class _Cache:
@@ -78,22 +80,32 @@ class _Dispatcher:
     def __init__(self, workers: Workers | None, threads: int) -> None:
         self._executor: Any = workers.get_executor(pure=False) if isinstance(workers, HasExecutor) else workers
         self._threads = threads
-        self._pending: dict[concurrent.futures.Future[bytes], Callable[[bytes], None]] = {}
+        self._pending: dict[concurrent.futures.Future[bytes], tuple[_Task, Callable[[bytes], None], int]] = {}
         self._ended: queue.SimpleQueue[concurrent.futures.Future[bytes]] = queue.SimpleQueue()
 
     def submit(self, task: _Task, take: Callable[[bytes], None]) -> None:
         if self._executor is None:
             take(bake_tiles(task[0], task[1], threads=self._threads, **task[2]))
             return
-        future = self._executor.submit(bake_block, *task)
-        self._pending[future] = take
-        future.add_done_callback(self._ended.put)
+        self._send(task, take, 1)
         while not self._ended.empty():
             self._take_one()
 
+    def _send(self, task: _Task, take: Callable[[bytes], None], attempt: int) -> None:
+        future = self._executor.submit(bake_block, *task)
+        self._pending[future] = task, take, attempt
+        future.add_done_callback(self._ended.put)
+
     def _take_one(self) -> None:
         future = self._ended.get()
-        self._pending.pop(future)(future.result())
+        task, take, attempt = self._pending.pop(future)
+        fault = future.exception()
+        # Byway's own errors would come again. An executor's may not: Dask fails a result that it fetches just as a
+        # worker is lost.
+        if isinstance(fault, Exception) and not isinstance(fault, Error) and attempt < _ATTEMPTS:
+            self._send(task, take, attempt + 1)
+        else:
+            take(future.result())
 
     def finish(self) -> None:
         while self._pending:

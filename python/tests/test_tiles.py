@@ -2,7 +2,8 @@ import functools
 import os
 import random
 import signal
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import byway
 import distributed
@@ -86,6 +87,26 @@ def test_a_dask_cluster_loses_a_worker_midway(tmp_path):
         mesh = byway.bake(town(), executor=client, block_size=1, cell_size=0.15, progress=progress)
     assert left_at_the_kill[0] > 0
     assert mesh.to_bytes() == byway.bake(town(), cell_size=0.15, threads=1).to_bytes()
+
+
+class Unreliable(Executor):
+    def __init__(self, failures):
+        self.failures, self.attempts = failures, Counter()
+
+    def submit(self, function, faces, block, settings):
+        future = Future()
+        self.attempts[block] += 1
+        if self.attempts[block] <= self.failures:
+            future.set_exception(ValueError("lost on the way"))
+        else:
+            future.set_result(function(faces, block, settings))
+        return future
+
+
+def test_a_block_that_the_executor_loses_is_tried_three_times():
+    assert byway.bake(town(), executor=Unreliable(2)).to_bytes() == byway.bake(town()).to_bytes()
+    with pytest.raises(ValueError, match="lost on the way"):
+        byway.bake(town(), executor=Unreliable(3))
 
 
 def test_baking_by_hand():
