@@ -55,6 +55,10 @@ add_test(NAME hashes COMMAND hashes ${CMAKE_CURRENT_SOURCE_DIR}/hashes.txt)
 add_executable(web_twin web_twin.c)
 target_link_libraries(web_twin PRIVATE byway::static)
 
+# install/check builds it outside the checkout. Here it gets our warnings and linters.
+add_library(installed_program OBJECT install/program.c)
+target_link_libraries(installed_program PRIVATE byway::static)
+
 # The explorer's tests run it.
 add_executable(web_recording web_recording.c)
 target_link_libraries(web_recording PRIVATE byway::static)

@@ -49,7 +49,7 @@ bool bwi_walk_on(const bw_mesh *mesh, bwi_walk *walk) {
         bwi_point b = mesh->edges[edge->next].from;
         int64_t a_side = b_side;
         b_side = bwi_side(walk->from, walk->to, b);
-        if ((-a_side | b_side | (b_side - a_side - 1)) < 0) continue; // it does not go from the line's right to its left
+        if ((-a_side | b_side | (b_side - a_side - 1)) < 0) continue; // it does not cross the line from right to left
         int64_t end_side = bwi_side(edge->from, b, walk->to);
         if (end_side >= 0) {
             if (a_side < 0 && b_side > 0) break; // no other edge meets the line ahead

@@ -3,11 +3,12 @@
 
 #include <stdio.h>
 
+static const bw_vec3 corners[] = {{0, 0, 0}, {0, 0, 12}, {12, 0, 12}, {12, 0, 0}};
+static const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
+static bw_geometry level;
+
 int main(void) {
-    static const bw_vec3 corners[] = {{0, 0, 0}, {0, 0, 12}, {12, 0, 12}, {12, 0, 0}};
     const bw_vec3 start = {2, 0, 2}, goal = {5, 0, 6};
-    static const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
-    static bw_geometry level;
     level.vertices = corners;
     level.vertex_count = 4;
     level.indices = indices;

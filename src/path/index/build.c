@@ -210,7 +210,7 @@ static bool equip_workers(bw_index_build *build) {
     return !build->arena.failed;
 }
 
-_Static_assert(BWI_MOST_INDEXED_VERTICES == BWI_INDEX_MASK, "an entry has room for any vertex");
+_Static_assert(BWI_MOST_INDEXED_VERTICES < BWI_INDEX_MASK + 1, "an entry has room for any vertex");
 
 static bw_status read_def(const bw_mesh *mesh, const bw_index_def *given, bw_index_def *def, bw_error *error) {
     if (!mesh) return BWI_FAIL(error, BW_ERROR_ARGUMENT, "the mesh is NULL");
