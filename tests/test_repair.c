@@ -143,6 +143,38 @@ static void a_fork_in_the_ground_is_reported(void) {
     bw_mesh_destroy(mesh);
 }
 
+// A fan that rises round its middle for several turns, and falls back through them to close.
+static void ground_that_passes_through_itself_gets_a_wall(void) {
+    for (uint32_t turns = 1; turns <= 3; turns++) {
+        const bw_vec3 rim[] = {{4, 0, 0}, {0, 0, -4}, {-4, 0, 0}, {0, 0, 4}};
+        bw_vec3 vertices[13] = {{0, 0, 0}}, middles[12];
+        uint32_t indices[36], count = 4 * turns;
+        for (uint32_t i = 0; i < count; i++) vertices[1 + i] = (bw_vec3){rim[i % 4].x, 6.0 * i * i, rim[i % 4].z};
+        for (uint32_t i = 0, *triangle = indices; i < count; i++, triangle += 3) {
+            triangle[0] = 0, triangle[1] = 1 + i, triangle[2] = 1 + (i + 1) % count;
+            bw_vec3 a = vertices[triangle[1]], b = vertices[triangle[2]];
+            middles[i] = (bw_vec3){(a.x + b.x) / 4, (a.y + b.y) / 4, (a.z + b.z) / 4};
+        }
+        const bw_geometry fan = {
+            .vertices = vertices, .vertex_count = 1 + count, .indices = indices, .index_count = 3 * count};
+        bw_mesh *mesh = bw_mesh_create(&fan, NULL, NULL);
+        CHECK(bw_mesh_get_info(mesh)->island_count == 1 && bw_mesh_get_info(mesh)->overlapping_edges == (turns > 1));
+        for (int is_indexed = 0; is_indexed < 2; is_indexed++) {
+            for (uint32_t a = 0; a < count; a++) {
+                for (uint32_t b = 0; b < count; b++) {
+                    // Neighbours see each other, and any two can go by the middle.
+                    uint32_t apart = (a + count - b) % count;
+                    double length = walk(mesh, middles[a], middles[b]), by_middle = 2 * sqrt(2);
+                    CHECK(length <= by_middle + 1e-6);
+                    if (apart > 1 && apart < count - 1) CHECK_NEAR(length, by_middle, 1e-6);
+                }
+            }
+            CHECK(bw_mesh_build_index(mesh, NULL, NULL) == BW_OK);
+        }
+        bw_mesh_destroy(mesh);
+    }
+}
+
 // They are floors of their own, which happen to be at one height.
 static void polygons_that_overlap_stay_apart_and_do_no_harm(void) {
     const rectangle parts[] = {{0, 0, 6, 6, 0, 0}, {3, 3, 9, 9, 0, 0}, {1, 1, 2, 2, 0, 0}};
@@ -311,8 +343,8 @@ static void each_allocation_may_fail(void) {
 TEST_MAIN(TEST(sound_polygons_come_back_as_they_were), TEST(spoilt_mazes_have_the_paths_of_sound_ones),
           TEST(coarse_digits_still_join), TEST(map_coordinates_keep_their_detail),
           TEST(padded_triangles_do_not_climb_ledges), TEST(a_fork_in_the_ground_is_reported),
-          TEST(polygons_that_overlap_stay_apart_and_do_no_harm), TEST(repairs_are_reported),
-          TEST(edges_join_only_where_they_overlap_in_3d),
+          TEST(ground_that_passes_through_itself_gets_a_wall), TEST(polygons_that_overlap_stay_apart_and_do_no_harm),
+          TEST(repairs_are_reported), TEST(edges_join_only_where_they_overlap_in_3d),
           TEST(polygons_without_area_join_their_neighbours_even_unwelded), TEST(a_keyhole_face_keeps_its_hole),
           TEST(parts_may_be_strided_floats_and_mirrored), TEST(what_cannot_be_repaired_is_refused_by_name),
           TEST(any_polygons_are_safe), TEST(each_allocation_may_fail))

@@ -85,7 +85,7 @@ typedef struct bw_mesh_info {
     uint32_t dropped_polygons; // without area, or a copy of another
     uint32_t joined_junctions; // vertices added where one edge ended along another
     // Edges with several polygons on one side, as where a ramp rises from a floor that goes on under it. Ground cannot
-    // fork, so only the first of them is joined there.
+    // fork, so only the first of them is joined there. Also those that became walls where ground passes through itself.
     uint32_t overlapping_edges;
 } bw_mesh_info;
 

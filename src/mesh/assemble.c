@@ -141,7 +141,7 @@ static void describe(bw_mesh *mesh) {
     info->split_polygons = settings->repairs.split_polygons;
     info->dropped_polygons = settings->repairs.dropped_polygons;
     info->joined_junctions = settings->repairs.joined_junctions;
-    info->overlapping_edges = settings->repairs.overlapping_edges;
+    info->overlapping_edges += settings->repairs.overlapping_edges;
     if (info->vertex_count == 0) return;
 
     info->low = info->high = mesh->polygons.vertices[0];
@@ -176,8 +176,8 @@ static bool link_tiles(bw_mesh *mesh, bwi_tile_sizes totals, bw_error *error) {
     bwi_assembly assembly = {.mesh = mesh, .scratch = &scratch};
     bw_status status = pour_tiles(&assembly, totals) ? join_seams(&assembly, error) : bwi_out_of_memory(error);
     bool done = !status && bwi_straighten_walls(&assembly) && make_links(mesh) && drop_islands(&assembly) &&
-                list_points(&assembly) && bwi_export_vertices(&assembly) && bwi_make_zones(&assembly) &&
-                bwi_find_islands(mesh, &scratch) && bwi_export_polygons(&assembly) &&
+                list_points(&assembly) && bwi_unwind_vertices(&assembly) && bwi_export_vertices(&assembly) &&
+                bwi_make_zones(&assembly) && bwi_find_islands(mesh, &scratch) && bwi_export_polygons(&assembly) &&
                 bwi_make_locators(mesh, &scratch) && list_tags(mesh, &scratch);
     bwi_arena_release(&scratch);
     if (done) describe(mesh);

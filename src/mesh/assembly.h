@@ -27,6 +27,9 @@ static inline bwi_polygon_link *bwi_link_of(const bw_mesh *mesh, bwi_origin orig
 // Moves the vertices of baked walls that cross seams, by up to their leeway, so that none juts out.
 bool bwi_straighten_walls(bwi_assembly *assembly);
 
+// Gives a wall to each vertex that the ground closes round only after more than one turn.
+bool bwi_unwind_vertices(bwi_assembly *assembly);
+
 // Finds `fans`, and fills in the vertices of the mesh's bw_polygons.
 bool bwi_export_vertices(bwi_assembly *assembly);
 

@@ -215,8 +215,8 @@ static bool search(bw_query *query, uint32_t *work) {
     if (!is_plain(query) || p->goal.stop.place.zone == BW_NONE || p->options.has_limit) {
         return begin_partial(query);
     }
-    // This happens only on ground that winds twice round a vertex without a wall.
-    bwi_set_error(&p->error, BW_ERROR_DATA, "the mesh overlaps itself between the start and the goal");
+    // No mesh is known to get here. One that did must not pass for having no path.
+    bwi_set_error(&p->error, BW_ERROR_DATA, "the start and the goal are on one island, but the search found no way");
     return !bwi_end_path(query, BW_PATH_FAILED);
 }
 

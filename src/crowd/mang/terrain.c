@@ -117,18 +117,14 @@ static void chain_rim(builder *b) {
     }
 }
 
-// A point stays if it has a fence, or if the ground winds round it more than once.
+// A point stays if it has a fence.
 static bool can_remove(const bwi_cdt *cdt, uint32_t point) {
-    uint32_t spoke = cdt->leaving[point], turns = 0;
-    uint64_t rank = bwi_point_key(cdt->points[point]);
+    uint32_t spoke = cdt->leaving[point];
     do {
         if (cdt->edges[spoke].fence) return false;
-        uint32_t next = bwi_cdt_turn_right(cdt, spoke);
-        turns +=
-            bwi_point_key(bwi_cdt_start(cdt, spoke ^ 1)) < rank && bwi_point_key(bwi_cdt_start(cdt, next ^ 1)) > rank;
-        spoke = next;
+        spoke = bwi_cdt_turn_right(cdt, spoke);
     } while (spoke != cdt->leaving[point]);
-    return turns == 1;
+    return true;
 }
 
 // Halves every stretch in turn, and then the halves, which keeps the flips few.
