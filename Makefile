@@ -60,7 +60,7 @@ test-web: web
 sanitize:
 	@scripts/setup build python
 	@scripts/build sanitize $(JOBS)
-	ctest --preset sanitize --parallel $(JOBS)
+	BYWAY_SEEDS=$${BYWAY_SEEDS:-0.25} ctest --preset sanitize --parallel $(JOBS)
 
 threads:
 	@scripts/setup build

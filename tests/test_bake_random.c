@@ -217,7 +217,7 @@ static const bw_buffer *bake_to_bytes(const scenery *level, bw_bake_def def, uin
 
 static void threads_give_the_same_bytes(void) {
     scenery level = scenery_create();
-    for (uint64_t number = 0; number < 8; number++) {
+    for (uint64_t number = 0; number < scaled(8); number++) {
         test_context("seed %u", (unsigned)number);
         uint64_t seed = number;
         bw_bake_def def = random_def(&seed);
@@ -250,7 +250,7 @@ static void add_wreckage(scenery *s, uint64_t *seed, double unit, uint32_t tag_c
 // Loading checks every promise that a tile makes.
 static void wreckage_gives_sound_meshes(void) {
     scenery level = scenery_create();
-    for (uint64_t number = 0; number < 5 * LEVEL_COUNT; number++) {
+    for (uint64_t number = 0; number < scaled(5 * LEVEL_COUNT); number++) {
         test_context("seed %u", (unsigned)number);
         uint64_t seed = number;
         bw_bake_def def = random_def(&seed);

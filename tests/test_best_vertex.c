@@ -141,7 +141,7 @@ static uint32_t check_search(const network *n, bw_query *query, uint64_t *seed) 
 
 static void random_verdicts_on_random_meshes(void) {
     uint32_t offered = 0;
-    for (uint64_t seed = 0; seed < 600; seed++) {
+    for (uint64_t seed = 0; seed < scaled(600); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         maze_style style = maze_random_style(&random, 9);
@@ -152,7 +152,7 @@ static void random_verdicts_on_random_meshes(void) {
         bw_query_destroy(query);
         bw_mesh_destroy(n.mesh);
     }
-    CHECK(offered > 5000);
+    CHECK(offered > scaled(5000));
 }
 
 typedef struct meddler {

@@ -94,17 +94,17 @@ static void check_maze(uint64_t seed, maze_style style, tally *total) {
 
 static void costs_are_near_those_of_a_steiner_search(void) {
     tally total = {0};
-    for (uint64_t seed = 0; seed < 300; seed++) {
+    for (uint64_t seed = 0; seed < scaled(300); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t style_seed = ~seed;
         maze_style large = {30, 1, 0.15, 0, seed % 200, false};
         check_maze(seed, seed % 100 ? maze_random_style(&style_seed, 10) : large, &total);
     }
-    CHECK(total.count > 10000 && total.excess / total.count < 0.001);
+    CHECK(total.count > scaled(10000) && total.excess / total.count < 0.001);
 }
 
 static void every_slice_size_gives_the_blocking_answer(void) {
-    for (uint64_t seed = 0; seed < 300; seed++) {
+    for (uint64_t seed = 0; seed < scaled(300); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         trial t = begin_trial(&random, maze_random_style(&random, 14), NULL);
@@ -125,7 +125,7 @@ static void every_slice_size_gives_the_blocking_answer(void) {
 }
 
 static void running_out_of_memory_loses_nothing_and_a_warm_query_needs_none(void) {
-    for (uint64_t seed = 0; seed < 30; seed++) {
+    for (uint64_t seed = 0; seed < scaled(30); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         test_heap heap = {0};
@@ -162,7 +162,7 @@ static uint32_t work_of(bw_query *query, const bw_vec3 *ends, const bw_path_def 
 
 static void expecting_a_higher_cost_trades_quality_for_work(void) {
     uint64_t works[2] = {0, 0};
-    for (uint64_t seed = 0; seed < 100; seed++) {
+    for (uint64_t seed = 0; seed < scaled(100); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         trial t = begin_trial(&random, (maze_style){16, 1, 0.1, 0, true, false}, NULL);

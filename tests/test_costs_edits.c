@@ -100,7 +100,7 @@ static void queries_follow_cuts_at_every_size(void) {
 }
 
 static void past_edits_leave_no_trace_in_a_path(void) {
-    for (uint64_t seed = 0; seed < 100; seed++) {
+    for (uint64_t seed = 0; seed < scaled(100); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         bw_mesh *meshes[2] = {create_ground(2 * seed, 8), create_ground(2 * seed, 8)};

@@ -2,8 +2,6 @@
 // threads, and is often restored from the first one's saved state: the two must never differ.
 #include "support/stroll.h"
 
-#include <stdlib.h>
-
 enum {
     AGENTS = 24,
     FLOCKS = 3,
@@ -149,10 +147,8 @@ static void play_game(uint64_t seed, bw_pool *pool) {
 }
 
 static void any_calls_leave_a_sound_crowd_that_restores_bit_for_bit(void) {
-    const char *wanted = getenv("BYWAY_GAMES");
-    uint64_t count = wanted ? strtoull(wanted, NULL, 10) : 40;
     bw_pool *pool = bw_pool_create(3, NULL, NULL);
-    for (uint64_t seed = 0; seed < count; seed++) {
+    for (uint64_t seed = 0; seed < scaled(40); seed++) {
         test_context("game %u", (unsigned)seed);
         play_game(seed, pool);
     }

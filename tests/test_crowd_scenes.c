@@ -5,7 +5,6 @@
 #include "support/stroll.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     MOST_ARMS = 4,
@@ -109,9 +108,7 @@ static void check_scene(uint64_t scene, bool prints) {
 }
 
 static void every_agent_arrives(void) {
-    const char *wanted = getenv("BYWAY_SCENES");
-    uint64_t scene_count = wanted ? strtoul(wanted, NULL, 10) : 10;
-    for (uint64_t scene = 0; scene < scene_count; scene++) check_scene(scene, wanted != NULL);
+    for (uint64_t scene = 0; scene < scaled(10); scene++) check_scene(scene, scaled(10) > 10);
 }
 
 // In this scene, rounding makes a corner of a vertex in a straight wall, and an agent is pressed against that wall.

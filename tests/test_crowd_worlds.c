@@ -3,8 +3,6 @@
 #include "support/errands.h"
 #include "support/stroll.h"
 
-#include <stdlib.h>
-
 enum {
     AGENTS = 12,
     STAMPS = 8,
@@ -177,11 +175,6 @@ static void end_game(game *g) {
     bw_mesh_destroy(g->mesh);
 }
 
-static uint64_t game_count(uint64_t usual) {
-    const char *wanted = getenv("BYWAY_GAMES");
-    return wanted ? strtoull(wanted, NULL, 10) : usual;
-}
-
 // After a step.
 static void check_footing(const game *g) {
     for (int i = 0; i < AGENTS; i++) {
@@ -203,7 +196,7 @@ static void change_its_past(game *g, uint32_t point) {
 static void a_restored_twin_on_an_equal_mesh_continues_bit_for_bit(void) {
     static char bytes[MOST_BYTES];
     bw_pool *pool = bw_pool_create(2, NULL, NULL);
-    for (uint64_t seed = 0; seed < game_count(8); seed++) {
+    for (uint64_t seed = 0; seed < scaled(8); seed++) {
         game first, twin;
         bw_crowd_def def = bw_default_crowd_def();
         if (seed % 3 == 0) def.planning_work = 50;
@@ -248,7 +241,7 @@ static bool can_reach(game *g, const bw_agent_def *def, bw_vec3 from, bw_vec3 to
 
 static void once_the_world_rests_a_lone_agent_arrives_if_a_search_says_it_can(void) {
     uint32_t arrivals = 0, waits = 0;
-    for (uint64_t seed = 0; seed < 20 * game_count(8); seed++) {
+    for (uint64_t seed = 0; seed < 20 * scaled(8); seed++) {
         test_context("game %u", (unsigned)seed);
         game g;
         CHECK(begin_game(&g, seed, NULL));

@@ -4,7 +4,6 @@
 #include "support/plan.h"
 #include "support/test.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -124,11 +123,6 @@ static void end_run(run *r) {
     CHECK(r->heap.live_blocks == 0);
 }
 
-static uint32_t run_count(uint32_t usual) {
-    const char *wanted = getenv("BYWAY_EDITS"); // NOLINT(concurrency-mt-unsafe)
-    return wanted ? (uint32_t)strtoul(wanted, NULL, 10) : usual;
-}
-
 static bw_query *create_query(const bw_mesh *mesh, double radius) {
     bw_query_def def = bw_default_query_def();
     def.radius = radius;
@@ -184,7 +178,7 @@ static uint32_t check_paths(run *r, bw_query *query, double radius) {
 }
 
 static void paths_are_shortest_after_every_commit(void) {
-    uint32_t complete = 0, count = run_count(100);
+    uint32_t complete = 0, count = scaled(100);
     for (uint32_t seed = 0; seed < count; seed++) {
         run r;
         start_run(&r, seed, false);
@@ -218,7 +212,7 @@ static void check_same_as_afresh(run *r, double radius) {
 }
 
 static void past_edits_leave_no_trace(void) {
-    for (uint32_t seed = 0; seed < run_count(150); seed++) {
+    for (uint32_t seed = 0; seed < scaled(150); seed++) {
         run r;
         start_run(&r, seed, false);
         double radius = seed % 4 ? 0 : r.radius + 0.12;
@@ -256,7 +250,7 @@ static bool expected_tag(const run *r, bw_vec3 p, uint32_t *tag) {
 
 static void ground_is_cut_and_tagged_where_the_shapes_are(void) {
     uint32_t holes = 0, tagged = 0;
-    for (uint32_t seed = 0; seed < run_count(100); seed++) {
+    for (uint32_t seed = 0; seed < scaled(100); seed++) {
         run r;
         start_run(&r, seed, true);
         r.far = 20;
@@ -285,11 +279,11 @@ static void ground_is_cut_and_tagged_where_the_shapes_are(void) {
         bw_query_destroy(query);
         end_run(&r);
     }
-    CHECK(holes > 1000 && tagged > 1000);
+    CHECK(holes > scaled(1000) && tagged > scaled(1000));
 }
 
 static void a_failed_commit_changes_nothing(void) {
-    for (uint32_t seed = 0; seed < run_count(12); seed++) {
+    for (uint32_t seed = 0; seed < scaled(12); seed++) {
         run r;
         start_run(&r, seed, false);
         double radius = seed % 3 ? 0 : r.radius + 0.1;

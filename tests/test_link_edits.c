@@ -144,14 +144,14 @@ static uint32_t check_edits(world *w, uint32_t rounds) {
 
 static void cuts_and_links_come_and_go(void) {
     uint32_t linked = 0;
-    for (uint64_t seed = 0; seed < 30; seed++) {
+    for (uint64_t seed = 0; seed < scaled(30); seed++) {
         test_context("seed %d", (int)seed);
         const rectangle ground[] = {{0, 0, 30, 8, 0, 0},   {0, 8, 8, 22, 0, 0},    {22, 8, 30, 22, 0, 0},
                                     {0, 22, 30, 30, 0, 0}, {11, 11, 19, 19, 1, 1}, {4, 4, 14, 14, 9, 9}};
         world w = {.meshes = {mesh_of_rectangles(ground, 6), mesh_of_rectangles(ground, 6)}, .seed = seed};
         linked += check_edits(&w, 25);
     }
-    CHECK(linked > 300);
+    CHECK(linked > scaled(300));
 }
 
 // A link's end is free while its tile is away, and joins the ground again when that comes back.

@@ -86,8 +86,8 @@ static uint32_t check_small_network(uint64_t seed) {
 
 static void small_meshes(void) {
     uint32_t linked = 0;
-    for (uint64_t seed = 0; seed < 800; seed++) linked += check_small_network(seed);
-    CHECK(linked > 2000);
+    for (uint64_t seed = 0; seed < scaled(800); seed++) linked += check_small_network(seed);
+    CHECK(linked > scaled(2000));
 }
 
 static void a_vertex_over_the_start_on_a_spiral(void) {
@@ -95,7 +95,7 @@ static void a_vertex_over_the_start_on_a_spiral(void) {
 }
 
 static void meshes_large_enough_for_landmarks(void) {
-    for (uint64_t seed = 0; seed < 6; seed++) {
+    for (uint64_t seed = 0; seed < scaled(6); seed++) {
         test_context("seed %d", (int)seed);
         CHECK(check_network(seed, (maze_style){26, 1, 0.2, seed % 3 ? 0 : 0.05, seed > 2, false}, 16, 12, 20) > 0);
     }
@@ -103,7 +103,7 @@ static void meshes_large_enough_for_landmarks(void) {
 
 // More mouths than the estimates light, and then more stations than the tables list.
 static void crowded_graphs(void) {
-    for (uint64_t seed = 0; seed < 5; seed++) {
+    for (uint64_t seed = 0; seed < scaled(5); seed++) {
         test_context("seed %d", (int)seed);
         uint32_t vertices = seed < 4 ? 150 : 600;
         CHECK(check_network(seed, (maze_style){.size = 5, .turns = 1, .holes = 0.4}, vertices, 3 * vertices, 20) > 0);
@@ -125,7 +125,7 @@ static void check_slices(bw_query *query, spot start, spot goal, const bw_path_d
 }
 
 static void slices_give_the_blocking_answer(void) {
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    for (uint64_t seed = 0; seed < scaled(150); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         network n = network_create(&random, maze_random_style(&random, 9), 10, 8, seed % 2);
@@ -143,7 +143,7 @@ static void slices_give_the_blocking_answer(void) {
 }
 
 static void an_index_may_come_between_any_two_slices(void) {
-    for (uint64_t seed = 0; seed < 6; seed++) {
+    for (uint64_t seed = 0; seed < scaled(6); seed++) {
         uint64_t random = seed;
         network n = network_create(&random, (maze_style){.size = 5, .turns = 1, .holes = 0.2}, 10, 8, seed % 2);
         bw_query *query = bw_query_create(n.mesh, NULL, NULL);
@@ -178,7 +178,7 @@ static bool keeps_to_box(const bw_path *path, bw_vec3 a, bw_vec3 b, double margi
 // The path is the cheapest if that fits the box, and otherwise says that it may not be.
 static void a_search_box_holds_links_too(void) {
     uint32_t hidden = 0;
-    for (uint64_t seed = 0; seed < 300; seed++) {
+    for (uint64_t seed = 0; seed < scaled(300); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         network n = network_create(&random, maze_random_style(&random, 9), 10, 8, seed % 2);
@@ -203,12 +203,12 @@ static void a_search_box_holds_links_too(void) {
         for (int k = 0; k < ENGINE_COUNT; k++) bw_query_destroy(queries[k]);
         bw_mesh_destroy(n.mesh);
     }
-    CHECK(hidden > 100);
+    CHECK(hidden > scaled(100));
 }
 
 // Ground that was forbidden is merely dear: the cost lies between those of all ground open, and of that ground shut.
 static void uneven_ground(void) {
-    for (uint64_t seed = 0; seed < 300; seed++) {
+    for (uint64_t seed = 0; seed < scaled(300); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         network n = network_create(&random, maze_random_style(&random, 9), 10, 8, true);
@@ -242,7 +242,7 @@ static void batches_agree_with_single_paths(void) {
         COUNT = 40
     };
     bw_pool *pool = bw_pool_create(3, NULL, NULL);
-    for (uint64_t seed = 0; seed < 20; seed++) {
+    for (uint64_t seed = 0; seed < scaled(20); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         network n = network_create(&random, (maze_style){.size = 9, .turns = 1, .holes = 0.3}, 10, 8, false);

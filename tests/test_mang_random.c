@@ -59,7 +59,7 @@ static void paths_cross_no_closed_gate_and_are_nearly_shortest(void) {
     bw_query *query = bw_query_create(mesh, NULL, NULL);
     double excess = 0, reach = 0.8;
     uint32_t count = 0, bent_count = 0;
-    for (uint64_t seed = 0; seed < 400; seed++) {
+    for (uint64_t seed = 0; seed < scaled(400); seed++) {
         test_context("seed %d", (int)seed);
         bw_site *sites = random_sites(mesh, seed, DISCS + 2, 0.5);
         bw_vec3 start = sites[DISCS].position, goal = sites[DISCS + 1].position;
@@ -84,7 +84,7 @@ static void paths_cross_no_closed_gate_and_are_nearly_shortest(void) {
         count++;
         bw_mang_destroy(mang);
     }
-    CHECK(bent_count > 100 && fabs(excess / count) < 0.01);
+    CHECK(bent_count > scaled(100) && fabs(excess / count) < 0.01);
     bw_query_destroy(query);
     bw_mesh_destroy(mesh);
 }
@@ -112,7 +112,7 @@ static bw_mover random_mover(const bw_mang *mang, uint64_t *seed, uint32_t site)
 
 static void paths_in_mazes_stay_on_the_mesh_and_never_beat_the_shortest(void) {
     uint32_t complete_count = 0, changed_count = 0;
-    for (uint64_t trial = 0; trial < 300; trial++) {
+    for (uint64_t trial = 0; trial < scaled(300); trial++) {
         uint64_t seed = trial;
         const bw_polygons *maze = maze_create(&seed, maze_random_style(&seed, 9));
         bw_mesh *mesh = mesh_of(maze, NULL, NULL);
@@ -145,7 +145,7 @@ static void paths_in_mazes_stay_on_the_mesh_and_never_beat_the_shortest(void) {
 
 static void paths_over_tags_keep_the_rules_and_know_their_cost(void) {
     uint32_t complete_count = 0, changed_count = 0;
-    for (uint64_t trial = 1; trial < 100; trial++) {
+    for (uint64_t trial = 1; trial < scaled(100); trial++) {
         if (trial % 5 == 0) continue; // a polyline does not say on which side of a thin wall it runs
         uint64_t seed = trial;
         bw_mesh *mesh = patchy_maze(trial, 10, NULL);
@@ -244,7 +244,7 @@ static bw_mesh *cluttered_maze(uint64_t trial, bool has_past) {
 }
 
 static void the_history_of_edits_changes_nothing(void) {
-    for (uint64_t trial = 0; trial < 60; trial++) {
+    for (uint64_t trial = 0; trial < scaled(60); trial++) {
         uint64_t seed = trial;
         bw_mesh *mesh = cluttered_maze(trial, false), *twin = cluttered_maze(trial, true);
         bw_query *query = bw_query_create(mesh, NULL, NULL), *other = bw_query_create(twin, NULL, NULL);

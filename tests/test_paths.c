@@ -234,7 +234,7 @@ static void check_one_to_many(bw_query *query, bw_vec3 start, const bw_vec3 *goa
 }
 
 static void one_start_to_many_goals(void) {
-    for (uint64_t seed = 0; seed < 300; seed++) {
+    for (uint64_t seed = 0; seed < scaled(300); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         bw_mesh *mesh = mesh_of(maze_create(&random, maze_random_style(&random, 14)), NULL, NULL);

@@ -17,7 +17,7 @@ static const bw_path *run_in_slices(bw_request *request, bw_query *query, uint32
 
 static void every_slice_size_gives_the_blocking_answer(void) {
     uint32_t seen[BW_PATH_CANCELLED + 1] = {0};
-    for (uint64_t seed = 0; seed < 12; seed++) {
+    for (uint64_t seed = 0; seed < scaled(12); seed++) {
         bw_mesh *mesh = patchy_maze(seed, 12, NULL);
         CHECK(seed % 3 || bw_mesh_build_index(mesh, NULL, NULL) == BW_OK);
         for (uint64_t i = 0; seed % 2 && i < 6; i++) disturb(mesh, seed * 6 + i);

@@ -92,7 +92,7 @@ static void check_maze(uint64_t seed, maze_style style, uint32_t query_count) {
 }
 
 static void small_meshes(void) {
-    for (uint64_t seed = 0; seed < 2500; seed++) {
+    for (uint64_t seed = 0; seed < scaled(2500); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t style_seed = ~seed;
         check_maze(seed, maze_random_style(&style_seed, 8), 12);
@@ -100,7 +100,7 @@ static void small_meshes(void) {
 }
 
 static void meshes_large_enough_for_landmarks(void) {
-    for (uint64_t seed = 0; seed < 6; seed++) {
+    for (uint64_t seed = 0; seed < scaled(6); seed++) {
         test_context("seed %d", (int)seed);
         maze_style style = {seed % 3 ? 36 : 26, seed % 3 ? 1 : 2, 0.2, seed % 4 ? 0 : 0.05, seed % 2, false};
         check_maze(seed, style, 100);
@@ -113,7 +113,7 @@ static void a_mesh_of_several_tiles(void) {
 
 // Turning and scaling by awkward numbers makes every tie and every straight line a near one.
 static void near_ties(void) {
-    for (uint64_t seed = 0; seed < 600; seed++) {
+    for (uint64_t seed = 0; seed < scaled(600); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         maze_style style = maze_random_style(&random, seed % 100 ? 9 : 36);

@@ -73,7 +73,7 @@ static void check_maze(uint64_t seed, maze_style style, bool has_one_way_steps, 
 }
 
 static void check_small_mazes(bool has_one_way_steps) {
-    for (uint64_t seed = 0; seed < 600; seed++) {
+    for (uint64_t seed = 0; seed < scaled(600); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t style_seed = ~seed;
         check_maze(seed, maze_random_style(&style_seed, 8), has_one_way_steps, 12);
@@ -89,7 +89,7 @@ static void one_way_steps_equal_brute_force(void) {
 }
 
 static void meshes_large_enough_for_landmarks(void) {
-    for (uint64_t seed = 0; seed < 4; seed++) {
+    for (uint64_t seed = 0; seed < scaled(4); seed++) {
         test_context("seed %d", (int)seed);
         check_maze(seed, (maze_style){30, 1, 0.15, seed % 3 ? 0 : 0.05, seed / 2, false}, seed % 2, 80);
     }
@@ -99,7 +99,7 @@ static void one_search_serves_many_goals(void) {
     enum {
         GOALS = 40
     };
-    for (uint64_t seed = 0; seed < 300; seed++) {
+    for (uint64_t seed = 0; seed < scaled(300); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         trial t;
@@ -126,7 +126,7 @@ static void one_search_serves_many_goals(void) {
 // No corner of the ground that can be reached is nearer to the goal than the end of the path.
 static void partial_paths_end_nearest_to_the_goal(void) {
     uint32_t partial_count = 0;
-    for (uint64_t seed = 0; seed < 400; seed++) {
+    for (uint64_t seed = 0; seed < scaled(400); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         trial t;
@@ -144,7 +144,7 @@ static void partial_paths_end_nearest_to_the_goal(void) {
         }
         end_trial(&t);
     }
-    CHECK(partial_count > 50);
+    CHECK(partial_count > scaled(50));
 }
 
 static bool is_within_margin(bw_vec3 p, bw_vec3 from, bw_vec3 to, double margin) {
@@ -162,7 +162,7 @@ static bool keeps_within_margin(const bw_path *path, bw_vec3 from, bw_vec3 to, d
 
 static void a_margin_bounds_the_search_and_says_so(void) {
     uint32_t bounded_count = 0;
-    for (uint64_t seed = 0; seed < 1500; seed++) {
+    for (uint64_t seed = 0; seed < scaled(1500); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         trial t;
@@ -181,12 +181,12 @@ static void a_margin_bounds_the_search_and_says_so(void) {
         }
         end_trial(&t);
     }
-    CHECK(bounded_count > 50);
+    CHECK(bounded_count > scaled(50));
 }
 
 static void rays_arrive_where_the_way_is_straight(void) {
     uint32_t counts[2] = {0, 0};
-    for (uint64_t seed = 0; seed < 500; seed++) {
+    for (uint64_t seed = 0; seed < scaled(500); seed++) {
         test_context("seed %d", (int)seed);
         uint64_t random = seed;
         trial t;
@@ -204,7 +204,7 @@ static void rays_arrive_where_the_way_is_straight(void) {
         }
         end_trial(&t);
     }
-    CHECK(counts[0] > 2000 && counts[1] > 2000);
+    CHECK(counts[0] > scaled(2000) && counts[1] > scaled(2000));
 }
 
 // ---- Small scenes

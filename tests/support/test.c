@@ -65,6 +65,13 @@ void test_context(const char *format, ...) {
     va_end(arguments);
 }
 
+uint32_t scaled(uint32_t usual) {
+    const char *text = getenv("BYWAY_SEEDS");
+    double factor = text ? strtod(text, NULL) : 1;
+    CHECK(factor > 0 && usual * factor < UINT32_MAX);
+    return (uint32_t)ceil(usual * factor);
+}
+
 void *test_alloc(size_t count, size_t size) {
     block_header *block = calloc(1, sizeof *block + count * size);
     CHECK(block);

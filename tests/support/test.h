@@ -37,6 +37,9 @@ void test_mentions(const char *file, int line, const char *text, const char *par
 // Says what a property test is trying, such as its seed. It is printed if a check fails.
 void test_context(const char *format, ...);
 
+// A count of seeds, or of what they find, times the environment's BYWAY_SEEDS and rounded up.
+uint32_t scaled(uint32_t usual);
+
 // Zeroed memory that is freed when the test ends.
 void *test_alloc(size_t count, size_t size);
 
