@@ -1,4 +1,4 @@
-add_library(byway_fuzz_targets STATIC binary.c fuzz.c geometry.c samples.c seal.c text.c use.c)
+add_library(byway_fuzz_targets STATIC binary.c fuzz.c geometry.c samples.c text.c use.c ../tests/support/seal.c)
 target_link_libraries(byway_fuzz_targets PUBLIC byway::static $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
 set(targets byway tiles edits snapshot recording obj txt bin mesh grid queries geometry)
 if(BYWAY_CLI)

@@ -1,6 +1,6 @@
 // Targets for Byway's own formats: .byway files, tiles, saved edits, crowd snapshots and recordings.
+#include "../tests/support/seal.h"
 #include "samples.h"
-#include "seal.h"
 #include "use.h"
 
 #include <string.h>

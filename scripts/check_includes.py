@@ -20,8 +20,6 @@ LAYERS: dict[str, list[str]] = {
     "debug": ["crowd", "io"],
 }
 USERS = ["include", "cli", "examples", "tests", "fuzz", "bench", "python/native", "web/package/native"]
-# The smaller WebAssembly module links these in place of parts of a layer.
-STAND_INS = {"web/package/native/mang_none.c": "crowd", "web/package/native/scalar_none.c": "crowd"}
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 
 
@@ -46,7 +44,7 @@ def faults(root: Path) -> Iterator[str]:
     sources = [path.relative_to(root) for path in files if path.suffix in {".c", ".h", ".cpp"}]
     graph = {source: includes(root, source) for source in sources}
     for source, targets in graph.items():
-        layer = source.parts[1] if source.parts[0] == "src" else STAND_INS.get(source.as_posix())
+        layer = source.parts[1] if source.parts[0] == "src" else None
         if layer and layer not in LAYERS:
             yield f"{source}: {layer} is not a known layer"
             continue

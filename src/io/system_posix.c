@@ -79,8 +79,21 @@ int bwi_system_sync(FILE *stream) {
     return fsync(fileno(stream)) ? errno : 0;
 }
 
+// Until its folder is on the disk, a power cut may bring the old file back. Not every file system can do this.
+static void sync_folder_of(const char *path) {
+    char folder[BWI_PATH_SIZE] = ".";
+    const char *slash = strrchr(path, '/');
+    if (slash) (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path) + 1, path);
+    int handle = open(folder, O_RDONLY | O_CLOEXEC);
+    if (handle < 0) return;
+    (void)fsync(handle);
+    (void)close(handle);
+}
+
 int bwi_system_replace(const char *draft, const char *target) {
-    return rename(draft, target) ? errno : 0;
+    if (rename(draft, target)) return errno;
+    sync_folder_of(target);
+    return 0;
 }
 
 void bwi_system_remove(const char *path) {

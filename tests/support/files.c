@@ -80,24 +80,6 @@ void set_word(test_file file, size_t offset, uint32_t word) {
     for (size_t i = 0; i < 4; i++) ((uint8_t *)file.bytes)[offset + i] = (uint8_t)(word >> 8 * i);
 }
 
-// CRC-32 by its definition, a bit at a time.
-static uint32_t crc_of(const char *bytes, size_t size) {
-    uint32_t crc = UINT32_MAX;
-    for (size_t bit = 0; bit < 8 * size; bit++) {
-        crc = (crc ^ (uint32_t)((uint8_t)bytes[bit / 8] >> bit % 8)) & 1 ? crc >> 1 ^ 0xEDB88320U : crc >> 1;
-    }
-    return ~crc;
-}
-
 void reseal(test_file file) {
-    size_t table_end = BYWAY_TABLE_AT + (size_t)word_at(file, BYWAY_COUNT_AT) * BYWAY_ENTRY_SIZE,
-           offset = table_end + 4;
-    if (offset > file.size) return;
-    for (size_t entry = BYWAY_TABLE_AT; entry < table_end; entry += BYWAY_ENTRY_SIZE) {
-        size_t size = word_at(file, entry + 16);
-        if (offset + size > file.size) break;
-        set_word(file, entry + 24, crc_of(file.bytes + offset, size));
-        offset += size;
-    }
-    set_word(file, table_end, crc_of(file.bytes, table_end));
+    seal_sections((uint8_t *)file.bytes, file.size);
 }

@@ -2,6 +2,7 @@
 #ifndef TEST_FILES_H
 #define TEST_FILES_H
 
+#include "seal.h"
 #include "test.h"
 
 // Lives until the test ends. A zero follows the bytes.
@@ -31,11 +32,5 @@ uint32_t word_at(test_file file, size_t offset);
 void set_word(test_file file, size_t offset, uint32_t word);
 // Makes a .byway file's checksums right again, as far as its table fits.
 void reseal(test_file file);
-
-enum {
-    BYWAY_COUNT_AT = 12,
-    BYWAY_TABLE_AT = 16,
-    BYWAY_ENTRY_SIZE = 28
-};
 
 #endif

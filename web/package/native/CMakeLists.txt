@@ -15,9 +15,9 @@ find_program(WASM_OPT wasm-opt REQUIRED)
 function(byway_add_module name)
     # tools/generate.js lists the functions that the package calls; the linker drops all others.
     set(exports ${CMAKE_CURRENT_SOURCE_DIR}/../src/generated/${name}.txt)
-    add_executable(${name} glue.c libc.c scalar_none.c ${ARGN})
+    add_executable(${name} glue.c libc.c ${PROJECT_SOURCE_DIR}/src/crowd/avoid_scalar_none.c ${ARGN})
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-    target_compile_definitions(${name} PRIVATE BW_NO_THREADS)
+    target_compile_definitions(${name} PRIVATE BW_NO_THREADS BWI_NO_SCALAR_KERNEL BWI_NO_MANG)
     target_link_libraries(${name} PRIVATE byway::static)
     # -O0 only keeps clang from running wasm-opt in its own way. Strength reduction adds locals, which compress badly.
     # The vectorisers stay off, as in cmake/same_bits.cmake.
@@ -34,5 +34,5 @@ function(byway_add_module name)
                                --strip-target-features $<TARGET_FILE:${name}> -o ${PROJECT_BINARY_DIR}/${name}.wasm)
 endfunction()
 
-byway_add_module(byway mang_none.c)
+byway_add_module(byway ${PROJECT_SOURCE_DIR}/src/crowd/mang_none.c)
 byway_add_module(byway-full)

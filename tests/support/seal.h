@@ -5,6 +5,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+    BYWAY_COUNT_AT = 12,
+    BYWAY_TABLE_AT = 16,
+    BYWAY_ENTRY_SIZE = 28
+};
+
 // A .byway file, tiles or saved edits. The last section is made to end where the bytes do.
 void seal_sections(uint8_t *bytes, size_t size);
 void seal_recording(uint8_t *bytes, size_t size);

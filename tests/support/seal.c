@@ -4,9 +4,6 @@
 #include <string.h>
 
 enum {
-    COUNT_AT = 12,
-    HEADER_SIZE = 16,
-    ENTRY_SIZE = 28,
     SIZE_AT = 16,
     CHECKSUM_AT = 24,
     RECORDING_HEADER_SIZE = 12,
@@ -41,12 +38,12 @@ UNWATCHED static uint32_t crc32_of(const uint8_t *bytes, size_t size) {
 
 // The sections of a frame may be files in their turn.
 static void seal_to_depth(uint8_t *bytes, size_t size, int depth) {
-    if (size < HEADER_SIZE) return;
-    uint64_t count = load(bytes + COUNT_AT, 4);
-    if (HEADER_SIZE + count * ENTRY_SIZE + 4 > size) return;
-    size_t table_size = HEADER_SIZE + (size_t)count * ENTRY_SIZE, offset = table_size + 4;
+    if (size < BYWAY_TABLE_AT) return;
+    uint64_t count = load(bytes + BYWAY_COUNT_AT, 4);
+    if (BYWAY_TABLE_AT + count * BYWAY_ENTRY_SIZE + 4 > size) return;
+    size_t table_size = BYWAY_TABLE_AT + (size_t)count * BYWAY_ENTRY_SIZE, offset = table_size + 4;
     for (size_t i = 0; i < count; i++) {
-        uint8_t *entry = bytes + HEADER_SIZE + i * ENTRY_SIZE;
+        uint8_t *entry = bytes + BYWAY_TABLE_AT + i * BYWAY_ENTRY_SIZE;
         if (i + 1 == count) store(entry + SIZE_AT, 8, size - offset);
         uint64_t length = load(entry + SIZE_AT, 8);
         if (length > size - offset) break;
