@@ -279,6 +279,26 @@ static void a_forged_state_is_refused_or_can_be_stepped(void) {
     }
 }
 
+// Nothing would ever wake it.
+static void plain_orca_refuses_a_saved_agent_that_rests(void) {
+    for (int is_plain = 0; is_plain < 2; is_plain++) {
+        bw_crowd_def def = bw_default_crowd_def();
+        if (is_plain) def.avoidance = BW_AVOID_PLAIN_ORCA;
+        stroll *s = stroll_begin(NULL, &def);
+        bw_agent_id agent = bw_crowd_add_agent(s->crowd, (bw_vec3){0, 0, 0}, NULL);
+        uint8_t before[1024], after[1024];
+        size_t size = bw_crowd_save(s->crowd, before, sizeof before), flags = 0;
+        CHECK(size <= sizeof before && bw_crowd_stop(s->crowd, agent) == BW_OK);
+        CHECK(bw_crowd_save(s->crowd, after, sizeof after) == size);
+        while (flags < size && before[flags] == after[flags]) flags++;
+        CHECK(flags < size && after[flags] == 1);
+        before[flags] = 2; // the bit after that for being stopped
+        seal_snapshot(before, size);
+        CHECK(bw_crowd_restore(s->crowd, before, size) == (is_plain ? BW_ERROR_DATA : BW_OK));
+        stroll_end(s);
+    }
+}
+
 // More on one spot than the neighbour search has tickets for.
 static void a_heap_of_agents_is_the_same_in_every_lane(void) {
     uint64_t hashes[2];
@@ -297,4 +317,4 @@ static void a_heap_of_agents_is_the_same_in_every_lane(void) {
 
 TEST_MAIN(TEST(velocities_are_the_oracles), TEST(outlines_are_solid), TEST(threads_and_instructions_change_nothing),
           TEST(a_restored_run_continues_bit_for_bit), TEST(a_forged_state_is_refused_or_can_be_stepped),
-          TEST(a_heap_of_agents_is_the_same_in_every_lane))
+          TEST(plain_orca_refuses_a_saved_agent_that_rests), TEST(a_heap_of_agents_is_the_same_in_every_lane))
