@@ -2,21 +2,6 @@
 cmake_minimum_required(VERSION 3.21)
 project(host LANGUAGES ${LANGUAGE})
 
-if(WAY STREQUAL find_package)
-    find_package(byway 99 QUIET)
-    if(byway_FOUND)
-        message(FATAL_ERROR "Byway passes for a version that it is not")
-    endif()
-    find_package(byway ${VERSION} EXACT REQUIRED)
-    find_package(byway REQUIRED) # as when another dependency asks for it too
-elseif(WAY STREQUAL add_subdirectory)
-    add_subdirectory(${BYWAY} _deps/byway-build) # where FetchContent builds
-elseif(WAY STREQUAL FetchContent)
-    include(FetchContent)
-    FetchContent_Declare(byway GIT_REPOSITORY ${BYWAY} GIT_TAG ${COMMIT})
-    FetchContent_MakeAvailable(byway)
-endif()
-
 configure_file(program.c program.cpp COPYONLY)
 set(source_C program.c)
 set(source_CXX ${PROJECT_BINARY_DIR}/program.cpp)
@@ -26,6 +11,19 @@ foreach(language ${LANGUAGE})
         target_link_libraries(program.${language}.${kind} PRIVATE byway::${kind})
     endforeach()
 endforeach()
+
+if(WAY STREQUAL find_package)
+    find_package(byway 99 QUIET)
+    if(byway_FOUND)
+        message(FATAL_ERROR "Byway passes for a version that it is not")
+    endif()
+    find_package(byway ${VERSION} EXACT REQUIRED)
+endif()
+
+# tests/install/check copies this out of the manual.
+list(GET LANGUAGE 0 language)
+add_executable(game ${source_${language}})
+include(${WAY}.cmake)
 
 # Whatever the host's options for arithmetic are, the library must give the usual hashes.
 if(HASHES)
