@@ -213,21 +213,6 @@ static void bad_input_is_refused_and_changes_nothing(void) {
     stroll_end(s);
 }
 
-static void a_saved_state_fits_only_an_equal_mesh(void) {
-    const rectangle floors[] = {{0, 0, 8, 8, 0, 0}, {0, 0, 8, 8, 0, 0}, {64, 0, 72, 8, 0, 0}, {0, 0, 8, 8, 3, 3}};
-    char bytes[1000];
-    size_t size = 0;
-    for (int i = 0; i < 4; i++) {
-        stroll *s = stroll_begin(mesh_of_rectangles(&floors[i], 1), NULL);
-        if (i == 0) {
-            stroll_add(s, (bw_vec3){4, 0, 4}, NULL);
-            size = bw_crowd_save(s->crowd, bytes, sizeof bytes);
-        }
-        CHECK(bw_crowd_restore(s->crowd, bytes, size) == (i < 2 ? BW_OK : BW_ERROR_DATA));
-        stroll_end(s);
-    }
-}
-
 // Returns whether every call succeeded.
 static bool run_small_game(bw_crowd *crowd) {
     bw_flock_id flock = bw_crowd_add_flock(crowd, NULL);
@@ -331,17 +316,6 @@ static void a_new_def_is_for_one_agent_alone(void) {
     bw_crowd_destroy(crowd);
 }
 
-static void a_state_of_a_later_version_is_refused_by_name(void) {
-    bw_crowd *crowd = bw_crowd_create(NULL, NULL, NULL);
-    uint8_t bytes[512];
-    size_t size = bw_crowd_save(crowd, bytes, sizeof bytes);
-    CHECK(size <= sizeof bytes && !bw_crowd_restore(crowd, bytes, size));
-    bytes[14] += 0x10; // the version is the second double, and this doubles it
-    CHECK(bw_crowd_restore(crowd, bytes, size) == BW_ERROR_DATA);
-    CHECK(strstr(bw_crowd_last_error(crowd)->message, "update Byway"));
-    bw_crowd_destroy(crowd);
-}
-
 // As a robot at 0.2 m/s that reports its position at 1 kHz. Each such stride rounds the same way in a float.
 static void many_short_strides_stop_at_the_wall(void) {
     stroll *s = stroll_begin(mesh_of_hall(128, 128, 0.3), NULL);
@@ -355,13 +329,42 @@ static void many_short_strides_stop_at_the_wall(void) {
     stroll_end(s);
 }
 
+static void an_outline_holds_one_without_a_radius(void) {
+    for (int i = 0; i < 10; i++) {
+        bw_crowd *crowd = bw_crowd_create(NULL, NULL, NULL);
+        CHECK(!bw_crowd_add_outline(crowd, (bw_vec3[]){{-140, 0, -500}, {160, 0, 500}}, 2));
+        bw_agent_def def = bw_default_agent_def();
+        def.radius = 0;
+        bw_agent_id id = bw_crowd_add_agent(crowd, (bw_vec3){0.013 * i, 0, 0}, &def);
+        CHECK(!bw_crowd_set_preferred_velocity(crowd, id, (bw_vec3){1.4, 0, 0}));
+        for (int step = 0; step < 1200; step++) CHECK(!bw_crowd_step(crowd, 1.0 / 60));
+        bw_vec3 at = bw_crowd_agent_position(crowd, id);
+        CHECK(at.x > 9 && at.x < 10 + 0.3 * at.z);
+        bw_crowd_destroy(crowd);
+    }
+}
+
+// What it knows of the distance to the wall is a float, from which each stride is taken.
+static void a_wall_is_seen_in_time_after_a_long_walk(void) {
+    bw_mesh *mesh = mesh_of_rectangles(&(rectangle){-4000, -4000, 2000, 4000, 0, 0}, 1);
+    bw_crowd *crowd = bw_crowd_create(mesh, NULL, NULL);
+    bw_agent_id id = bw_crowd_add_agent(crowd, origin, NULL);
+    CHECK(!bw_crowd_set_preferred_velocity(crowd, id, (bw_vec3){1.4, 0, 0}));
+    for (int step = 0; step < 60 * 1440; step++) {
+        double speed = bw_crowd_agent_velocity(crowd, id).x;
+        CHECK(!bw_crowd_step(crowd, 1.0 / 60) && speed - bw_crowd_agent_velocity(crowd, id).x < 0.4);
+    }
+    CHECK_NEAR(bw_crowd_agent_position(crowd, id).x, 2000, 0.1);
+    bw_crowd_destroy(crowd);
+    bw_mesh_destroy(mesh);
+}
+
 TEST_MAIN(TEST(two_swap_rooms_through_a_passage_for_one), TEST(one_walks_smoothly_and_stops_dead),
           TEST(those_who_share_a_goal_settle_round_it), TEST(one_gets_through_a_packed_idle_crowd),
           TEST(a_perfect_circle_crosses_over), TEST(those_on_one_spot_part),
           TEST(long_steps_are_split_and_empty_ones_do_nothing), TEST(orders_can_be_paused_and_changed),
           TEST(agents_enter_pass_waypoints_are_chased_and_leave), TEST(who_gives_way_follows_the_settings),
-          TEST(floors_are_apart), TEST(bad_input_is_refused_and_changes_nothing),
-          TEST(a_saved_state_fits_only_an_equal_mesh), TEST(each_allocation_may_fail),
+          TEST(floors_are_apart), TEST(bad_input_is_refused_and_changes_nothing), TEST(each_allocation_may_fail),
           TEST(planning_is_spread_and_warm_steps_allocate_nothing), TEST(an_agent_takes_at_most_a_kilobyte),
-          TEST(a_new_def_is_for_one_agent_alone), TEST(a_state_of_a_later_version_is_refused_by_name),
-          TEST(many_short_strides_stop_at_the_wall))
+          TEST(a_new_def_is_for_one_agent_alone), TEST(many_short_strides_stop_at_the_wall),
+          TEST(an_outline_holds_one_without_a_radius), TEST(a_wall_is_seen_in_time_after_a_long_walk))

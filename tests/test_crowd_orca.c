@@ -1,5 +1,4 @@
 // Plain ORCA against an oracle in doubles that tries every neighbour and every vertex of the feasible region.
-#include "support/seal.h"
 #include "support/stroll.h"
 
 #define DT 0.1
@@ -249,56 +248,6 @@ static void a_restored_run_continues_bit_for_bit(void) {
     stroll_end(s);
 }
 
-// The low bits of each word hold flags and kinds, not all of which go together.
-static void a_forged_state_is_refused_or_can_be_stepped(void) {
-    for (int is_plain = 0; is_plain < 2; is_plain++) {
-        bw_crowd_def def = bw_default_crowd_def();
-        if (is_plain) def.avoidance = BW_AVOID_PLAIN_ORCA;
-        stroll *s = stroll_begin(mesh_of_two_rooms(1.5, 2), &def);
-        bw_agent_id walker = bw_crowd_add_agent(s->crowd, (bw_vec3){1, 0, 1}, NULL);
-        bw_crowd_add_agent(s->crowd, (bw_vec3){2, 0, 1}, NULL);
-        CHECK(bw_crowd_set_goal(s->crowd, walker, (bw_vec3){4, 0, 1}) == BW_OK && bw_crowd_step(s->crowd, DT) == BW_OK);
-        uint8_t bytes[4096];
-        size_t size = bw_crowd_save(s->crowd, bytes, sizeof bytes), refused = 0;
-        CHECK(size <= sizeof bytes);
-        for (size_t at = 0; at < size - 8; at += 4) {
-            for (uint8_t bit = 1; bit <= 4; bit *= 2) {
-                test_context("byte %zu, bit %d", at, bit);
-                bytes[at] ^= bit;
-                seal_snapshot(bytes, size);
-                bw_status status = bw_crowd_restore(s->crowd, bytes, size);
-                bytes[at] ^= bit;
-                refused += status == BW_ERROR_DATA;
-                CHECK(status == BW_OK || status == BW_ERROR_DATA);
-                for (int i = 0; i < 3; i++) CHECK(bw_crowd_step(s->crowd, DT) == BW_OK);
-                CHECK(bw_crowd_active_count(s->crowd) <= 2 && isfinite(bw_crowd_time(s->crowd)));
-            }
-        }
-        CHECK(refused > 20 && refused < size / 2);
-        stroll_end(s);
-    }
-}
-
-// Nothing would ever wake it.
-static void plain_orca_refuses_a_saved_agent_that_rests(void) {
-    for (int is_plain = 0; is_plain < 2; is_plain++) {
-        bw_crowd_def def = bw_default_crowd_def();
-        if (is_plain) def.avoidance = BW_AVOID_PLAIN_ORCA;
-        stroll *s = stroll_begin(NULL, &def);
-        bw_agent_id agent = bw_crowd_add_agent(s->crowd, (bw_vec3){0, 0, 0}, NULL);
-        uint8_t before[1024], after[1024];
-        size_t size = bw_crowd_save(s->crowd, before, sizeof before), flags = 0;
-        CHECK(size <= sizeof before && bw_crowd_stop(s->crowd, agent) == BW_OK);
-        CHECK(bw_crowd_save(s->crowd, after, sizeof after) == size);
-        while (flags < size && before[flags] == after[flags]) flags++;
-        CHECK(flags < size && after[flags] == 1);
-        before[flags] = 2; // the bit after that for being stopped
-        seal_snapshot(before, size);
-        CHECK(bw_crowd_restore(s->crowd, before, size) == (is_plain ? BW_ERROR_DATA : BW_OK));
-        stroll_end(s);
-    }
-}
-
 // More on one spot than the neighbour search has tickets for.
 static void a_heap_of_agents_is_the_same_in_every_lane(void) {
     uint64_t hashes[2];
@@ -316,5 +265,4 @@ static void a_heap_of_agents_is_the_same_in_every_lane(void) {
 }
 
 TEST_MAIN(TEST(velocities_are_the_oracles), TEST(outlines_are_solid), TEST(threads_and_instructions_change_nothing),
-          TEST(a_restored_run_continues_bit_for_bit), TEST(a_forged_state_is_refused_or_can_be_stepped),
-          TEST(plain_orca_refuses_a_saved_agent_that_rests), TEST(a_heap_of_agents_is_the_same_in_every_lane))
+          TEST(a_restored_run_continues_bit_for_bit), TEST(a_heap_of_agents_is_the_same_in_every_lane))

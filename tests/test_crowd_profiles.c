@@ -476,6 +476,39 @@ static void a_check_point_is_not_cut_past(void) {
     }
 }
 
+// The path runs along a border that the agent may cross, and from beyond which there is no way back.
+static void a_corner_is_not_cut_over_a_one_way_border(void) {
+    static const char squares[] = "2200"
+                                  "1-10"
+                                  "0010"
+                                  "0000";
+    bw_vec3 vertices[25];
+    uint32_t indices[64], sizes[16], tags[16], count = 0;
+    for (uint32_t z = 0; z < 5; z++) {
+        for (uint32_t x = 0; x < 5; x++) vertices[5 * z + x] = (bw_vec3){x, 0, z};
+    }
+    for (uint32_t i = 0; i < 16; i++) {
+        if (squares[i] == '-') continue;
+        const uint32_t first = i / 4 * 5 + i % 4, corners[] = {first, first + 5, first + 6, first + 1};
+        for (uint32_t k = 0; k < 4; k++) indices[4 * count + k] = corners[k];
+        sizes[count] = 4;
+        tags[count++] = (uint32_t)(squares[i] - '0');
+    }
+    const bw_geometry ground = {vertices, 25, indices, 4 * count, sizes, .face_count = count, .face_tags = tags};
+    stroll *s = stroll_begin(bw_mesh_create(&ground, NULL, NULL), NULL);
+    bw_traversal rules = bw_default_traversal();
+    rules.barred_steps = &(bw_tag_step){1, 0};
+    rules.barred_step_count = 1;
+    bw_profile_def profile = bw_default_profile_def();
+    profile.traversal = &rules;
+    bw_agent_def def = bw_default_agent_def();
+    def.profile = bw_crowd_add_profile(s->crowd, &profile);
+    bw_agent_id id = stroll_add(s, (bw_vec3){3.5, 0, 2.5}, &def);
+    CHECK(!bw_crowd_set_goal(s->crowd, id, (bw_vec3){1.5, 0, 2.5}));
+    CHECK(stroll_until_done(s, 0.05, 20) && stroll_state(s, id) == BW_AGENT_ARRIVED);
+    stroll_end(s);
+}
+
 TEST_MAIN(TEST(each_profile_keeps_to_its_own_ground), TEST(a_door_is_shut_by_its_tag_and_mud_is_gone_round),
           TEST(a_one_way_passage_holds_those_who_are_steered_too),
           TEST(the_nearest_goal_is_chosen_by_walking_and_again_when_cut), TEST(a_link_opens_a_way_and_takes_its_time),
@@ -483,4 +516,5 @@ TEST_MAIN(TEST(each_profile_keeps_to_its_own_ground), TEST(a_door_is_shut_by_its
           TEST(on_a_rope_that_breaks_an_agent_turns_back),
           TEST(a_handed_path_is_followed_from_its_start_by_its_profile), TEST(a_handed_path_may_have_links),
           TEST(a_prepared_request_is_run_refused_and_cancelled), TEST(a_profile_chooses_the_query),
-          TEST(events_are_listed_and_passed_in_order), TEST(a_check_point_is_not_cut_past))
+          TEST(events_are_listed_and_passed_in_order), TEST(a_check_point_is_not_cut_past),
+          TEST(a_corner_is_not_cut_over_a_one_way_border))

@@ -22,6 +22,7 @@ static void open_scene(scene *s, bw_vec3 to) {
     s->crowd = bw_crowd_create(s->mesh, NULL, NULL);
     s->agent = bw_crowd_add_agent(s->crowd, start, NULL);
     bw_request_table table = *bw_path_table();
+    table.size = sizeof table;
     table.describe = describe;
     bw_request_def def = bw_default_request_def();
     def.table = &table;

@@ -301,9 +301,25 @@ static void damaged_edits_are_refused_or_sound(void) {
     bw_mesh_destroy(mesh);
 }
 
+static void a_file_remembers_ids_that_are_gone(void) {
+    bw_mesh *mesh = load_file(sample_file(0), NULL);
+    bw_shape post = bw_cylinder((bw_vec3){1, 0, 1}, 0.3, 2);
+    bw_obstacle_id gone = bw_mesh_add_obstacle(mesh, &post, NULL);
+    commit(mesh);
+    CHECK(bw_mesh_remove_obstacle(mesh, gone, NULL) == BW_OK);
+    commit(mesh);
+    bw_mesh *loaded = load_file(file_of_mesh("a.byway", mesh), NULL);
+    bw_obstacle_id next = bw_mesh_add_obstacle(mesh, &post, NULL), twin = bw_mesh_add_obstacle(loaded, &post, NULL);
+    CHECK(twin.index == next.index && twin.generation == next.generation);
+    CHECK(bw_mesh_remove_obstacle(loaded, gone, NULL) == BW_ERROR_STALE_ID);
+    bw_mesh_destroy(loaded);
+    bw_mesh_destroy(mesh);
+}
+
 TEST_MAIN(TEST(edits_wait_for_the_commit), TEST(an_obstacle_is_cut_in_only_while_it_rests),
           TEST(a_door_changes_its_tag_without_a_new_cut), TEST(obstacles_reach_only_their_floors),
           TEST(an_obstacle_on_a_ramp_cuts_only_that_turn_of_it), TEST(a_wide_shape_on_a_slope_keeps_to_its_heights),
           TEST(the_heights_of_an_outline_play_no_part), TEST(bad_shapes_and_stale_ids_are_refused),
           TEST(shapes_may_be_vast_or_tiny_or_far_away), TEST(a_file_holds_the_stamps),
-          TEST(restored_edits_go_on_as_before), TEST(damaged_edits_are_refused_or_sound))
+          TEST(restored_edits_go_on_as_before), TEST(damaged_edits_are_refused_or_sound),
+          TEST(a_file_remembers_ids_that_are_gone))

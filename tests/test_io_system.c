@@ -56,6 +56,16 @@ static void two_outputs_have_two_drafts(void) {
     bw_output_destroy(slow);
 }
 
+static void the_working_folder_may_change_before_the_commit(void) {
+    bw_output *output = bw_output_create("stays", NULL, NULL);
+    bw_output_write(output, "here", 4);
+    char home[1024];
+    CHECK(getcwd(home, sizeof home) && chdir("..") == 0);
+    bw_status status = bw_output_commit(output, NULL);
+    bw_output_destroy(output);
+    CHECK(chdir(home) == 0 && status == BW_OK && strcmp(read_file("stays").bytes, "here") == 0);
+}
+
 static void paths_are_in_utf8(void) {
     const char *name = "caf\xC3\xA9 \xE9\x81\x93 \xF0\x9F\x97\xBA";
     check_round_trip(name);
@@ -146,9 +156,20 @@ static void links_and_permissions_survive(void) {
     CHECK(strcmp(read_file(target).bytes, "second\n") == 0);
 }
 
-#define OF_THIS_SYSTEM TEST(links_and_permissions_survive)
+static void a_log_behind_stderr_is_added_to(void) {
+    FILE *log = fopen(write_file(file_of_text("log", "old ")), "a");
+    int usual = dup(STDERR_FILENO);
+    CHECK(log && dup2(fileno(log), STDERR_FILENO) >= 0);
+    bw_error error;
+    bw_status status = save_text("/dev/stderr", "new", &error);
+    CHECK(dup2(usual, STDERR_FILENO) >= 0 && close(usual) == 0 && fclose(log) == 0);
+    CHECK(status == BW_OK && strcmp(read_file("log").bytes, "old new") == 0);
+}
+
+#define OF_THIS_SYSTEM TEST(links_and_permissions_survive), TEST(a_log_behind_stderr_is_added_to)
 #endif
 
-TEST_MAIN(TEST(an_output_replaces_its_file_only_on_commit), TEST(two_outputs_have_two_drafts), TEST(paths_are_in_utf8),
-          TEST(paths_may_be_long), TEST(a_device_is_written_directly_and_a_folder_never),
-          TEST(a_failed_save_leaves_the_old_file), OF_THIS_SYSTEM)
+TEST_MAIN(TEST(an_output_replaces_its_file_only_on_commit), TEST(two_outputs_have_two_drafts),
+          TEST(the_working_folder_may_change_before_the_commit), TEST(paths_are_in_utf8), TEST(paths_may_be_long),
+          TEST(a_device_is_written_directly_and_a_folder_never), TEST(a_failed_save_leaves_the_old_file),
+          OF_THIS_SYSTEM)

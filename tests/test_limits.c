@@ -192,6 +192,7 @@ static void searches_that_ask_for_too_much(void) {
     check_refused(false, BW_ERROR_LIMIT, "16777216 costs");
 
     bw_request_table table = *bw_path_table();
+    table.size = sizeof table;
     table.state_size = (1U << 30) + 1;
     bw_request_def request = bw_default_request_def();
     request.table = &table;

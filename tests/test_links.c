@@ -168,7 +168,8 @@ static void an_index_may_come_between_any_two_slices(void) {
 static bool keeps_to_box(const bw_path *path, bw_vec3 a, bw_vec3 b, double margin) {
     double length = plan_gap(a, b), x = length > 0 ? (b.x - a.x) / length : 1,
            z = length > 0 ? (b.z - a.z) / length : 0;
-    for (const bw_vec3 *p = path->points; p < path->points + path->point_count; p++) {
+    for (uint32_t i = 0; i < path->point_count; i++) {
+        const bw_vec3 *p = &path->points[i];
         double along = (p->x - a.x) * x + (p->z - a.z) * z, across = (p->z - a.z) * x - (p->x - a.x) * z;
         if (fmax(fabs(across), fmax(-along, along - length)) > margin + 1e-5) return false;
     }

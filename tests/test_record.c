@@ -288,7 +288,16 @@ static void running_out_of_memory_loses_nothing(void) {
     bw_mesh_destroy(expected->mesh);
 }
 
+static void destroying_a_frame_does_nothing(void) {
+    bw_recorder *recorder = bw_recorder_create(NULL, NULL, NULL);
+    const bw_buffer *frame = bw_recorder_end_frame(recorder, 0, NULL, NULL);
+    test_file copy = file_of_bytes("copy", frame->bytes, frame->size);
+    bw_buffer_destroy(frame);
+    CHECK(frame->size == copy.size && !memcmp(frame->bytes, copy.bytes, copy.size));
+    bw_recorder_destroy(recorder);
+}
+
 TEST_MAIN(TEST(frames_play_back_as_they_arrive), TEST(new_tiles_and_the_endless_plane_are_recorded),
           TEST(a_prepared_request_is_shown_until_the_next_order), TEST(a_later_version_is_refused_by_its_number),
           TEST(damage_loses_only_the_frames_from_there_on), TEST(later_sections_are_skipped_unless_they_are_required),
-          TEST(running_out_of_memory_loses_nothing))
+          TEST(running_out_of_memory_loses_nothing), TEST(destroying_a_frame_does_nothing))

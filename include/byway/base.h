@@ -5,10 +5,12 @@
 // - Options come in "def" structs. Start from bw_default_..._def() and change what you need, or pass NULL for the
 //   defaults. A def records its own size, so later versions can add fields without breaking your program.
 // - A result that comes as a const pointer belongs to its owner and may gain fields at its end. So give the library
-//   only the pointer that it gave you, never a copy of the struct, unless that has `reserved` fields.
+//   only the pointer that it gave you, never a copy of the struct, unless that has `reserved` fields. If it has a
+//   `size`, a copy serves once you have set that to the sizeof of your copy.
 // - A struct with `reserved` fields keeps its size. Where you fill one in, start from all zero.
 // - Enums may gain values, but no value changes. docs/compatibility.md has all that later versions keep.
 // - An id whose `generation` is 0 names nothing. That is what a call gives when it fails to add something.
+//   Discarding and restoring wind ids back, so drop those that you got since the commit or the save.
 // - Each owner has one destroy call, which accepts NULL. There is no global state.
 // - A `bw_error *` may be NULL. It is written only on failure.
 #ifndef BYWAY_BASE_H

@@ -42,6 +42,9 @@ typedef struct bw_crowd_def {
     uint32_t planning_work;
     // If false, a step only computes velocities, and the host moves agents with bw_crowd_move_agent. Default: true.
     bool move_agents;
+    // As for a query. After a change of tiles, the first step that plans makes them again on `tasks`, unless
+    // bw_mesh_prepare has. Turn this off if tiles change often and paths are short. Default: true.
+    bool use_landmarks;
     // Memory for so many agents is taken at once, and no more than that needs. More may still be added. Default: 0.
     uint32_t expected_agents;
 } bw_crowd_def;
@@ -79,7 +82,7 @@ typedef struct bw_agent_def {
     double radius; // From 0 to 1e6. Default: 0.3.
     double speed;  // The top speed, from 0 to 1e6. Default: 1.4.
     // The least time from standing to top speed, or back; 0 means none. Only contact with others or with a wall changes
-    // a velocity faster. Plain ORCA ignores it. Default: 0.25.
+    // a velocity faster. Plain ORCA ignores it. At most 100. Default: 0.25.
     double acceleration_time;
     double turn_rate; // How fast the facing may turn, in radians a second. Default: 6.
 
@@ -256,16 +259,17 @@ typedef struct bw_crowd_event {
     uint64_t reserved[4]; // for later versions
 } bw_crowd_event;
 
-// What happened in the latest step. Valid until the crowd is next changed.
+// What happened in the latest step. Valid until the next step or restore, so you may give orders as you read them.
 BW_API const bw_crowd_event *bw_crowd_events(const bw_crowd *crowd, uint32_t *count);
 
 // ---- Saved games, rollback and lockstep
 
 // Returns the size of the crowd's state in bytes, and writes it if `capacity` is enough.
 BW_API size_t bw_crowd_save(const bw_crowd *crowd, void *bytes, size_t capacity);
-// Replaces the state, ids included. The crowd must be on an equal mesh, with equal edits, and have the same profiles,
-// `avoidance`, `longest_step`, `planning_work` and `move_agents`. It then continues bit for bit as the saved one would
-// have.
+// Replaces the state, ids included: drop those that you got since the save. The mesh must have the same tiles and
+// edits, and the crowd the same `avoidance`, `move_agents` and profiles, or more profiles; the error names what
+// differs. It continues bit for bit as the saved one would have if the rest of the def is equal too, and both meshes
+// have a path index or neither has.
 BW_API bw_status bw_crowd_restore(bw_crowd *crowd, const void *bytes, size_t size);
 // A hash of all that bw_crowd_save writes.
 BW_API uint64_t bw_crowd_hash(const bw_crowd *crowd);

@@ -116,7 +116,7 @@ BW_API void bw_polygons_destroy(bw_polygons *copy);
 BW_API const bw_buffer *bw_mesh_save_edits(const bw_mesh *mesh, bw_error *error);
 
 // Stages those in place of all others, with the ids that they had. Commit, and then restore the crowds. Only what
-// differs is cut again.
+// differs is cut again. Drop the ids that you got since the save: the same ones will be given out again.
 BW_API bw_status bw_mesh_restore_edits(bw_mesh *mesh, const void *bytes, size_t size, bw_error *error);
 
 #endif

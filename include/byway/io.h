@@ -61,6 +61,7 @@ typedef struct bw_buffer {
     size_t size;
 } bw_buffer;
 
+// Each buffer that a call returns is yours to destroy. With a recorder's frame that does nothing.
 BW_API void bw_buffer_destroy(const bw_buffer *buffer);
 
 typedef struct bw_save_def {

@@ -149,8 +149,8 @@ typedef struct bw_path {
     const bw_vec3 *surface_points; // `points`, and one more wherever the slope under the path changes
     uint32_t surface_point_count;
 
-    // The polygons that the path runs over, in order, numbered as in bw_polygons. Those that it only touches at a
-    // vertex are left out, so there one may share no more than that vertex with the next.
+    // The polygons that the path runs over, in order, numbered as in bw_polygons until the tiles change. Those that it
+    // only touches at a vertex are left out, so there one may share no more than that vertex with the next.
     const uint32_t *corridor;
     uint32_t corridor_count;
 

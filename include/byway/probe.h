@@ -36,7 +36,7 @@ typedef struct bw_hit {
     bw_vec3 position;
     bw_vec3 normal;   // of length 1: that of the wall, level and towards the ground, or else that of the ground
     double distance;  // from the position given: in plan view for what goes along the ground, otherwise in 3D
-    uint32_t polygon; // numbered as in bw_polygons
+    uint32_t polygon; // numbered as in bw_polygons, until the tiles change
     uint32_t island;  // of that polygon, whatever has been cut: bw_check_connected knows about cuts and links
     uint32_t tag;     // of the ground there, as volumes have stamped it
 } bw_hit;

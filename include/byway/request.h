@@ -25,7 +25,7 @@ typedef struct bw_request_job {
     bw_vec3 start, goal;
     const bw_vec3 *points;
     uint32_t point_count;
-    const bw_path_def *def;
+    const bw_path_def *def;  // to change it, copy it and set the copy's `size` to its sizeof
     uint64_t slice;          // how many this run has had. At 0, begin afresh: a request can be run again.
     const void *reserved[4]; // for later versions
 } bw_request_job;
@@ -58,6 +58,7 @@ typedef struct bw_request_table {
 } bw_request_table;
 
 // The tables for BW_REQUEST_PATH, BW_REQUEST_NEAREST and BW_REQUEST_POLYLINE. They use neither `user` nor `state`.
+// In a copy of one, set `size` to the sizeof of the copy.
 BW_API const bw_request_table *bw_path_table(void);
 BW_API const bw_request_table *bw_nearest_table(void);
 BW_API const bw_request_table *bw_polyline_table(void);

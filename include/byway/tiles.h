@@ -52,12 +52,13 @@ BW_API const bw_buffer *bw_bake_tiles(const bw_geometry *geometry, bw_tile_block
                                       bw_error *error);
 
 // Makes a mesh of one or more pieces, in any order. They must have the same settings and grid, and no tile twice. Of
-// the def, only `allocator` and `reachable_from` are used. Graphs and indices are left out.
+// the def, only `allocator` and `reachable_from` are used, but all of it must be sound. Obstacles, volumes, graphs and
+// indices are left out.
 BW_API bw_mesh *bw_mesh_from_tiles(const bw_buffer *pieces, size_t count, const bw_bake_def *def, bw_error *error);
 
 // Picks the tiles that meet a box in plan view out of a .byway file, for bw_mesh_load_memory or bw_mesh_set_tiles. The
-// file's graph comes along whole. Of a baked mesh, no other tile is read. Of the def, only `allocator` and `name` are
-// used.
+// file's obstacles, volumes and graph all come along. Of a baked mesh, no other tile is read. Of the def, only
+// `allocator` and `name` are used.
 BW_API const bw_buffer *bw_tiles_load(const char *path, bw_vec3 low, bw_vec3 high, const bw_load_def *def,
                                       bw_error *error);
 BW_API const bw_buffer *bw_tiles_load_memory(const void *bytes, size_t size, bw_vec3 low, bw_vec3 high,
@@ -77,7 +78,7 @@ BW_API bw_status bw_mesh_get_bake_def(const bw_mesh *mesh, bw_bake_def *def, bw_
 // The next three are edits, which take effect at bw_mesh_commit. One that fails stages nothing.
 
 // Adds or replaces tiles. Those of a baked block that came out without ground are removed. The bytes must have the
-// mesh's settings and grid, or come from the same supplied mesh.
+// mesh's settings and grid, or come from the same supplied mesh. Obstacles, volumes and a graph in them are ignored.
 BW_API bw_status bw_mesh_set_tiles(bw_mesh *mesh, const void *bytes, size_t size, bw_error *error);
 
 BW_API bw_status bw_mesh_remove_tiles(bw_mesh *mesh, bw_tile_block block, bw_error *error);

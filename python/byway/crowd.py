@@ -47,6 +47,8 @@ class CrowdSettings(TypedDict, total=False):
     """If False, a step only computes velocities, and you move the agents. Default: True."""
     expected_agents: int
     """Memory for so many is taken at once. Default: 0."""
+    use_landmarks: bool
+    """If False, searches are slower, but a change of tiles costs less. Default: True."""
 
 
 class CrowdEventKind(enum.IntEnum):

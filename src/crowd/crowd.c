@@ -14,6 +14,7 @@ static const bw_crowd_def default_def = {
     .snap_distance = 2,
     .planning_work = 100000,
     .move_agents = true,
+    .use_landmarks = true,
 };
 
 void bw_init_crowd_def(bw_crowd_def *def, size_t size) {
@@ -153,9 +154,13 @@ static void walk(bw_crowd *crowd) {
 // Returns false when there is no memory.
 static bool step_part(bw_crowd *crowd) {
     bool has_memory = bwi_marshal_flocks(crowd);
-    has_memory &= bwi_run_requests(crowd);
-    has_memory &= bwi_plan(crowd);
-    has_memory &= bwi_mang_round(crowd);
+    if (bwi_renew_landmarks(crowd)) {
+        has_memory &= bwi_run_requests(crowd);
+        has_memory &= bwi_plan(crowd);
+        has_memory &= bwi_mang_round(crowd);
+    } else {
+        has_memory = false;
+    }
     has_memory &= bwi_attend(crowd, 0);
     walk(crowd);
     has_memory &= bwi_attend(crowd, crowd->dt);

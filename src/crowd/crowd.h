@@ -87,6 +87,10 @@ enum {
     BWI_RECENT_TRAITS = 32
 };
 
+typedef struct bwi_kept_hash {
+    atomic_ullong hash, next_revision; // 1 more than that of the mesh which it is of
+} bwi_kept_hash;
+
 struct bw_crowd {
     const bw_mesh *mesh; // NULL on the endless plane
     bw_crowd_def def;
@@ -95,8 +99,7 @@ struct bw_crowd {
     BWI_ARRAY(bwi_ground) grounds; // the first is the mesh itself
     uint64_t base_revision;        // that the crowd has caught up with
     bw_crowd *self;                // for what saving and restoring keep up to date
-    // The hash of the mesh, and 1 more than the revision that it is of.
-    atomic_ullong mesh_hash, hashed_revision;
+    bwi_kept_hash tiles_hash, zones_hash;
     bwi_traits *recent_traits[BWI_RECENT_TRAITS]; // that new agents may share; NULL where one has gone
     uint32_t made_traits;
     BWI_ARRAY(bwi_profile *) profiles;
@@ -219,6 +222,9 @@ void bwi_move_goal(const bw_crowd *crowd, bwi_agent *agent, bwi_pin goal);
 bw_status bwi_take_ground(bw_crowd *crowd, const bw_agent_def *def, uint32_t *size_class, bw_error *error);
 // Makes the entry for the mesh itself.
 bw_status bwi_open_grounds(bw_crowd *crowd, bw_error *error);
+// After a change of tiles, makes the landmarks if anyone is about to search. Otherwise the crowd's ties and budgets
+// would depend on whether some other user of the mesh had made them. Returns false when there is no memory.
+bool bwi_renew_landmarks(bw_crowd *crowd);
 void bwi_release_grounds(bw_crowd *crowd);
 // NULL when there is no memory.
 bw_query *bwi_request_query(bw_crowd *crowd, const bwi_agent *agent);

@@ -1,52 +1,9 @@
 #include "crowd/ground.h"
 
-#include "mesh/graph.h"
-
 #include <float.h>
-#include <string.h>
 
 // One who has come no nearer for so many seconds steps onto dear ground, or a narrow road could lock.
 #define DARING_TIME 2
-
-static uint64_t mix_in(uint64_t hash, double number) {
-    uint64_t bits;
-    number += 0.0; // the two zeros are equal
-    memcpy(&bits, &number, sizeof bits);
-    return bwi_mix(hash ^ bits) + 1;
-}
-
-static uint64_t hash_graph(const bw_graph *graph) {
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < graph->vertex_count; i++) {
-        const bw_vertex *v = graph->vertices[i];
-        const double numbers[] = {v->id.index,   v->id.generation, v->position.x, v->position.y,
-                                  v->position.z, v->is_stitched,   v->tag};
-        for (size_t k = 0; k < BWI_COUNT_OF(numbers); k++) hash = mix_in(hash, numbers[k]);
-    }
-    for (uint32_t i = 0; i < graph->link_count; i++) {
-        const bw_link *l = graph->links[i];
-        const double numbers[] = {
-            l->id.index, l->id.generation, l->from->id.index, l->to->id.index, l->is_one_way, l->cost, l->tag};
-        for (size_t k = 0; k < BWI_COUNT_OF(numbers); k++) hash = mix_in(hash, numbers[k]);
-    }
-    return hash;
-}
-
-uint64_t bwi_hash_ground(const bw_mesh *mesh) {
-    if (!mesh) return 0;
-    const bwi_lattice *lattice = &mesh->settings.lattice;
-    uint64_t sum = mix_in(mix_in(mix_in(0, lattice->step), lattice->origin_x), lattice->origin_z);
-    for (const bwi_zone *zone = mesh->zones; zone < mesh->zones + mesh->zone_count; zone++) {
-        if (!zone->edge_count) continue;
-        uint64_t hash = mix_in(mix_in(mix_in(mix_in(0, zone->low_y), zone->high_y), zone->tag), zone->base);
-        for (const bwi_edge *edge = mesh->edges + zone->first_edge, *end = edge + zone->edge_count; edge < end;
-             edge++) {
-            hash = mix_in(mix_in(mix_in(hash, edge->from.x), edge->from.z), edge->twin == BW_NONE);
-        }
-        sum += hash;
-    }
-    return sum + hash_graph(bw_mesh_get_graph(mesh));
-}
 
 bwi_point bwi_point_within_reach(const bwi_lattice *lattice, double x, double z) {
     double reach = BWI_LATTICE_REACH, scale = 1 / lattice->step;
@@ -199,9 +156,9 @@ static BWI_NOINLINE bool walk_near_edge(const bw_mesh *mesh, bwi_agent *agent, b
 bool bwi_walk_agent(bwi_agent *agent, double x, double z) {
     const bw_mesh *mesh = bwi_mesh_under(agent);
     float distance = bwi_vec_length(bwi_vec_between(agent->position, (bw_vec3){x, 0, z}));
-    // It shrinks by more than the subtraction can round up, which over many short strides would let the agent out.
+    // They shrink by more than a subtraction can round up, which over many short strides would let the agent out.
     agent->zone_room = agent->zone_room * (1 - FLT_EPSILON) - distance;
-    agent->wall_room = bwi_not_negative(agent->wall_room - distance);
+    agent->wall_room = bwi_not_negative(agent->wall_room * (1 - FLT_EPSILON) - distance);
     agent->position.x = x;
     agent->position.z = z;
     if (!mesh) return true;

@@ -6,10 +6,6 @@
 #include "mesh/rules.h"
 #include "mesh/walk.h"
 
-// Of all that a saved crowd relies on: the lattice, and the graph, and the shapes, heights and tags of the zones, but
-// not the numbers that their history of edits has given them.
-uint64_t bwi_hash_ground(const bw_mesh *mesh);
-
 // The lattice point at a position, or the nearest within the lattice's reach.
 bwi_point bwi_point_within_reach(const bwi_lattice *lattice, double x, double z);
 

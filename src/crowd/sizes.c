@@ -24,6 +24,7 @@ static double clearance_for(const bw_mesh *mesh, const bw_agent_def *def) {
 static bw_query *create_query(const bw_crowd *crowd, const bwi_ground *ground) {
     bw_query_def def = bw_default_query_def();
     def.allocator = crowd->def.allocator;
+    def.use_landmarks = crowd->def.use_landmarks;
     return bw_query_create(ground->mesh, &def, NULL);
 }
 
@@ -54,8 +55,14 @@ bw_status bwi_open_grounds(bw_crowd *crowd, bw_error *error) {
     if (!BWI_PUSH(&crowd->def.allocator, &crowd->grounds, (bwi_ground){0})) return bwi_out_of_memory(error);
     if (!crowd->mesh) return BW_OK;
     crowd->base_revision = crowd->mesh->base_revision;
-    bw_status status = bw_mesh_prepare(crowd->mesh, &crowd->def.tasks, error);
+    bw_status status = crowd->def.use_landmarks ? bw_mesh_prepare(crowd->mesh, &crowd->def.tasks, error) : BW_OK;
     return status ? status : open_ground(crowd, crowd->grounds.items, 0, error);
+}
+
+bool bwi_renew_landmarks(bw_crowd *crowd) {
+    if (!crowd->mesh || !crowd->def.use_landmarks || atomic_load(&crowd->mesh->aids->landmarks)) return true;
+    bool is_idle = bwi_next_noted(crowd, 0, BWI_NOTE_TO_PLAN | BWI_NOTE_TO_ASK) == crowd->world.agents.count;
+    return is_idle || bw_mesh_prepare(crowd->mesh, &crowd->def.tasks, NULL) == BW_OK;
 }
 
 void bwi_release_grounds(bw_crowd *crowd) {

@@ -3,10 +3,11 @@
 // One description of the world serves all three: each field is *carried* between memory and a stream of little-endian
 // words. A stream that reads checks every number, count and index, so that no later step has to.
 #include "crowd/flock.h"
+#include "crowd/marks.h"
 #include "crowd/stream.h"
 
 #define MAGIC 0x44574342U // "BCWD"
-#define VERSION 2
+#define VERSION 1
 
 // The numbers of zones depend on the history of edits, so it carries which piece of its base zone a pin is on. That is
 // left out with a NULL `ground`, and the base zone too when the tiles have changed: the crowd finds those anew.
@@ -22,6 +23,10 @@ static void carry_pin(stream *s, const bw_mesh *ground, bwi_pin *pin) {
     // A pin that is not in use is all zero, but a mesh whose tiles are all unloaded has no zone 0.
     if (!mesh->base->zone_count) pin->base_zone = BW_NONE;
     pin->base_zone = s->has_new_tiles ? BW_NONE : carry_word(s, pin->base_zone);
+    if (s->has_other_zones) {
+        if (ground && pin->base_zone != BW_NONE) carry_word(s, 0);
+        pin->base_zone = BW_NONE;
+    }
     require(s, pin->base_zone == BW_NONE || pin->base_zone < mesh->base->zone_count);
     uint32_t zone = pin->place.zone;
     pin->place.zone = BW_NONE;
@@ -160,7 +165,8 @@ static void carry_footing(stream *s, bwi_agent *agent) {
     agent->position = pin.position;
     agent->place = pin.place;
     agent->base_zone = pin.base_zone;
-    if (!s->ground) return;
+    agent->is_touched |= s->has_other_zones;
+    if (!s->ground || s->has_other_zones) return;
     require(s, agent->footing > BWI_ESCAPING || pin.place.zone != BW_NONE);
     require(s, agent->footing != BWI_ALOFT || bwi_graph_node_of(s->ground->graph, agent->transit.vertex));
 }
@@ -223,31 +229,30 @@ static void carry_fence(stream *s, bwi_fence *fence) {
     require(s, !s->crowd->mesh && bwi_length(fence->to.x - fence->from.x, fence->to.z - fence->from.z) > 0);
 }
 
-// Threads that save one crowd at once all store the same.
-static uint64_t hash_of_mesh(const bw_crowd *crowd) {
-    bw_crowd *keeper = crowd->self;
-    uint64_t mark = bw_mesh_revision(crowd->mesh) + 1;
-    if (atomic_load(&keeper->hashed_revision) != mark) {
-        atomic_store(&keeper->mesh_hash, bwi_hash_ground(crowd->mesh));
-        atomic_store(&keeper->hashed_revision, mark);
-    }
-    return atomic_load(&keeper->mesh_hash);
-}
-
 // Returns the version, or 0 for what is no saved state.
 static double carry_version(stream *s) {
     require(s, carry_double(s, MAGIC) == MAGIC);
     return carry_double(s, VERSION);
 }
 
-// What must be equal in the crowd that saved and the one that restores.
-static void carry_setting_marks(stream *s) {
-    const bw_crowd_def *def = &s->crowd->def;
-    const double marks[] = {def->avoidance, def->longest_step, def->planning_work, def->move_agents,
-                            s->crowd->profiles.count};
-    for (size_t i = 0; i < BWI_COUNT_OF(marks); i++) require(s, carry_double(s, marks[i]) == marks[i]);
-    uint64_t mesh_hash = hash_of_mesh(s->crowd);
-    require(s, carry_long(s, mesh_hash) == mesh_hash);
+// Returns whether the crowd that saved had the same.
+static bool carry_mark(stream *s, uint64_t mark) {
+    return carry_long(s, mark) == mark;
+}
+
+// Returns what keeps the crowd from taking the state, or NULL.
+static const char *carry_marks(stream *s) {
+    const bw_crowd *crowd = s->crowd;
+    const char *fault = NULL;
+    bwi_mesh_marks marks = bwi_marks_of(crowd);
+    if (!carry_mark(s, crowd->def.avoidance)) fault = "has another `avoidance`";
+    if (!carry_mark(s, crowd->def.move_agents)) fault = "has another `move_agents`";
+    if (carry_word(s, crowd->profiles.count) > crowd->profiles.count) fault = "has more profiles";
+    if (!carry_mark(s, marks.edits)) fault = "is on a mesh with other obstacles, volumes or links";
+    if (!carry_mark(s, marks.tiles)) fault = "is on another mesh, or on other tiles of it";
+    s->has_other_zones = !carry_mark(s, marks.zones);
+    require(s, crowd->mesh || fault || !s->has_other_zones);
+    return fault;
 }
 
 static void carry_asking(stream *s, bwi_asking *asking) {
@@ -272,6 +277,7 @@ static uint64_t carry_world(stream *s, bwi_world *world) {
     CARRY_ARRAY(s, &world->vacant, uint32_t, carry_index)
     CARRY_ARRAY(s, &world->flocks, bwi_flock, carry_flock)
     CARRY_ARRAY(s, &world->fences, bwi_fence, carry_fence)
+    if (s->has_other_zones) world->is_behind = world->has_new_tiles = true; // so every place is found anew
     uint64_t hash = s->hash;
     require(s, carry_long(s, hash) == hash && s->at == s->size);
     return hash;
@@ -280,7 +286,7 @@ static uint64_t carry_world(stream *s, bwi_world *world) {
 static uint64_t write_world(stream *s) {
     bwi_world copy = s->crowd->world;
     carry_version(s);
-    carry_setting_marks(s);
+    carry_marks(s);
     return carry_world(s, &copy);
 }
 
@@ -346,6 +352,13 @@ static bw_status prepare_for(bw_crowd *crowd, bwi_world *world) {
     return bwi_make_room(crowd, world, world->agents.count, max_neighbours) ? BW_OK : BW_ERROR_MEMORY;
 }
 
+// Whether the checksum holds, which tells a crowd that differs from bytes that are damaged.
+static bool is_whole(const void *bytes, size_t size) {
+    stream s = {.from = bytes, .size = size};
+    while (!s.status && s.at + 8 < size) carry_word(&s, 0);
+    return carry_mark(&s, s.hash) && !s.status;
+}
+
 bw_status bw_crowd_restore(bw_crowd *crowd, const void *bytes, size_t size) {
     if (bwi_check_crowd(crowd)) return BW_ERROR_ARGUMENT;
     if (!bytes) return BWI_FAIL(&crowd->error, BW_ERROR_ARGUMENT, "the saved state is NULL");
@@ -357,11 +370,11 @@ bw_status bw_crowd_restore(bw_crowd *crowd, const void *bytes, size_t size) {
                         VERSION);
     }
     require(&s, version == VERSION);
-    carry_setting_marks(&s);
-    if (s.status) {
-        return BWI_FAIL(&crowd->error, BW_ERROR_DATA,
-                        "this is not the saved state of a crowd with this mesh, def, version and count of profiles");
-    }
+    if (s.status) return BWI_FAIL(&crowd->error, BW_ERROR_DATA, "this is not the saved state of a crowd");
+    const char *fault = carry_marks(&s);
+    if (fault && is_whole(bytes, size))
+        return BWI_FAIL(&crowd->error, BW_ERROR_DATA, "the crowd that was saved %s", fault);
+    require(&s, !fault);
     bwi_world world = {0};
     carry_world(&s, &world);
     bw_status status = s.status ? s.status : prepare_for(crowd, &world);

@@ -18,6 +18,7 @@ typedef struct stream {
     bw_status status;
     const bw_mesh *ground;         // that the pins of the present agent are on; NULL if their zones are out of date
     bool is_behind, has_new_tiles; // the world has commits to catch up with
+    bool has_other_zones;          // it was saved by a version that derives them differently
 } stream;
 
 static inline void require(stream *s, bool condition) {

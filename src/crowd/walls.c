@@ -195,7 +195,8 @@ static bool is_covered(const segment *wall, const bwi_walls *walls, uint32_t cou
 
 uint32_t bwi_find_walls(const bw_crowd *crowd, bwi_agent *agent, float time, bwi_walls *walls) {
     if (!crowd->mesh && !crowd->world.fences.count) return 0;
-    float radius = crowd->mesh ? 0 : (float)agent->def->radius;
+    // An outline has only a front, so one without a radius keeps a gap too, or rounding would take it behind.
+    float radius = crowd->mesh ? 0 : BWI_MAX((float)agent->def->radius, 0.1F * bwi_size_of(agent));
     survey s;
     s.range = bwi_wall_range(agent, time);
     s.count = 0;

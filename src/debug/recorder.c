@@ -14,7 +14,7 @@ struct bw_recorder {
     bwi_arena scratch;
     bwi_writer queries, level, frame, output;
     uint32_t query_count;
-    bw_buffer shown;
+    bwi_buffer shown;
     // What the frames so far have said.
     bool has_begun;
     uint64_t base_revision;
@@ -128,7 +128,7 @@ static bool write_output(bw_recorder *recorder) {
     bwi_put_bytes(output, recorder->frame.bytes, recorder->frame.size);
     if (output->failed || recorder->frame.failed) return false;
     output->bytes[output->size] = 0;
-    recorder->shown = (bw_buffer){output->bytes, output->size};
+    recorder->shown.view = (bw_buffer){output->bytes, output->size};
     return true;
 }
 
@@ -160,5 +160,5 @@ const bw_buffer *bw_recorder_end_frame(bw_recorder *recorder, double time, bw_cr
     recorder->base_revision = mesh ? mesh->base_revision : 0;
     recorder->edits = edits;
     recorder->queries.size = recorder->query_count = 0;
-    return &recorder->shown;
+    return &recorder->shown.view;
 }

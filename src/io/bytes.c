@@ -11,11 +11,6 @@
 // Of a longer path only the end is shown, which leaves room for the cause.
 #define LONGEST_NAME 240
 
-typedef struct owned_buffer {
-    bw_buffer view;
-    bwi_writer writer;
-} owned_buffer;
-
 char *bwi_reserve_bytes(bwi_writer *writer, size_t size) {
     if (size > SIZE_MAX / 4 - writer->size) writer->failed = true;
     if (writer->failed) return NULL;
@@ -51,21 +46,22 @@ void bwi_writer_release(bwi_writer *writer) {
 
 const bw_buffer *bwi_writer_finish(bwi_writer *writer, bw_error *error) {
     char *end = bwi_reserve_bytes(writer, 0);
-    owned_buffer *buffer = end ? BWI_NEW(&writer->allocator, owned_buffer, 1) : NULL;
+    bwi_buffer *buffer = end ? BWI_NEW(&writer->allocator, bwi_buffer, 1) : NULL;
     if (!buffer) {
         bwi_writer_release(writer);
         bwi_out_of_memory(error);
         return NULL;
     }
     *end = '\0';
-    *buffer = (owned_buffer){{writer->bytes, writer->size}, *writer};
+    *buffer = (bwi_buffer){{writer->bytes, writer->size}, *writer};
     return &buffer->view;
 }
 
 void bw_buffer_destroy(const bw_buffer *buffer) {
     if (!buffer) return;
-    owned_buffer *owned = (owned_buffer *)buffer;
+    bwi_buffer *owned = (bwi_buffer *)buffer;
     bwi_writer writer = owned->writer;
+    if (!writer.bytes) return;
     bwi_release(&writer.allocator, owned);
     bwi_writer_release(&writer);
 }

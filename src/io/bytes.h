@@ -14,6 +14,12 @@ typedef struct bwi_writer {
     bool failed; // out of memory; later writes do nothing, so that a row of them needs only one check
 } bwi_writer;
 
+// What every bw_buffer that the caller gets is the start of.
+typedef struct bwi_buffer {
+    bw_buffer view;
+    bwi_writer writer; // all zero if the buffer is only lent, so that destroying it does nothing
+} bwi_buffer;
+
 // Room for `size` more bytes and a zero after them, or NULL. Add what you use to `writer->size`.
 char *bwi_reserve_bytes(bwi_writer *writer, size_t size);
 void bwi_put_bytes(bwi_writer *writer, const void *bytes, size_t size);

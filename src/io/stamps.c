@@ -33,18 +33,22 @@ static void move_stamp(bwi_transfer *file, bw_stamp *stamp, uint32_t *kind) {
     BWI_MOVE(file, stamp->shape.outline_count);
 }
 
+// Up to the last slot that has ever been used. There may be more after restoring fewer.
+static uint32_t count_slots(const bw_mesh *mesh) {
+    uint32_t count = bw_mesh_stamp_count(mesh);
+    while (count > 0 && mesh->edits->live.items[count - 1].generation == 0) count--;
+    return count;
+}
+
 bool bwi_has_stamps(const bw_mesh *mesh) {
-    uint32_t index = 0;
-    while (index < bw_mesh_stamp_count(mesh) && !bw_mesh_get_stamp(mesh, index)) index++;
-    return index < bw_mesh_stamp_count(mesh);
+    return count_slots(mesh) > 0;
 }
 
 void bwi_write_stamps(const bw_mesh *mesh, bwi_writer *writer, uint32_t number) {
     bwi_section section = {.tag = BWI_STAMPS_TAG, .is_required = true, .offset = writer->size};
     bwi_transfer file = {.writer = writer};
     const bwi_slot *slots = mesh->edits->live.items;
-    uint32_t count = mesh->edits->live.count;
-    while (count > 0 && slots[count - 1].generation == 0) count--; // as after restoring fewer
+    uint32_t count = count_slots(mesh);
     BWI_MOVE(&file, count);
     for (uint32_t i = 0; i < count; i++) {
         bwi_slot slot = slots[i];

@@ -7,6 +7,7 @@
 
 #define BWI_STAMPS_TAG BWI_TAG('S', 'T', 'M', 'P')
 
+// Or has had any: the ids of those that are gone must not come back.
 bool bwi_has_stamps(const bw_mesh *mesh);
 
 // Writes the committed ones as section `number`.

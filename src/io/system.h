@@ -24,8 +24,8 @@ int bwi_system_open(const char *path, FILE **stream);
 int bwi_system_size(FILE *stream, uint64_t *size);
 int bwi_system_seek(FILE *stream, uint64_t offset);
 
-// Makes ready to write to `path`. A device or a pipe is opened as `*direct`. For a file that stays NULL, and symbolic
-// links in `path` are resolved, so that they survive its replacement.
+// Makes ready to write to `path`. A device or a pipe is opened as `*direct`. For a file that stays NULL; `path` is
+// made absolute, in case the working folder changes, and its symbolic links are resolved, so that they survive.
 int bwi_system_find_target(char path[BWI_PATH_SIZE], FILE **direct);
 // Gives EEXIST if the name is taken.
 int bwi_system_create(const char *draft, const char *target, FILE **stream);

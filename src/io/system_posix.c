@@ -53,10 +53,39 @@ int bwi_system_seek(FILE *stream, uint64_t offset) {
     return fseeko(stream, (off_t)offset, SEEK_SET) ? errno : 0;
 }
 
+// If the working folder has no name, or too long a one, the path stays as it is.
+static int make_absolute(char path[BWI_PATH_SIZE]) {
+    char folder[BWI_PATH_SIZE];
+    if (!path[0] || path[0] == '/' || !getcwd(folder, sizeof folder)) return 0;
+    size_t length = strlen(folder), size = strlen(path) + 1;
+    if (length + 1 + size > BWI_PATH_SIZE) return 0;
+    memmove(path + length + 1, path, size);
+    memcpy(path, folder, length + 1);
+    path[length] = '/';
+    return 0;
+}
+
+static bool is_open_as(const struct stat *file, int descriptor) {
+    struct stat other;
+    return !fstat(descriptor, &other) && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+static int share_stream(int descriptor, FILE **stream) {
+    int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    *stream = copy < 0 ? NULL : fdopen(copy, "wb");
+    int code = *stream ? 0 : errno;
+    if (code && copy >= 0) (void)close(copy);
+    return code;
+}
+
 int bwi_system_find_target(char path[BWI_PATH_SIZE], FILE **direct) {
     struct stat old;
-    if (stat(path, &old)) return errno == ENOENT ? 0 : errno;
+    if (stat(path, &old)) return errno == ENOENT ? make_absolute(path) : errno;
     if (!S_ISREG(old.st_mode)) return open_stream(path, "wb", direct);
+    // /dev/stdout may lead to a log, which must not be replaced.
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO && !strncmp(path, "/dev/", 5); descriptor++) {
+        if (is_open_as(&old, descriptor)) return share_stream(descriptor, direct);
+    }
     char resolved[BWI_PATH_SIZE];
     if (access(path, W_OK) || !realpath(path, resolved)) return errno;
     memcpy(path, resolved, strlen(resolved) + 1);

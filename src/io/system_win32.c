@@ -117,6 +117,13 @@ int bwi_system_seek(FILE *stream, uint64_t offset) {
     return _fseeki64(stream, (int64_t)offset, SEEK_SET) ? errno : 0;
 }
 
+static int narrow(const wide_path *wide, char path[BWI_PATH_SIZE]) {
+    char text[BWI_PATH_SIZE];
+    if (!WideCharToMultiByte(CP_UTF8, 0, wide->text, -1, text, BWI_PATH_SIZE, NULL, NULL)) return last_errno();
+    memcpy(path, text, strlen(text) + 1);
+    return 0;
+}
+
 static int resolve_link(const wide_path *link, char path[BWI_PATH_SIZE]) {
     HANDLE handle = CreateFileW(link->text, 0, SHARE_ALL, NULL, OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, NULL);
     // A link that leads nowhere is itself replaced.
@@ -125,11 +132,7 @@ static int resolve_link(const wide_path *link, char path[BWI_PATH_SIZE]) {
     DWORD length = GetFinalPathNameByHandleW(handle, target.text, BWI_PATH_SIZE, FILE_NAME_NORMALIZED);
     int code = !length ? last_errno() : length >= BWI_PATH_SIZE ? ENAMETOOLONG : 0;
     CloseHandle(handle);
-    char resolved[BWI_PATH_SIZE];
-    if (code) return code;
-    if (!WideCharToMultiByte(CP_UTF8, 0, target.text, -1, resolved, BWI_PATH_SIZE, NULL, NULL)) return last_errno();
-    memcpy(path, resolved, strlen(resolved) + 1);
-    return 0;
+    return code ? code : narrow(&target, path);
 }
 
 // Such as NUL, or a named pipe. A file may have the same prefix, and then has a drive after it.
@@ -142,6 +145,8 @@ int bwi_system_find_target(char path[BWI_PATH_SIZE], FILE **direct) {
     int code = widen(path, &wide);
     if (code) return code;
     if (is_device(&wide)) return open_stream(&wide, GENERIC_WRITE, OPEN_EXISTING, direct);
+    code = narrow(&wide, path);
+    if (code) return code;
     DWORD attributes = GetFileAttributesW(wide.text);
     if (attributes == INVALID_FILE_ATTRIBUTES) return last_errno() == ENOENT ? 0 : last_errno();
     if (attributes & FILE_ATTRIBUTE_DIRECTORY) return EISDIR;
