@@ -65,7 +65,8 @@ def update(mesh: Any, pairs: Any) -> Any:
 def batch(mesh_file: str, queries: str) -> Any:
     """As batch.cpp."""
     byway = importlib.import_module("byway")
-    mesh, (starts, goals, _) = byway.Mesh.load(mesh_file), byway.load_queries(queries)
+    mesh, ends = byway.Mesh.load(mesh_file), byway.load_queries(queries)
+    starts, goals = ends.starts, ends.goals
     seconds = []
     for _ in range(4):
         began = time.perf_counter()

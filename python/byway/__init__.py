@@ -7,7 +7,7 @@ print(mesh.find_path((0, 0, 0), (10, 0, 5)).points)
 from ._c import lib as _lib
 from ._native import Progress
 from ._native import text_of as _text_of
-from .agents import Agent, AgentSettings, AgentState, Flock, FlockSettings, FlockState
+from .agents import Agent, AgentSettings, AgentState, Crossing, Flock, FlockSettings, FlockState
 from .bake_settings import BakeSettings, TileGrid
 from .baking import bake, bake_height_map
 from .best_vertex import Candidate, Judge, Verdict
@@ -59,6 +59,7 @@ __all__ = [
     "Box",
     "Candidate",
     "ClosedError",
+    "Crossing",
     "Crowd",
     "CrowdEvent",
     "CrowdEventKind",

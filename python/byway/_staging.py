@@ -11,6 +11,11 @@ class Stage:
         self._mesh = mesh
         self._lock = threading.RLock()
         self.angles: dict[int, float] = {}  # of the obstacles, as last staged
+        self.is_restored = False  # so the committed angles are not those that are staged
+
+    def forget(self, *, is_restored: bool = False) -> None:
+        self.angles.clear()
+        self.is_restored = is_restored
 
     def __call__(self, function: CData, *arguments: object) -> CData:
         """Calls `function(mesh, *arguments, error)`."""

@@ -113,6 +113,14 @@ class FlockSettings(TypedDict, total=False):
     """A member joins a route that is at most this many times as long as its own. Default: 1.5."""
 
 
+@dataclass(frozen=True, eq=False)
+class Crossing:
+    """The link that an agent is on, and where the crossing ends."""
+
+    link: Link
+    to: Floats
+
+
 def id_in(crowd: CrowdCore, agent: "Agent") -> int:
     if not isinstance(agent, Agent):
         raise TypeError(f"expected an Agent, not {type(agent).__name__}")
@@ -173,7 +181,8 @@ class Agent:
     def settings(self) -> AgentSettings:
         """A copy of them all; see `configure`."""
         definition = make_def("agent")
-        self._change(lib.bw_crowd_get_agent_def, definition)
+        with self._crowd._owner.read() as crowd:
+            lib.bw_crowd_get_agent_def(crowd, self._living(crowd), definition)
         settings: AgentSettings = fields_of(definition, AgentSettings)
         return settings
 
@@ -191,16 +200,16 @@ class Agent:
             return [path_event_of(events[i]) for i in range(count[0])]
 
     def inspect(self) -> RequestInfo | None:
-        """What a debugger shows of the query that is finding its path, or has found it."""
+        """What a debugger shows of the query that is finding its path, or has found it. Callbacks cannot ask."""
         with self._crowd._owner.write() as crowd, self._crowd._callbacks:
             c = lib.bw_crowd_inspect_agent(crowd, self._living(crowd))
             return info_of(c) if c else None
 
     @property
-    def crossing(self) -> tuple[Link, Floats] | None:
-        """The link that it is crossing, and where the crossing ends."""
+    def crossing(self) -> Crossing | None:
+        """None unless it is on a link."""
         c, mesh = self._read(lib.bw_crowd_agent_crossing), self._crowd.mesh
-        return (Link(mesh, number_of(c.link)), array_of(c.to)) if mesh and number_of(c.link) else None
+        return Crossing(Link(mesh, number_of(c.link)), array_of(c.to)) if mesh and number_of(c.link) else None
 
     @property
     def flock(self) -> "Flock | None":

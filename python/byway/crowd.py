@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._arrays import VEC3, Floats, Indices, Point, pointer_to, points_of, spread, vec3, vectors
 from ._c import ffi, lib
 from ._crowd_core import failure_of
-from ._native import NULL, Callbacks, CData, Progress, c_id, call, make_def, number_of, own, tasks_for
+from ._native import NULL, Callbacks, CData, Progress, c_id, call, make_def, number_of, own, tasks_for, whole
 from .agents import Agent, AgentSettings, Flock, FlockSettings, id_in
 from .errors import ArgumentError
 from .graph import Link
@@ -103,6 +103,7 @@ class Crowd(Profiling):
         else:
             raise TypeError(f"expected a Mesh or None, not {type(mesh).__name__}")
         self.mesh = mesh
+        self._unheard: list[CrowdEvent] = []
         self._settings: dict[str, Any] = {"threads": threads, **settings}
 
     def add_agent(self, position: Point, **settings: Unpack[AgentSettings]) -> Agent:
@@ -129,20 +130,28 @@ class Crowd(Profiling):
             raise
         return flock
 
+    def agent(self, id: int) -> Agent:
+        """The agent with an id, such as one that you kept beside a saved game."""
+        return Agent(self, whole(id, "id", 0, 2**64 - 1))
+
+    def flock(self, id: int) -> Flock:
+        """The flock with an id."""
+        return Flock(self, whole(id, "id", 0, 2**64 - 1))
+
     def add_outline(self, corners: ArrayLike) -> None:
         """Adds a solid polygon to the endless plane. Agents keep their radius from it, but do not plan round it."""
         outline = vectors(points_of(corners, "corners"))
         self._change(lib.bw_crowd_add_outline, outline, len(outline))
 
-    def set_goals(self, goals: ArrayLike, agents: Iterable[Agent] | None = None) -> None:
+    def set_goals(self, goals: ArrayLike, *, agents: Iterable[Agent] | None = None) -> None:
         """`Agent.set_goal` for each of `agents`, by default all. It stops at the first row that fails."""
         self._order("bw_crowd_set_goal", goals, agents)
 
-    def set_preferred_velocities(self, velocities: ArrayLike, agents: Iterable[Agent] | None = None) -> None:
+    def set_preferred_velocities(self, velocities: ArrayLike, *, agents: Iterable[Agent] | None = None) -> None:
         """`Agent.set_preferred_velocity` in the same way."""
         self._order("bw_crowd_set_preferred_velocity", velocities, agents)
 
-    def move_agents(self, positions: ArrayLike, agents: Iterable[Agent] | None = None) -> None:
+    def move_agents(self, positions: ArrayLike, *, agents: Iterable[Agent] | None = None) -> None:
         """`Agent.move` in the same way."""
         self._order("bw_crowd_move_agent", positions, agents)
 
@@ -158,16 +167,23 @@ class Crowd(Profiling):
                 raise failure_of(crowd, f"row {done}: ")
 
     def step(self, dt: float) -> list[CrowdEvent]:
-        """Advances time by `dt` seconds, and returns what happened. A callback's exception is raised after the step."""
-        with self._owner.write() as crowd, self._callbacks:
-            status = self._line.run(lib.bw_crowd_step, crowd, dt)
-            if self._line.tickets:
-                self._line.collect()
-            if status:
-                raise failure_of(crowd)
-            count = ffi.new("uint32_t *")
-            events = lib.bw_crowd_events(crowd, count)
-            return [self._event_of(events[i]) for i in range(count[0])]
+        """Advances time by `dt` seconds, and returns what happened.
+
+        A callback's exception is raised after the step, whose events then come with the next.
+        """
+        with self._owner.write() as crowd:
+            with self._callbacks:
+                status = self._line.run(lib.bw_crowd_step, crowd, dt)
+                if not status:
+                    count = ffi.new("uint32_t *")
+                    events = lib.bw_crowd_events(crowd, count)
+                    self._unheard += [self._event_of(events[i]) for i in range(count[0])]
+                if self._line.tickets:
+                    self._line.collect()
+                if status:
+                    raise failure_of(crowd)
+            heard, self._unheard = self._unheard, []
+            return heard
 
     def _event_of(self, c: CData) -> CrowdEvent:
         link = Link(self.mesh, number_of(c.link)) if number_of(c.link) and self.mesh else None
@@ -256,9 +272,13 @@ class Crowd(Profiling):
             return bytes(ffi.buffer(content))
 
     def restore(self, content: bytes) -> None:
-        """Goes on bit for bit from what a crowd with an equal mesh, equal settings and equal profiles saved."""
+        """Goes on bit for bit from what a crowd with an equal mesh, equal settings and equal profiles saved.
+
+        Drop the agents and flocks that you added since the save: their ids will be given out again.
+        """
         content = bytes(memoryview(content))
         self._change(lib.bw_crowd_restore, content, len(content))
+        self._unheard = []
 
     def hash(self) -> int:
         """A hash of the whole state, to compare between peers."""

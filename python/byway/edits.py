@@ -10,7 +10,7 @@ from ._arrays import VEC3, Floats, Point, array_of, copy_of, points_of, vec3, ve
 from ._c import ffi, lib
 from ._native import CData, bytes_of, c_id, call, number_of, whole
 from ._staging import HasStage
-from .errors import StaleIdError
+from .errors import ArgumentError, StaleIdError
 
 T = TypeVar("T")
 TAG_HOLE: int = lib.BW_TAG_HOLE
@@ -102,6 +102,8 @@ class Obstacle(_Stamp):
     def move(self, center: Point, *, angle: float | None = None, velocity: Point = (0, 0, 0)) -> None:
         """Stages a new place. With a `velocity` it is moving: paths ignore it, and crowds steer round it."""
         stage = self._mesh._stage
+        if angle is None and stage.is_restored and self.id not in stage.angles:
+            raise ArgumentError("between restore_edits and its commit, moving an obstacle needs an `angle`")
         if angle is None:
             angle = stage.angles[self.id] if self.id in stage.angles else self._read(lambda stamp: stamp.shape.angle)
         stage(lib.bw_mesh_move_obstacle, c_id(self.id), vec3(center), angle, vec3(velocity))
@@ -161,16 +163,24 @@ class Editing(HasStage):
         c, numbers = _c_shape(shape), (whole(tag, "tag"), whole(priority, "priority", -(2**31), 2**31 - 1))
         return Volume(self, number_of(self._stage(lib.bw_mesh_add_volume, c[0], *numbers)))
 
+    def obstacle(self, id: int) -> Obstacle:
+        """The obstacle with an id, such as one that you kept beside a saved game."""
+        return Obstacle(self, whole(id, "id", 0, 2**64 - 1))
+
+    def volume(self, id: int) -> Volume:
+        """The volume with an id."""
+        return Volume(self, whole(id, "id", 0, 2**64 - 1))
+
     def commit(self) -> None:
         """Applies all that is staged, once the calls that other threads are in have returned. Crowds follow it."""
         with self._owner.write() as mesh:
             call(lib.bw_mesh_commit, mesh)
-            self._stage.angles.clear()
+            self._stage.forget()
 
     def discard(self) -> None:
         """Drops all that is staged. Drop what you added since the last commit too: its ids will be given out again."""
         self._stage(lib.bw_mesh_discard)
-        self._stage.angles.clear()
+        self._stage.forget()
 
     @property
     def revision(self) -> int:
@@ -199,7 +209,10 @@ class Editing(HasStage):
             return bytes_of(call(lib.bw_mesh_save_edits, mesh))
 
     def restore_edits(self, content: bytes) -> None:
-        """Stages what `save_edits` gave, in place of all obstacles, volumes and the graph."""
+        """Stages what `save_edits` gave, in place of all obstacles, volumes and the graph.
+
+        Drop what you added since the save: its ids will be given out again.
+        """
         content = bytes(memoryview(content))
         self._stage(lib.bw_mesh_restore_edits, content, len(content))
-        self._stage.angles.clear()
+        self._stage.forget(is_restored=True)

@@ -1,6 +1,6 @@
 """Files that are not meshes."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from ._native import NULL, call, own
 from .geometry import FilePath, existing
 
 
-class QueryFile(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class QueryFile:
     """The ends of some paths, as (n, 3)."""
 
     starts: Floats

@@ -119,7 +119,7 @@ def parts_of(level: Any) -> list[Geometry]:
         return [level]
     if isinstance(level, str | os.PathLike):
         return [Geometry.load(level)]
-    if isinstance(level, tuple) and len(level) == 2 and not isinstance(level[0], Geometry):
+    if isinstance(level, tuple) and len(level) == 2 and not isinstance(level[0], Geometry | str | os.PathLike):
         return [Geometry(*level)]
     if isinstance(level, list | tuple):
         return [part for item in level for part in parts_of(item)]

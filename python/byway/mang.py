@@ -3,7 +3,7 @@
 import dataclasses
 import enum
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypedDict, Unpack
+from typing import Literal, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -91,7 +91,8 @@ def _diagram_of(c: CData, color: Literal["red", "black", "green"]) -> Diagram:
     return Diagram(sites, vertices, copy_of(c.edges, c.edge_count, _DIAGRAM_EDGE), color)
 
 
-class CrowdMang(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class CrowdMang:
     """A crowd's graph as of its last round. From a commit until the next round, asking for it is an `ArgumentError`."""
 
     red: Diagram
@@ -142,12 +143,12 @@ class Mang:
         with self._owner.write() as mang:
             call(lib.bw_mang_update, mang, pointer_to(sites, "bw_site"), len(sites))
 
-    def find_path(self, mover: Mover, start: End, goal: End, **settings: Unpack[PathSettings]) -> Path:
+    def find_path(self, start: End, goal: End, mover: Mover | None = None, **settings: Unpack[PathSettings]) -> Path:
         """As `Mesh.find_path`, but round the sites. If they close every way, it gives the plain path."""
         with self._owner.read() as mang, self._scratch.borrow() as query, Callbacks() as callbacks:
             c = path_def(settings, callbacks)
             ends = place_end(start, c.start, self.mesh), place_end(goal, c.goal, self.mesh)
-            return path_of(lib.bw_find_path_among(query, mover._to_c(mang), *ends, c))
+            return path_of(lib.bw_find_path_among(query, (mover or Mover())._to_c(mang), *ends, c))
 
     def red(self) -> Diagram:
         """For all movers: the borders between the sites' cells."""
@@ -159,7 +160,9 @@ class Mang:
         with self._owner.read() as mang, self._scratch.borrow() as query:
             return _diagram_of(lib.bw_mang_black(query, mang, whole(site, "site")), "black")
 
-    def green(self, mover: Mover, start: Point, goal: Point) -> Diagram:
+    def green(self, start: Point, goal: Point, mover: Mover | None = None) -> Diagram:
         """What one search adds: the mover's black part, and the edges that join the start and the goal."""
         with self._owner.read() as mang, self._scratch.borrow() as query:
-            return _diagram_of(lib.bw_mang_green(query, mover._to_c(mang), vec3(start), vec3(goal)), "green")
+            return _diagram_of(
+                lib.bw_mang_green(query, (mover or Mover())._to_c(mang), vec3(start), vec3(goal)), "green"
+            )

@@ -27,7 +27,7 @@ from ._arrays import (
 from ._c import ffi, lib
 from ._native import NULL, Callbacks, CData, checked, chunks, exception_of, make_def
 from ._scratch import HasScratch
-from .errors import OffMeshError
+from .errors import ArgumentError, OffMeshError
 from .traversal import Traversal, c_traversal
 
 _HIT = dtype_of("bw_hit", status="u4", position=VEC3, normal=VEC3, distance="f8", polygon="u4", island="u4", tag="u4")
@@ -180,6 +180,8 @@ class Probing(HasScratch):
         snap_distance: float = _SNAP,
     ) -> Floats:
         """Points spread evenly in plan view: anywhere, or within `walking_distance` of `center`."""
+        if center is None and walking_distance != math.inf:
+            raise ArgumentError("walking_distance needs a center")
         state = ffi.new("uint64_t *", secrets.randbits(64) if seed is None else int(seed) % 2**64)
         near, definition = NULL if center is None else ffi.new("bw_vec3 *", vec3(center)), _def(snap_distance)
         hits = self._each(

@@ -40,7 +40,10 @@ class Profiling(CrowdCore):
         return self._put_profile(None, settings)
 
     def set_profile(self, profile: int, **settings: Unpack[ProfileSettings]) -> None:
-        """Replaces a profile, also 0. Its agents plan afresh, so call it too when your functions' answers change."""
+        """Replaces a profile, also 0. Its agents plan afresh, so call it too when your functions' answers change.
+
+        As in `add_profile`, an exception from one of those functions comes out of the call, and the change stands.
+        """
         self._put_profile(whole(profile, "profile"), settings)
 
     def _put_profile(self, number: int | None, settings: ProfileSettings) -> int:

@@ -24,6 +24,7 @@ class Recorder:
 
     def __init__(self, file: BinaryIO, mesh: Mesh | None) -> None:
         self.file, self.mesh = file, mesh
+        self._has_gap = False
         if mesh is None:
             self._owner = own(call(lib.bw_recorder_create, NULL, NULL), "bw_recorder_destroy")
         else:
@@ -50,10 +51,14 @@ class Recorder:
             raise ArgumentError("a frame without a crowd needs a time")
         turn, callbacks = (crowd._owner.write(), crowd._callbacks) if crowd is not None else (_NO_CROWD, _NO_CROWD)
         with self._owner.write() as recorder:
+            if self._has_gap:  # a frame holds only what has changed since the one before
+                raise ArgumentError("an earlier frame could not be written, so begin a new recording")
             with turn as agents, callbacks:
                 seconds = lib.bw_crowd_time(agents) if time is None else time
                 content = _content_of(call(lib.bw_recorder_end_frame, recorder, seconds, agents))
+                self._has_gap = True
                 self.file.write(content)
+                self._has_gap = False
             self.file.flush()
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self, Unpack
 from numpy.typing import ArrayLike
 
 from ._arrays import Floats, points_of, vectors
-from ._c import Owner, lib
+from ._c import Owner, ffi, lib
 from ._native import NULL, Callbacks, CData, call, make_def, own, whole
 from .best_vertex import Judge, best_vertex_def
 from .errors import ArgumentError
@@ -80,14 +80,17 @@ class Request:
         return cls(lambda _, callbacks: table_for(planner, callbacks), start, goal, points_of(points), settings)
 
     @classmethod
-    def among(cls, mang: "Mang", mover: "Mover", start: End, goal: End, **settings: Unpack[PathSettings]) -> Self:
+    def among(
+        cls, mang: "Mang", start: End, goal: End, mover: "Mover | None" = None, **settings: Unpack[PathSettings]
+    ) -> Self:
         """As `Mang.find_path`. An update of the graph between two slices ends it as `SITES_CHANGED`."""
 
         def table(mesh: "Mesh", callbacks: Callbacks) -> tuple[CData, CData]:
             if mesh is not mang.mesh:
                 raise ArgumentError("the graph belongs to another mesh")
             with owner.read() as graph:
-                return lib.bw_mang_table(), callbacks.keep(mover._to_c(graph))
+                c = mover._to_c(graph) if mover else ffi.new("bw_mover *", lib.bw_default_mover(graph))
+                return lib.bw_mang_table(), callbacks.keep(c)
 
         owner = mang._owner
         return cls(table, start, goal, points_of([]), settings, owner)

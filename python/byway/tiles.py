@@ -4,6 +4,7 @@ Tiles travel as bytes, which are the same on every platform and are checked in f
 """
 
 import os
+from dataclasses import dataclass, field
 from typing import NamedTuple, Unpack
 
 import numpy as np
@@ -27,13 +28,14 @@ class TileBlock(NamedTuple):
     rows: int = 1
 
 
-class MeshTile(NamedTuple):
+@dataclass(frozen=True)
+class MeshTile:
     """One of a mesh's tiles, and the bounds of its ground. Those of a supplied mesh are numbered along row 0."""
 
     column: int
     row: int
-    low: Floats
-    high: Floats
+    low: Floats = field(compare=False)
+    high: Floats = field(compare=False)
 
 
 def _c_block(block: tuple[int, int, int, int]) -> list[int]:

@@ -58,7 +58,7 @@ def test_orders():
     crowd = byway.Crowd(avoidance=byway.Avoidance.PLAIN_ORCA)
     crowd.add_outline([(3, 0, -9), (3, 0, 9)])
     agent = crowd.add_agent((0, 0, 0), radius=0.5)
-    crowd.set_preferred_velocities((1, 0, 0), [agent])
+    crowd.set_preferred_velocities((1, 0, 0), agents=[agent])
     assert crowd.run(10)[-1, 0] == pytest.approx((2.5, 0, 0), abs=0.01)
     agent.teleport((0, 0, 0))
     agent.set_waypoints([(0, 0, 8), (-8, 0, 8)])
@@ -98,3 +98,33 @@ def test_a_pickled_crowd_goes_on_bit_for_bit(maze):
     assert twin_agent.position.tolist() == agents[5].position.tolist()
     crowd.restore(snapshot)
     assert crowd.time == pytest.approx(1)
+
+
+def test_ids_that_were_kept_beside_a_save_find_their_objects(field):
+    crate = field.add_obstacle(byway.Box((3, 0, 3), (1, 1, 1), 45))
+    mud = field.add_volume(byway.Cylinder((-3, 0, 3), 1, 1), 7)
+    field.commit()
+    crowd = byway.Crowd(field)
+    agent = crowd.add_agent((1, 0, 0))
+    flock = crowd.add_flock([agent])
+
+    mesh = byway.Mesh.from_bytes(field.to_bytes())
+    twin = byway.Crowd(mesh)
+    twin.restore(crowd.save())
+    assert (mesh.obstacle(crate.id).shape, mesh.volume(mud.id).tag) == (crate.shape, 7)
+    assert twin.agent(agent.id).flock == twin.flock(flock.id)
+
+
+def test_a_move_does_not_undo_a_restored_angle(field):
+    crate = field.add_obstacle(byway.Box((3, 0, 3), (1, 1, 1), 45))
+    field.commit()
+    saved = field.save_edits()
+    crate.move((3, 0, 3), angle=90)
+    field.commit()
+    field.restore_edits(saved)
+    with pytest.raises(byway.ArgumentError, match="angle"):
+        crate.move((0, 0, 0))
+    field.commit()
+    crate.move((0, 0, 0))
+    field.commit()
+    assert crate.shape.angle == 45

@@ -83,8 +83,19 @@ def test_a_crowd_shows_its_graph_for_any_size():
     assert crowd.mang(large) is None
     large.set_goal((5, 0, 0))
     crowd.run(3)
-    red, black = crowd.mang(large)
+    graph = crowd.mang(large)
+    red, black = graph.red, graph.black
     assert red.sites["number"][red.sites["kind"] == byway.SiteKind.GIVEN].tolist() == [0]
     for diagram, layer in (red, DrawLayer.RED), (black, DrawLayer.BLACK):
         lines, edges = byway.draw(diagram).lines[layer]["position"], diagram.edges
         assert lines[:, 0] == pytest.approx(edges["from"][(edges["from"] != edges["to"]).any(axis=1)], abs=1e-4)
+
+
+def test_a_recording_does_not_go_on_past_a_lost_frame(field):
+    recorder = byway.Recorder(file := io.BytesIO(), field)
+    file.close()
+    with pytest.raises(ValueError, match="closed"):
+        recorder.end_frame(time=0)
+    recorder.file = io.BytesIO()
+    with pytest.raises(byway.ArgumentError, match="earlier frame"):
+        recorder.end_frame(time=1)

@@ -51,7 +51,8 @@ def test_grids_and_queries_are_read(tmp_path):
     (tmp_path / "a.map").write_text("type octile\nheight 2\nwidth 3\nmap\n..@\n...\n")
     assert byway.load_grid(tmp_path / "a.map").tolist() == [[False, False, True], [False] * 3]
     (tmp_path / "a.txt").write_text("# from, to\n1 2 3 4 5 6\n")
-    starts, goals, lengths = byway.load_queries(tmp_path / "a.txt")
+    queries = byway.load_queries(tmp_path / "a.txt")
+    starts, goals, lengths = queries.starts, queries.goals, queries.lengths
     assert (starts.tolist(), goals.tolist(), lengths) == ([[1, 2, 3]], [[4, 5, 6]], None)
 
 
@@ -137,3 +138,13 @@ def test_plot(ring):
         path.points[:, ::2].tolist(),
     ]
     assert math.prod(ax.dataLim.size) == 81
+
+
+def test_two_files_are_not_taken_for_vertices_and_faces(field, tmp_path):
+    field.save(file := tmp_path / "a.obj")
+    assert byway.bake((file, file)).info.area == byway.bake(file).info.area
+
+
+def test_a_walking_distance_needs_a_center(field):
+    with pytest.raises(byway.ArgumentError, match="center"):
+        field.random_points(1, walking_distance=1)

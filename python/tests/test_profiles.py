@@ -110,7 +110,7 @@ def test_the_host_takes_an_agent_across_a_link(islands):
     agent = crowd.add_agent((0, 0, 0), host_crosses=True)
     agent.set_goal((20, 0, 0))
     assert crowd.step(10) == [byway.CrowdEvent(CrowdEventKind.LINK_BEGUN, agent, link, 9)]
-    assert (agent.state, agent.crossing[0], agent.crossing[1].tolist()) == (AgentState.CROSSING, link, [17, 0, 0])
+    assert (agent.state, agent.crossing.link, agent.crossing.to.tolist()) == (AgentState.CROSSING, link, [17, 0, 0])
     agent.finish_link()
     assert [event.kind for event in events_until_rest(crowd)] == [CrowdEventKind.LINK_ENDED, CrowdEventKind.ARRIVED]
     assert agent.crossing is None
@@ -123,3 +123,16 @@ def test_agents_plan_round_those_who_stand_in_the_way(ring):
     crowd.add_agents([(4.5, 0, z) for z in (0.3, 0.9, 1.5, 2.1, 2.7)], host_moved=True)
     trail = crowd.run(30)[:, 0]
     assert (trail[:, 2].max() > 6, trail[-1]) == (True, pytest.approx((8, 0, 4), abs=0.2))
+
+
+def test_the_events_of_a_step_that_raised_come_with_the_next(field):
+    def object_to(agent, events):
+        assert agent.settings["speed"] == 2
+        raise KeyError("no")
+
+    crowd = byway.Crowd(field)
+    crowd.add_agent(EAST, speed=2, profile=crowd.add_profile(on_added=object_to)).set_goal((8, 0, 5))
+    with pytest.raises(KeyError):
+        crowd.step(0.05)
+    assert [event.kind for event in crowd.step(0)] == [CrowdEventKind.PASSED]
+    assert crowd.step(0) == []

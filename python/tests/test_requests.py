@@ -19,7 +19,7 @@ def test_every_kind_gives_what_its_call_gives(ring):
         (Request.nearest(START, [GOAL, (1, 0, 8)]), ring.find_path_to_nearest(START, [GOAL, (1, 0, 8)])),
         (Request.polyline([START, (1, 0, 1)]), ring.path_from_polyline([START, (1, 0, 1)])),
         (Request.best_vertex(START, lambda _: byway.Verdict.TAKE), ring.find_best_vertex(START)),
-        (Request.among(mang, Mover(), START, GOAL), mang.find_path(Mover(), START, GOAL)),
+        (Request.among(mang, START, GOAL), mang.find_path(START, GOAL, Mover())),
         (Request.custom(lambda job: ring.find_path(job.start, job.goal), START, GOAL), ring.find_path(START, GOAL)),
     ]
     tickets = [queue.push(request, heard.append) for request, _ in pairs]
@@ -103,16 +103,16 @@ def test_a_failure_spoils_only_its_own_request(ring):
 
 def test_a_site_that_plugs_one_way_sends_a_mover_the_other(ring):
     mang = byway.Mang(ring)
-    assert mang.find_path(Mover(), START, GOAL).points[:, 2].max() == 4
+    assert mang.find_path(START, GOAL, Mover()).points[:, 2].max() == 4
     mang.update([(4.5, 0, 1.5), START], radius=[1.4, 0.3], group=[7, 0])
-    assert mang.find_path(Mover(site=1), START, GOAL).points[:, 2].max() >= 6
-    assert mang.find_path(Mover(site=1, group=7, least_gain=0.9), START, GOAL).points[:, 2].max() == 4
+    assert mang.find_path(START, GOAL, Mover(site=1)).points[:, 2].max() >= 6
+    assert mang.find_path(START, GOAL, Mover(site=1, group=7, least_gain=0.9)).points[:, 2].max() == 4
     red = mang.red()
     assert sorted(red.sites["number"][red.sites["kind"] == byway.SiteKind.GIVEN]) == [0, 1]
     distances = np.linalg.norm(red.sites["position"][red.vertices["sites"]] - red.vertices["position"][:, None], axis=2)
     assert np.ptp(distances, axis=1).max() < 1e-3
     assert len(mang.black(1).edges) > 0
-    assert mang.green(Mover(site=1), START, GOAL).vertices["position"][:2].tolist() == [list(START), list(GOAL)]
+    assert mang.green(START, GOAL, Mover(site=1)).vertices["position"][:2].tolist() == [list(START), list(GOAL)]
     with pytest.raises(byway.ArgumentError, match="radius"):
         mang.update([START], radius=[1, 2])
 

@@ -201,7 +201,7 @@ def users_of(mesh):
         byway.Crowd(mesh).add_agent(points[0], radius=0.5).request_path(byway.Request.path(*points[:2]))
 
     def ask(turn):
-        ticket = queue.push(byway.Request.among(byway.Mang(mesh), byway.Mover(), *points[:2]))
+        ticket = queue.push(byway.Request.among(byway.Mang(mesh), *points[:2], byway.Mover()))
         queue.update(work=50)
         assert ticket.inspect().status
         if turn % 2:

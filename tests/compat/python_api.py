@@ -8,6 +8,7 @@ from record import Entry, Record, changes, signature_of
 
 TITLE = "The Python package byway."
 PLUMBING = "__repr__", "__reduce__", "__getstate__", "__setstate__"
+MADE_BY_THE_PACKAGE = "Paths", "Ticket"
 
 
 def _is_public(name: str) -> bool:
@@ -78,6 +79,8 @@ class Package:
                 fields.append(f"{field}={ast.unparse(node.value)}" if node.value else field)
         if {"dataclass", "NamedTuple"} & set(bases) and all(map(_is_public, fields)):
             members.setdefault("__init__", f"({', '.join(fields)})")
+        if name in MADE_BY_THE_PACKAGE:
+            members.pop("__init__", None)
         return {name: value for name, value in members.items() if _is_public(name)}
 
 

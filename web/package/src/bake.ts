@@ -6,7 +6,7 @@ import { Mesh } from './mesh.js';
 import { type OnProgress, withProgress } from './progress.js';
 import { c, setWord } from './runtime.js';
 import { lengthOf, putArray, putPoints, reserveZeroed, scoped } from './scratch.js';
-import { create, defaultsOf, type Options, putDef, take, write } from './structs.js';
+import { allowOnly, create, defaultsOf, type Options, putDef, take, write } from './structs.js';
 import { type Point, type Points, uint32 } from './values.js';
 
 export type BakeSettings = Omit<C.BakeDef, 'grid'>;
@@ -64,6 +64,7 @@ export interface HeightMap {
 /** Bakes a terrain together with the `level` that stands on it. */
 export function bakeHeightMap(terrain: HeightMap, level?: Level, options?: BakeOptions): Mesh {
   return scoped(() => {
+    allowOnly(terrain, ['heights', 'columns', 'spacing', 'origin']);
     const { heights, columns, spacing, origin } = terrain;
     const rows = rowsOf(heights, columns, 'heights');
     const map = write(C.HeightMap, reserveZeroed(C.HeightMap.size), { columns, rows, spacing, origin });

@@ -3,7 +3,7 @@ import { refuse } from './errors.js';
 import * as C from './generated/c.js';
 import { c, setWord, word } from './runtime.js';
 import { lengthOf, putArray, putPoints, reserveZeroed, takeArray, takePoints } from './scratch.js';
-import { write } from './structs.js';
+import { allowOnly, write } from './structs.js';
 import type { Points } from './values.js';
 
 /** A face is floor when (b - a) x (c - a) points up, as it does for the front faces of three.js. */
@@ -48,6 +48,7 @@ export interface Polygons {
 
 function putPart(part: Geometry | null | undefined): number {
   if (!part) refuse('geometry', 'an object with `vertices` and `indices`');
+  allowOnly(part, ['vertices', 'indices', 'faceSizes', 'faceTags', 'transform', 'tag']);
   const { at } = C.Geometry;
   const { vertices, indices, faceSizes, faceTags, transform, tag } = part;
   const isFloat = vertices instanceof Float32Array && vertices.length % 3 === 0;

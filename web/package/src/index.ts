@@ -39,6 +39,7 @@ export {
   Query,
   type QueryOptions,
   type RandomOptions,
+  type WalkOptions,
 } from './query.js';
 export { memoryBytes, version } from './runtime.js';
 export type { Bytes } from './scratch.js';

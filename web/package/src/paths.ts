@@ -41,6 +41,8 @@ export interface Paths {
   costs: Float64Array;
   starts: Uint32Array;
   points: Float64Array;
+  /** With `wantSurface`: the `surfacePoints` of all, in the same way. */
+  surface: { starts: Uint32Array; points: Float64Array } | undefined;
 }
 
 type Room = (size: number) => number;
@@ -97,31 +99,36 @@ export function takePath(address: number): Path {
   return path;
 }
 
-/** @internal With `onSurface`, the points are the surface points. */
-export function takePaths(list: number, onSurface = false): Paths {
-  const { at } = C.Path;
-  const [pointsAt, countAt] = onSurface ? [at.surfacePoints, at.surfacePointCount] : [at.points, at.pointCount];
-  throwIf(word(list + C.PathList.at.error));
-  const paths = takeArray(Uint32Array, word(list + C.PathList.at.paths), word(list + C.PathList.at.count));
+function joinPoints(paths: Uint32Array, pointsAt: number, countAt: number): Pick<Paths, 'starts' | 'points'> {
   const view = heap();
-  const statuses: C.PathStatus[] = [];
-  const lengths = new Float64Array(paths.length);
-  const costs = new Float64Array(paths.length);
   const starts = new Uint32Array(paths.length + 1);
-  paths.forEach((path, i) => {
-    throwIf(word(path + at.error));
-    statuses.push(C.PathStatus[word(path + at.status)]);
-    lengths[i] = view.getFloat64(path + at.length, true);
-    costs[i] = view.getFloat64(path + at.cost, true);
-    starts[i + 1] = starts[i] + word(path + countAt);
-  });
+  paths.forEach((path, i) => (starts[i + 1] = starts[i] + word(path + countAt)));
   const points = new Float64Array(starts[paths.length] * 3);
   paths.forEach((path, i) => {
     let from = word(path + pointsAt);
     for (let to = starts[i] * 3; to < starts[i + 1] * 3; to++, from += POINT_SIZE / 3)
       points[to] = view.getFloat64(from, true);
   });
-  return { statuses, lengths, costs, starts, points };
+  return { starts, points };
+}
+
+/** @internal */
+export function takePaths(list: number, wantSurface = false): Paths {
+  const { at } = C.Path;
+  throwIf(word(list + C.PathList.at.error));
+  const paths = takeArray(Uint32Array, word(list + C.PathList.at.paths), word(list + C.PathList.at.count));
+  const view = heap();
+  const statuses: C.PathStatus[] = [];
+  const lengths = new Float64Array(paths.length);
+  const costs = new Float64Array(paths.length);
+  paths.forEach((path, i) => {
+    throwIf(word(path + at.error));
+    statuses.push(C.PathStatus[word(path + at.status)]);
+    lengths[i] = view.getFloat64(path + at.length, true);
+    costs[i] = view.getFloat64(path + at.cost, true);
+  });
+  const surface = wantSurface ? joinPoints(paths, at.surfacePoints, at.surfacePointCount) : undefined;
+  return { statuses, lengths, costs, ...joinPoints(paths, at.points, at.pointCount), surface };
 }
 
 /** @internal What it takes to follow, draw or record a path. */

@@ -15,12 +15,14 @@ import {
 import { c, heap, setWord, withCallback, word } from './runtime.js';
 import { putPoint, putPoints, reserve, scoped, takeArray } from './scratch.js';
 import { create, type Options, putDef, take, throwIf } from './structs.js';
-import { member, type Point, type Points, real, uint32, uint64 } from './values.js';
+import { member, type Point, type Points, readVec3, real, uint32, uint64 } from './values.js';
 
 export type QueryOptions = Options<C.QueryDef>;
 
-export interface ProbeOptions extends Options<C.ProbeDef> {
-  /** For `walkRay`, `slide` and `nearestWall`: an edge that it does not let one cross is a wall. */
+export type ProbeOptions = Options<C.ProbeDef>;
+
+export interface WalkOptions extends ProbeOptions {
+  /** An edge that it does not let one cross is a wall. */
   traversal?: Traversal | undefined;
 }
 
@@ -43,15 +45,15 @@ export interface BestVertexOptions extends Options<C.BestVertexDef> {
 }
 
 export interface RandomOptions extends ProbeOptions {
-  /** The same seed gives the same points. Default: 0. */
+  /** The same seed gives the same points. Default: another in each call. */
   seed?: number | bigint | undefined;
   /** Only points with a path of at most `walkingDistance` from `center`. */
   near?: { center: Point; walkingDistance: number } | undefined;
 }
 
-function putProbeDef(options: ProbeOptions | undefined, others: readonly string[] = []): number {
+function putProbeDef(options: WalkOptions | undefined): number {
   if (options === undefined) return 0;
-  const def = putDef(C.ProbeDef, c.bw_init_probe_def, options, ['traversal', ...others]);
+  const def = putDef(C.ProbeDef, c.bw_init_probe_def, options, ['traversal']);
   if (options.traversal) setWord(def + C.ProbeDef.at.traversal, putTraversal(options.traversal));
   return def;
 }
@@ -97,11 +99,14 @@ export class Query extends Owner {
     );
   }
 
-  /** The path from each start to the goal with the same number; or, given one start, from that to each goal. */
+  /** The path from each start to the goal with the same number; one start, or one goal, serves for all. */
   findPaths(starts: Points, goals: Points, options?: PathOptions): Paths {
     return scoped(() => {
       const from = putPoints(starts, 'starts');
-      const to = putPoints(goals, 'goals');
+      let to = putPoints(goals, 'goals');
+      if (to.count === 1 && from.count > 1) {
+        to = putPoints(new Array<Point>(from.count).fill(readVec3(heap(), to.at)), 'goals');
+      }
       if (from.count !== 1 && from.count !== to.count) refuse('starts', 'one point, or as many as `goals`');
       const find = from.count === 1 ? c.bw_find_paths_from : c.bw_find_paths;
       return takePaths(find(this.idle(), from.at, to.at, to.count, putPathDef(options)), options?.wantSurface);
@@ -160,21 +165,21 @@ export class Query extends Owner {
   }
 
   /** Walks in a straight line to the first wall. If there is none, the status is 'none' and the point is the end. */
-  walkRay(from: Point, to: Point, options?: ProbeOptions): C.Hit {
+  walkRay(from: Point, to: Point, options?: WalkOptions): C.Hit {
     return this.#probePair(c.bw_walk_ray, from, to, options);
   }
 
   /** The short move of one frame, sliding along walls. */
-  slide(from: Point, to: Point, options?: ProbeOptions): C.Hit {
+  slide(from: Point, to: Point, options?: WalkOptions): C.Hit {
     return this.#probePair(c.bw_slide, from, to, options);
   }
 
-  #probePair(probe: typeof c.bw_slide, from: Point, to: Point, options: ProbeOptions | undefined): C.Hit {
+  #probePair(probe: typeof c.bw_slide, from: Point, to: Point, options: WalkOptions | undefined): C.Hit {
     return scoped(() => takeHit(probe(this.live(), putPoint(from, 'from'), putPoint(to, 'to'), putProbeDef(options))));
   }
 
   /** The nearest point of a wall on the position's own floor. */
-  nearestWall(position: Point, maxDistance = Infinity, options?: ProbeOptions): C.Hit {
+  nearestWall(position: Point, maxDistance = Infinity, options?: WalkOptions): C.Hit {
     return scoped(() =>
       takeHit(
         c.bw_nearest_wall(
@@ -205,12 +210,12 @@ export class Query extends Owner {
   randomPoints(count: number, options?: RandomOptions): Float64Array {
     return scoped(() => {
       const query = this.live();
-      const def = putProbeDef(options, ['seed', 'near']);
+      const def = putDef(C.ProbeDef, c.bw_init_probe_def, options, ['seed', 'near']);
       const near = options?.near;
       const center = near ? putPoint(near.center, 'center') : 0;
       const distance = near ? real(near.walkingDistance, 'walkingDistance') : 0;
       const seed = reserve(BigUint64Array.BYTES_PER_ELEMENT);
-      heap().setBigUint64(seed, uint64(options?.seed ?? 0, 'seed'), true);
+      heap().setBigUint64(seed, uint64(options?.seed ?? Math.floor(Math.random() * 2 ** 53), 'seed'), true);
       const points = new Float64Array(uint32(count, 'count') * 3);
       for (let i = 0; i < count; i++) {
         const hit = takeHit(

@@ -3,7 +3,7 @@ import { refuse } from './errors.js';
 import * as C from './generated/c.js';
 import { setWord, word } from './runtime.js';
 import { putPoints, reserveZeroed, takePoints } from './scratch.js';
-import { take, write } from './structs.js';
+import { allowOnly, take, write } from './structs.js';
 import { type Point, type Points, real, type Vec3 } from './values.js';
 
 /**
@@ -21,11 +21,15 @@ export interface Stamp extends Omit<C.Stamp, 'shape'> {
   shape: Shape<Vec3, Float64Array> & { angle: number };
 }
 
+const SIZES = { box: ['size'], cylinder: ['radius', 'height'], prism: ['outline', 'height'] };
+
 /** @internal */
 export function putShape(shape: Shape | null | undefined): number {
   if (!shape?.kind || !(shape.center as Point | undefined)) refuse('shape', 'an object with a `kind` and a `center`');
   const { kind, center, angle } = shape;
   const at = write(C.Shape, reserveZeroed(C.Shape.size), { kind, center, angle });
+  allowOnly(shape, ['kind', 'center', 'angle', ...SIZES[kind]]);
+  if (shape.kind === 'box' && !(shape.size as Point | undefined)) refuse('size', '[x, y, z] or {x, y, z}');
   write(C.Shape, at, { size: shape.kind === 'box' ? shape.size : [0, real(shape.height, 'height'), 0] });
   if (shape.kind === 'cylinder') write(C.Shape, at, { radius: real(shape.radius, 'radius') });
   if (shape.kind === 'prism') {

@@ -47,16 +47,24 @@ function writeField(kind: Kind, at: number, value: unknown, name: string): void 
   else view.setUint32(at, member(kind, value, name), true);
 }
 
+function refuseOption(name: string, known: readonly string[]): never {
+  throw new BywayError('argument', `there is no option \`${name}\`; there are ${known.join(', ')}`);
+}
+
+/** Refuses what would otherwise be ignored, such as a misspelt name. */
+export function allowOnly(given: object, known: readonly string[]): void {
+  for (const [name, value] of Object.entries(given)) {
+    if (value !== undefined && !known.includes(name)) refuseOption(name, known);
+  }
+}
+
 /** Sets the fields that `options` has, and refuses any that are neither the struct's nor among the `others`. */
 export function write<T>(layout: Layout<T>, at: number, options: Options<T>, others: readonly string[] = []): number {
   const given = options as Record<string, unknown> | null;
   if (typeof given !== 'object' || given === null) refuse('options', 'an object');
   for (const name in given) {
     if (given[name] === undefined || others.includes(name)) continue;
-    if (!Object.hasOwn(layout.kinds, name)) {
-      const known = [...Object.keys(layout.kinds), ...others].join(', ');
-      throw new BywayError('argument', `there is no option \`${name}\`; there are ${known}`);
-    }
+    if (!Object.hasOwn(layout.kinds, name)) refuseOption(name, [...Object.keys(layout.kinds), ...others]);
     writeField(layout.kinds[name], at + layout.at[name], given[name], name);
   }
   return at;

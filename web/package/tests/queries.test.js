@@ -17,6 +17,12 @@ test('paths are shortest, alone and in bulk, with the index and without', () => 
     assertNear(paths.points.subarray(3 * paths.starts[i], 3 * paths.starts[i + 1]), path.points);
   }
   assertNear(online.findPaths([WEST], [EAST, [-6, 0, 3]]).lengths, [ROUND_THE_PILLAR, 3]);
+  const toOne = online.findPaths([EAST, [-6, 0, 3]], [WEST], { wantSurface: true });
+  const first = online.findPath(EAST, WEST, { wantSurface: true });
+  assertNear(toOne.lengths, [ROUND_THE_PILLAR, 3]);
+  assertNear(toOne.points.subarray(0, 3 * toOne.starts[1]), first.points);
+  assertNear(toOne.surface?.points.subarray(0, 3 * toOne.surface.starts[1]) ?? [], first.surfacePoints ?? [NaN]);
+  assert.notDeepEqual(online.randomPoints(2), online.randomPoints(2));
   assert.equal(online.findPathToNearest(WEST, [EAST, [-6, 0, 3]]).goal, 1);
   assert.equal(online.pathFromPolyline([[-6, 0, 3], WEST, EAST]).badSegment, 1);
   const far = online.findPath(WEST, [50, 0, 0]);

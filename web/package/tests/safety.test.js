@@ -19,10 +19,18 @@ test('bad arguments are refused by name', () => {
   assertFails(() => bake({ ...floor, indices: [0, 1, 2, 2.5] }), 'argument', /indices/);
   assertFails(() => bake({ ...floor, faceTags: [] }), 'argument', /faceTags/);
   assertFails(() => bake({ ...floor, transform: [1] }), 'argument', /transform/);
+  assertFails(() => bake(wrong({ ...floor, tags: [1, 2] })), 'argument', /no option `tags`.*faceTags/);
+  assertFails(() => query.mesh.addObstacle(wrong({ kind: 'box', center: WEST })), 'argument', /size/);
+  assertFails(
+    () => query.mesh.addObstacle(wrong({ kind: 'box', center: WEST, size: EAST, rotation: 1 })),
+    'argument',
+    /rotation/,
+  );
+  assertFails(() => query.randomPoints(1, wrong({ traversal: {} })), 'argument', /no option `traversal`/);
   assertFails(() => meshFromGrid({ cells: [0, 0, 0], columns: 2 }), 'argument', /cells/);
   assertFails(() => query.findPath([0, 0], EAST), 'argument', /start/);
   assertFails(() => query.findPath(WEST, [NaN, 0, 0]), 'argument', /goal/);
-  assertFails(() => query.findPaths([WEST, WEST], [EAST]), 'argument', /starts/);
+  assertFails(() => query.findPaths([WEST, WEST], [EAST, EAST, EAST]), 'argument', /starts/);
   assertFails(() => new Query(wrong(query)), 'argument', /Mesh/);
   assertFails(() => loadMesh(query.mesh.save().subarray(0, 99)), 'data');
   assertFails(() => query.findPaths(wrong({ length: 3e8, 0: 0 }), []), 'memory');

@@ -12,7 +12,7 @@ import { attempt, create, type Options, putDef, takeList, throwIf, write } from 
 import { type Point, uint32 } from '../values.js';
 
 export type MangOptions = Options<C.MangDef>;
-/** An agent, or any other disc in the way. */
+/** An agent, or any other disc in the way. Its default `radius` is an agent's, 0.3. */
 export type Site = Options<C.Site> & { position: Point };
 export type Mover = Options<C.Mover>;
 
@@ -61,7 +61,7 @@ export class Mang extends Owner {
       const count = lengthOf(sites, 'sites');
       const at = reserveZeroed(count * C.Site.size);
       for (let i = 0; i < count; i++) {
-        write(C.Site, at + i * C.Site.size, sites[i]);
+        write(C.Site, write(C.Site, at + i * C.Site.size, { radius: 0.3 }), sites[i]);
         if (!(sites[i].position as Point | undefined)) refuse('sites', 'objects with a `position`');
       }
       return c.bw_mang_update(this.live(), at, count, error);
