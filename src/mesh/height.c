@@ -114,5 +114,6 @@ double bwi_height(const bw_mesh *mesh, bwi_place place, bwi_height_hint *hint) {
     if (hint) *hint = ground;
     if (ground.triangle == BW_NONE) return zone->low_y;
     bwi_triangle triangle = bwi_surface_triangle(placed->data, ground.polygon, ground.triangle);
-    return height_on(placed->data, triangle, place.at.x, place.at.z);
+    double y = height_on(placed->data, triangle, place.at.x, place.at.z);
+    return BWI_CLAMP(y, zone->low_y, zone->high_y); // outside a thin triangle, its plane may be at any height
 }
