@@ -15,8 +15,8 @@ typedef struct bw_query_def {
     bw_allocator allocator; // Default: the mesh's.
     bw_tasks tasks;         // For the calls that find many paths at once.
     bool use_index;         // If the mesh has one. Default: true.
-    // Without an index, guide the search by distances to landmarks, which is several times faster on large meshes. The
-    // first query that wants them has the mesh compute them, unless bw_mesh_prepare has. Default: true.
+    // Where no index answers, guide the search by distances to landmarks, which is several times faster on large
+    // meshes. The first query that wants them has the mesh compute them, unless bw_mesh_prepare has. Default: true.
     bool use_landmarks;
     // Of the agents that it answers for. If that is more than the mesh was made for, the query sees the ground shrunk
     // by the difference; the first query of a size derives that ground. Default: 0, which means the mesh's own.
