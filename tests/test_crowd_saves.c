@@ -88,21 +88,10 @@ static void with_other_zones_each_place_is_found_anew(void) {
 
 // Streets with enough corners for landmarks, in several tiles.
 static bw_mesh *bake_streets(void) {
-    enum {
-        SIDE = 40
-    };
-    bw_vec3 *vertices = test_alloc((SIDE + 1) * (SIDE + 1), sizeof *vertices);
-    uint32_t *indices = test_alloc(6 * SIDE * SIDE, sizeof *indices), count = 0;
-    for (uint32_t i = 0; i < (SIDE + 1) * (SIDE + 1); i++) {
-        uint32_t x = i % (SIDE + 1), z = i / (SIDE + 1);
-        vertices[i] = (bw_vec3){2.0 * x, 0, 2.0 * z};
-        if (x == SIDE || z == SIDE || (x % 2 && z % 2)) continue;
-        const uint32_t corners[] = {i, i + SIDE + 1, i + SIDE + 2, i, i + SIDE + 2, i + 1};
-        for (int k = 0; k < 6; k++) indices[count++] = corners[k];
-    }
+    bw_geometry streets = floor_of_squares(40, 2, true);
     bw_bake_def def = bw_default_bake_def();
     def.cell_size = def.agent_radius = 0.25;
-    return bw_bake(&(bw_geometry){vertices, (SIDE + 1) * (SIDE + 1), indices, .index_count = count}, &def, NULL);
+    return bw_bake(&streets, &def, NULL);
 }
 
 static uint64_t hash_after_new_tiles(bool use_landmarks, bool makes_a_query) {

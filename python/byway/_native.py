@@ -90,6 +90,10 @@ def whole(value: int, name: str, low: int = 0, high: int = 0xFFFFFFFF) -> int:
     return int(value)
 
 
+def checked_id(number: int) -> int:
+    return whole(number, "id", 0, 2**64 - 1)
+
+
 def bytes_of(buffer: CData) -> bytes:
     """Copies and destroys a `bw_buffer`."""
     try:

@@ -12,7 +12,19 @@ from numpy.typing import ArrayLike, NDArray
 from ._arrays import VEC3, Floats, Indices, Point, pointer_to, points_of, spread, vec3, vectors
 from ._c import ffi, lib
 from ._crowd_core import failure_of
-from ._native import NULL, Callbacks, CData, Progress, c_id, call, make_def, number_of, own, tasks_for, whole
+from ._native import (
+    NULL,
+    Callbacks,
+    CData,
+    Progress,
+    c_id,
+    call,
+    checked_id,
+    make_def,
+    number_of,
+    own,
+    tasks_for,
+)
 from .agents import Agent, AgentSettings, Flock, FlockSettings, id_in
 from .errors import ArgumentError
 from .graph import Link
@@ -132,11 +144,11 @@ class Crowd(Profiling):
 
     def agent(self, id: int) -> Agent:
         """The agent with an id, such as one that you kept beside a saved game."""
-        return Agent(self, whole(id, "id", 0, 2**64 - 1))
+        return Agent(self, checked_id(id))
 
     def flock(self, id: int) -> Flock:
         """The flock with an id."""
-        return Flock(self, whole(id, "id", 0, 2**64 - 1))
+        return Flock(self, checked_id(id))
 
     def add_outline(self, corners: ArrayLike) -> None:
         """Adds a solid polygon to the endless plane. Agents keep their radius from it, but do not plan round it."""

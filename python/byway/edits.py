@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ._arrays import VEC3, Floats, Point, array_of, copy_of, points_of, vec3, vectors
 from ._c import ffi, lib
-from ._native import CData, bytes_of, c_id, call, number_of, whole
+from ._native import CData, bytes_of, c_id, call, checked_id, number_of, whole
 from ._staging import HasStage
 from .errors import ArgumentError, StaleIdError
 
@@ -165,11 +165,11 @@ class Editing(HasStage):
 
     def obstacle(self, id: int) -> Obstacle:
         """The obstacle with an id, such as one that you kept beside a saved game."""
-        return Obstacle(self, whole(id, "id", 0, 2**64 - 1))
+        return Obstacle(self, checked_id(id))
 
     def volume(self, id: int) -> Volume:
         """The volume with an id."""
-        return Volume(self, whole(id, "id", 0, 2**64 - 1))
+        return Volume(self, checked_id(id))
 
     def commit(self) -> None:
         """Applies all that is staged, once the calls that other threads are in have returned. Crowds follow it."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from ._arrays import Floats, Point, array_of, vec3
 from ._c import lib
-from ._native import CData, c_id, make_def, number_of, whole
+from ._native import CData, c_id, checked_id, make_def, number_of
 from ._staging import HasStage
 from .errors import ArgumentError, StaleIdError
 
@@ -157,11 +157,11 @@ class GraphEditing(HasStage):
 
     def vertex(self, id: int) -> Vertex:
         """The vertex with an id, such as `Path.vertex`."""
-        return Vertex(self, whole(id, "id", 0, 2**64 - 1))
+        return Vertex(self, checked_id(id))
 
     def link(self, id: int) -> Link:
         """The link with an id, such as one of `Path.links["id"]`."""
-        return Link(self, whole(id, "id", 0, 2**64 - 1))
+        return Link(self, checked_id(id))
 
     @property
     def graph_vertices(self) -> list[Vertex]:

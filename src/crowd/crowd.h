@@ -99,7 +99,7 @@ struct bw_crowd {
     BWI_ARRAY(bwi_ground) grounds; // the first is the mesh itself
     uint64_t base_revision;        // that the crowd has caught up with
     bw_crowd *self;                // for what saving and restoring keep up to date
-    bwi_kept_hash tiles_hash, zones_hash;
+    bwi_kept_hash tiles_hash, graph_hash, zones_hash;
     bwi_traits *recent_traits[BWI_RECENT_TRAITS]; // that new agents may share; NULL where one has gone
     uint32_t made_traits;
     BWI_ARRAY(bwi_profile *) profiles;

@@ -115,17 +115,13 @@ static bool is_at_point(const bw_crowd *crowd, const bwi_agent *agent, bwi_vec o
     return ahead >= 0.7F * distance && bwi_vec_dot(agent->velocity, offset) < 0;
 }
 
-static bool has_one_way_steps(const bwi_agent *agent) {
-    return agent->rules && (agent->rules->barred_step_count || agent->rules->may_step);
-}
-
 // Whether the corner no longer stands between the agent and the point after it.
 static bool is_round_corner(const bw_crowd *crowd, const bwi_agent *agent) {
     const bwi_bend *bend = &agent->journey.bend;
     bwi_vec offset = bwi_vec_between(agent->position, bend->at);
     if (bend->side == 0) return is_at_point(crowd, agent, offset);
     // Cutting a corner may lead over a one-way border, and so round to the same corner again and again.
-    bool may_cut = agent->temper.stalled_time <= 2 || !has_one_way_steps(agent);
+    bool may_cut = agent->temper.stalled_time <= 2 || !bwi_bars_steps(agent->rules);
     if (may_cut && bwi_is_squeezed(agent) && bwi_vec_length(offset) < bwi_size_of(agent)) return true;
     if (bend->side * bwi_vec_cross(bend->onward, offset) < 0) return false;
     if (bwi_vec_dot(bend->onward, offset) <= 0) return true;
@@ -166,7 +162,7 @@ static void slip_past_corner(bwi_agent *agent) {
 static bool would_miss_way_on(const bwi_agent *agent) {
     const bwi_journey *journey = &agent->journey;
     uint32_t count = journey->corners.count;
-    if (!has_one_way_steps(agent) || count < 2 || journey->corners.items[count - 2].link.generation) return false;
+    if (!bwi_bars_steps(agent->rules) || count < 2 || journey->corners.items[count - 2].link.generation) return false;
     bwi_place next = bwi_point_of(journey, count - 1)->place;
     bwi_walk walk = bwi_walk_under(agent->place, next.at, agent->rules, BWI_ANY_COST);
     while (bwi_walk_on(agent->ground, &walk)) continue;

@@ -42,7 +42,9 @@ static uint64_t hash_stamp(const bwi_slot *slot) {
     return hash;
 }
 
-static uint64_t hash_graph(const bwi_graph_records *records) {
+static uint64_t hash_graph(const bw_mesh *mesh) {
+    if (!mesh->graph) return 0;
+    const bwi_graph_records *records = &mesh->graph->records;
     uint64_t hash = 0;
     for (uint32_t i = 0; i < records->vertices.count; i++) {
         const bwi_vertex_record *v = &records->vertices.items[i];
@@ -58,8 +60,8 @@ static uint64_t hash_graph(const bwi_graph_records *records) {
     return hash;
 }
 
-static uint64_t hash_edits(const bw_mesh *mesh) {
-    uint64_t sum = mesh->graph ? hash_graph(&mesh->graph->records) : 0;
+static uint64_t hash_stamps(const bw_mesh *mesh) {
+    uint64_t sum = 0;
     for (uint32_t i = 0; i < bw_mesh_stamp_count(mesh); i++) {
         const bwi_slot *slot = &mesh->edits->live.items[i];
         if (slot->form && !bwi_is_moving(slot)) sum += hash_stamp(slot);
@@ -99,7 +101,11 @@ static uint64_t remember(bwi_kept_hash *kept, uint64_t revision, uint64_t (*hash
 bwi_mesh_marks bwi_marks_of(const bw_crowd *crowd) {
     const bw_mesh *mesh = crowd->mesh;
     if (!mesh) return (bwi_mesh_marks){0};
-    // Not every commit of a stamp raises the revision.
-    return (bwi_mesh_marks){remember(&crowd->self->tiles_hash, mesh->base_revision, hash_tiles, mesh), hash_edits(mesh),
-                            remember(&crowd->self->zones_hash, mesh->revision, hash_zones, mesh)};
+    bw_crowd *keeper = crowd->self;
+    // Not every commit of a stamp raises the revision, so their hash is not kept.
+    return (bwi_mesh_marks){
+        .tiles = remember(&keeper->tiles_hash, mesh->base_revision, hash_tiles, mesh),
+        .edits = remember(&keeper->graph_hash, mesh->revision, hash_graph, mesh) + hash_stamps(mesh),
+        .zones = remember(&keeper->zones_hash, mesh->revision, hash_zones, mesh),
+    };
 }

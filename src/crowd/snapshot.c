@@ -279,7 +279,7 @@ static uint64_t carry_world(stream *s, bwi_world *world) {
     CARRY_ARRAY(s, &world->fences, bwi_fence, carry_fence)
     if (s->has_other_zones) world->is_behind = world->has_new_tiles = true; // so every place is found anew
     uint64_t hash = s->hash;
-    require(s, carry_long(s, hash) == hash && s->at == s->size);
+    require(s, carry_mark(s, hash) && s->at == s->size);
     return hash;
 }
 

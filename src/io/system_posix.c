@@ -54,15 +54,14 @@ int bwi_system_seek(FILE *stream, uint64_t offset) {
 }
 
 // If the working folder has no name, or too long a one, the path stays as it is.
-static int make_absolute(char path[BWI_PATH_SIZE]) {
+static void make_absolute(char path[BWI_PATH_SIZE]) {
     char folder[BWI_PATH_SIZE];
-    if (!path[0] || path[0] == '/' || !getcwd(folder, sizeof folder)) return 0;
+    if (!path[0] || path[0] == '/' || !getcwd(folder, sizeof folder)) return;
     size_t length = strlen(folder), size = strlen(path) + 1;
-    if (length + 1 + size > BWI_PATH_SIZE) return 0;
+    if (length + 1 + size > BWI_PATH_SIZE) return;
     memmove(path + length + 1, path, size);
     memcpy(path, folder, length + 1);
     path[length] = '/';
-    return 0;
 }
 
 static bool is_open_as(const struct stat *file, int descriptor) {
@@ -80,7 +79,11 @@ static int share_stream(int descriptor, FILE **stream) {
 
 int bwi_system_find_target(char path[BWI_PATH_SIZE], FILE **direct) {
     struct stat old;
-    if (stat(path, &old)) return errno == ENOENT ? make_absolute(path) : errno;
+    if (stat(path, &old)) {
+        if (errno != ENOENT) return errno;
+        make_absolute(path);
+        return 0;
+    }
     if (!S_ISREG(old.st_mode)) return open_stream(path, "wb", direct);
     // /dev/stdout may lead to a log, which must not be replaced.
     for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO && !strncmp(path, "/dev/", 5); descriptor++) {

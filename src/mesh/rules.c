@@ -88,7 +88,7 @@ bool bwi_may_stand(const bw_mesh *mesh, const bw_traversal *rules, bwi_place pla
 
 bwi_cost_range bwi_cost_range_of(const bw_mesh *mesh, const bw_traversal *rules) {
     if (!rules) return (bwi_cost_range){1, 1, false};
-    bwi_cost_range range = {INFINITY, 0, mesh->tag_count > 1 && (rules->barred_step_count || rules->may_step)};
+    bwi_cost_range range = {INFINITY, 0, mesh->tag_count > 1 && bwi_bars_steps(rules)};
     for (uint32_t i = 0; i < mesh->tag_count; i++) {
         double cost = bwi_tag_cost(rules, mesh->tags[i]);
         range.adds_walls |= cost == INFINITY;

@@ -13,6 +13,11 @@ bw_status bwi_read_traversal(const bw_mesh *mesh, const bw_traversal *given, bw_
 // Infinite for a forbidden tag, and for one of which the callback talks nonsense.
 double bwi_tag_cost(const bw_traversal *rules, uint32_t tag);
 
+// Whether the rules, which may be NULL, can bar any step from one tag onto another.
+static inline bool bwi_bars_steps(const bw_traversal *rules) {
+    return rules && (rules->barred_step_count || rules->may_step);
+}
+
 // Whether one may step from one tag onto another at a point. Nobody is held where they are: equal tags always pass.
 bool bwi_may_step(const bw_traversal *rules, uint32_t from, uint32_t to, bw_vec3 at);
 

@@ -81,5 +81,5 @@ void set_word(test_file file, size_t offset, uint32_t word) {
 }
 
 void reseal(test_file file) {
-    seal_sections((uint8_t *)file.bytes, file.size);
+    seal_checksums((uint8_t *)file.bytes, file.size);
 }

@@ -1,6 +1,7 @@
 // docs/formats.md has the layouts.
 #include "seal.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -37,18 +38,18 @@ UNWATCHED static uint32_t crc32_of(const uint8_t *bytes, size_t size) {
 }
 
 // The sections of a frame may be files in their turn.
-static void seal_to_depth(uint8_t *bytes, size_t size, int depth) {
+static void seal_to_depth(uint8_t *bytes, size_t size, bool fits_last, int depth) {
     if (size < BYWAY_TABLE_AT) return;
     uint64_t count = load(bytes + BYWAY_COUNT_AT, 4);
     if (BYWAY_TABLE_AT + count * BYWAY_ENTRY_SIZE + 4 > size) return;
     size_t table_size = BYWAY_TABLE_AT + (size_t)count * BYWAY_ENTRY_SIZE, offset = table_size + 4;
     for (size_t i = 0; i < count; i++) {
         uint8_t *entry = bytes + BYWAY_TABLE_AT + i * BYWAY_ENTRY_SIZE;
-        if (i + 1 == count) store(entry + SIZE_AT, 8, size - offset);
+        if (fits_last && i + 1 == count) store(entry + SIZE_AT, 8, size - offset);
         uint64_t length = load(entry + SIZE_AT, 8);
         if (length > size - offset) break;
         if (depth && (!memcmp(entry, "LEVL", 4) || !memcmp(entry, "EDIT", 4)))
-            seal_to_depth(bytes + offset, (size_t)length, depth - 1);
+            seal_to_depth(bytes + offset, (size_t)length, fits_last, depth - 1);
         store(entry + CHECKSUM_AT, 4, crc32_of(bytes + offset, (size_t)length));
         offset += (size_t)length;
     }
@@ -56,7 +57,11 @@ static void seal_to_depth(uint8_t *bytes, size_t size, int depth) {
 }
 
 void seal_sections(uint8_t *bytes, size_t size) {
-    seal_to_depth(bytes, size, 0);
+    seal_to_depth(bytes, size, true, 0);
+}
+
+void seal_checksums(uint8_t *bytes, size_t size) {
+    seal_to_depth(bytes, size, false, 0);
 }
 
 void seal_recording(uint8_t *bytes, size_t size) {
@@ -65,7 +70,7 @@ void seal_recording(uint8_t *bytes, size_t size) {
         store(bytes + at + 8, 8, ~length);
         at += FRAME_PREFIX_SIZE;
         if (length > size - at) return;
-        seal_to_depth(bytes + at, (size_t)length, 1);
+        seal_to_depth(bytes + at, (size_t)length, true, 1);
         at += (size_t)length;
     }
 }

@@ -13,6 +13,8 @@ enum {
 
 // A .byway file, tiles or saved edits. The last section is made to end where the bytes do.
 void seal_sections(uint8_t *bytes, size_t size);
+// The same, but a wrong size stays wrong.
+void seal_checksums(uint8_t *bytes, size_t size);
 void seal_recording(uint8_t *bytes, size_t size);
 void seal_snapshot(uint8_t *bytes, size_t size);
 

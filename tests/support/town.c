@@ -54,19 +54,21 @@ bool are_same_files(test_file a, test_file b) {
     return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
 }
 
-test_file supplied_squares(void) {
-    enum {
-        SIDE = 130
-    };
-    bw_vec3 *vertices = test_alloc((SIDE + 1) * (SIDE + 1), sizeof *vertices);
-    uint32_t *indices = test_alloc(6 * SIDE * SIDE, sizeof *indices), count = 0;
-    for (uint32_t i = 0; i < (SIDE + 1) * (SIDE + 1); i++) {
-        uint32_t x = i % (SIDE + 1), z = i / (SIDE + 1);
-        vertices[i] = (bw_vec3){x, 0, z};
-        const uint32_t corners[] = {i, i + SIDE + 1, i + 1, i + 1, i + SIDE + 1, i + SIDE + 2};
-        for (uint32_t k = 0; k < 6 && x < SIDE && z < SIDE; k++) indices[count++] = corners[k];
+bw_geometry floor_of_squares(uint32_t side, double width, bool has_gaps) {
+    uint32_t row = side + 1, count = 0;
+    bw_vec3 *vertices = test_alloc(row * row, sizeof *vertices);
+    uint32_t *indices = test_alloc(6 * side * side, sizeof *indices);
+    for (uint32_t i = 0; i < row * row; i++) {
+        uint32_t x = i % row, z = i / row;
+        vertices[i] = (bw_vec3){width * x, 0, width * z};
+        if (x == side || z == side || (has_gaps && x % 2 && z % 2)) continue;
+        const uint32_t corners[] = {i, i + row, i + 1, i + 1, i + row, i + row + 1};
+        for (uint32_t k = 0; k < 6; k++) indices[count++] = corners[k];
     }
-    bw_geometry squares = {
-        .vertices = vertices, .vertex_count = (SIDE + 1) * (SIDE + 1), .indices = indices, .index_count = count};
+    return (bw_geometry){.vertices = vertices, .vertex_count = row * row, .indices = indices, .index_count = count};
+}
+
+test_file supplied_squares(void) {
+    bw_geometry squares = floor_of_squares(130, 1, false);
     return file_of_last_use(bw_mesh_create(&squares, NULL, NULL));
 }

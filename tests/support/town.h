@@ -14,6 +14,8 @@ void add_to_town(scenery *s, uint64_t *seed, bw_vec3 *low, bw_vec3 *high);
 // Settings that bake it quickly, on a grid with room round it.
 bw_bake_def town_def(void);
 
+// It lives until the test ends. With gaps, every other square of every other row is left out.
+bw_geometry floor_of_squares(uint32_t side, double width, bool has_gaps);
 // A supplied mesh of several tiles, as wide as the town.
 test_file supplied_squares(void);
 
